@@ -18,6 +18,12 @@ const CHUNKS = [
   { name: 'shell', test: /src.web.app.shell.shell\.tsx/ },
 ];
 
+/** Screens import the components through their index, and would otherwise load all of them. */
+const pureComponents = {
+  name: 'pure-components',
+  transform: { filter: { id: /\/src\/web\/components\// }, handler: () => ({ moduleSideEffects: false }) },
+};
+
 function buildWith(options) {
   return build({
     root: web,
@@ -25,7 +31,7 @@ function buildWith(options) {
     logLevel: 'warn',
     // Relative, so that one build serves under any prefix.
     base: './',
-    plugins: [react(), tailwind(), withoutSchemas],
+    plugins: [react(), tailwind(), withoutSchemas, pureComponents],
     define: { 'process.env.NODE_ENV': '"production"' },
     resolve: { alias: [{ find: /^zod$/, replacement: join(web, 'support/zod.ts') }] },
     // Fonts lie beside the style sheet, wherever its source was.

@@ -3,9 +3,7 @@ import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { BrowserRouter, Route, Routes } from 'react-router-dom';
 import { setApiUrl } from '../api/client.js';
 import { createQueryClient } from '../api/hooks.js';
-import { ErrorBoundary } from '../components/error-boundary.js';
-import { Root } from '../components/root.js';
-import { Toaster } from '../components/toaster.js';
+import * as ui from '../components/index.js';
 import { NotFoundPage } from '../features/not-found/not-found-page.js';
 import { RequireAccount, RequireAdmin, RouteLoading } from '../session/guards.js';
 import { SessionProvider } from '../session/session.js';
@@ -41,11 +39,11 @@ export function App({ basePath, apiUrl, ownsPage }: AppProps): ReactNode {
     </RequireAccount>
   );
   return (
-    <Root ownsPage={ownsPage}>
+    <ui.Root ownsPage={ownsPage}>
       <QueryClientProvider client={client}>
         <Router basename={basePath}>
           <SessionProvider>
-            <ErrorBoundary>
+            <ui.ErrorBoundary>
               <Suspense fallback={<RouteLoading />}>
                 <Interstitials>
                   <Routes>
@@ -55,11 +53,11 @@ export function App({ basePath, apiUrl, ownsPage }: AppProps): ReactNode {
                   </Routes>
                 </Interstitials>
               </Suspense>
-            </ErrorBoundary>
+            </ui.ErrorBoundary>
           </SessionProvider>
         </Router>
       </QueryClientProvider>
-      <Toaster />
-    </Root>
+      <ui.Toaster />
+    </ui.Root>
   );
 }

@@ -2,9 +2,7 @@ import { ShieldX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Navigate, useLocation, useNavigate } from 'react-router-dom';
 import type { Account } from '../../core/shared/contracts/index.js';
-import { Button } from '../components/button.js';
-import { useTitle } from '../components/root.js';
-import { EmptyState, ErrorState, LoadingScreen } from '../components/states.js';
+import * as ui from '../components/index.js';
 import { requiredContext } from '../support/context.js';
 import { type Site, useSession } from './session.js';
 
@@ -18,32 +16,32 @@ const LOADING_TEXTS: Record<string, string> = {
 };
 
 export function RouteLoading(): ReactNode {
-  return <LoadingScreen text={LOADING_TEXTS[useLocation().pathname]} />;
+  return <ui.LoadingScreen text={LOADING_TEXTS[useLocation().pathname]} />;
 }
 
 export function RequireAccount({ children }: { children: ReactNode }): ReactNode {
   const { account, site, isLoading, error, ending, reload } = useSession();
   const { pathname, search } = useLocation();
   if (isLoading) return <RouteLoading />;
-  if (error) return <ErrorState title="Could not check your session" error={error} onRetry={reload} />;
+  if (error) return <ui.ErrorState title="Could not check your session" error={error} onRetry={reload} />;
   if (account && site) return <SignedInContext value={{ account, site }}>{children}</SignedInContext>;
   return <Navigate to="/auth" replace state={ending === 'signed-out' ? null : { next: pathname + search }} />;
 }
 
 function AccessDenied(): ReactNode {
   const navigate = useNavigate();
-  useTitle('Access Denied');
+  ui.useTitle('Access Denied');
   const goBack = (): void => void (history.length > 1 ? navigate(-1) : navigate('/dashboard'));
   return (
     <div className="pt-24">
-      <EmptyState
+      <ui.EmptyState
         icon={ShieldX}
         tone="danger"
         title="Access Denied"
         text="You don't have administrator privileges to access this area."
       >
-        <Button onClick={goBack}>Go back</Button>
-      </EmptyState>
+        <ui.Button onClick={goBack}>Go back</ui.Button>
+      </ui.EmptyState>
     </div>
   );
 }

@@ -7,7 +7,7 @@ import {
   SESSION_CHECK_MS,
 } from '../../core/shared/contracts/index.js';
 import { call, extendSession, forgetSession, onSessionEnd, renewSession } from '../api/client.js';
-import { SiteName } from '../components/site-names.js';
+import * as ui from '../components/index.js';
 import { requiredContext } from '../support/context.js';
 import { hasCode } from '../support/errors.js';
 import { toastError } from '../support/toast.js';
@@ -99,7 +99,7 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
 
   return (
     <SessionContext value={session}>
-      <SiteName value={data?.site.name ?? DEFAULT_SITE_NAME}>{children}</SiteName>
+      <ui.SiteName value={data?.site.name ?? DEFAULT_SITE_NAME}>{children}</ui.SiteName>
     </SessionContext>
   );
 }

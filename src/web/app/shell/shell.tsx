@@ -1,9 +1,6 @@
 import { type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
 import { Outlet, useLocation, useNavigationType } from 'react-router-dom';
-import { Button } from '../../components/button.js';
-import { ErrorBoundary } from '../../components/error-boundary.js';
-import { Logo } from '../../components/logo.js';
-import { onDemand } from '../../components/on-demand.js';
+import * as ui from '../../components/index.js';
 import { ProjectProvider } from '../../features/projects/current-project.js';
 import { DemoProjectNotice } from '../../features/projects/demo-project-notice.js';
 import { ProjectSwitcher } from '../../features/projects/project-switcher.js';
@@ -13,7 +10,7 @@ import { Navigation } from './navigation.js';
 import { TopBar } from './top-bar.js';
 import { UsageNote } from './usage-note.js';
 
-const Dialog = onDemand(async () => (await import('../../components/dialog.js')).Dialog);
+const Dialog = ui.onDemand(async () => (await import('../../components/dialog.js')).Dialog);
 
 function SidebarContent({ onNavigate }: { onNavigate?: () => void }): ReactNode {
   return (
@@ -43,13 +40,16 @@ export default function Shell(): ReactNode {
   return (
     <ProjectProvider key={account.id}>
       <div className="flex min-h-dvh">
-        <Button className="fixed top-2 left-2 z-50 not-focus:sr-only" onClick={() => main.current?.focus()}>
+        <ui.Button
+          className="fixed top-2 left-2 z-50 not-focus:sr-only"
+          onClick={() => main.current?.focus()}
+        >
           Skip to content
-        </Button>
+        </ui.Button>
         <aside className="w-56 shrink-0 border-r bg-surface max-md:hidden">
           <div className="sticky top-0 flex h-dvh flex-col px-3 pb-4">
             <div className="flex h-13 shrink-0 items-center px-1.5">
-              <Logo />
+              <ui.Logo />
             </div>
             <SidebarContent />
           </div>
@@ -57,13 +57,13 @@ export default function Shell(): ReactNode {
         <div className="min-w-0 flex-1">
           <TopBar onOpenMenu={() => setMenuOpen(true)} />
           <main ref={main} tabIndex={-1} className="outline-none">
-            <ErrorBoundary key={pathname}>
+            <ui.ErrorBoundary key={pathname}>
               <ScrollToTop />
               {pathname === '/scan' && <DemoProjectNotice />}
               <Suspense fallback={<RouteLoading />}>
                 <Outlet />
               </Suspense>
-            </ErrorBoundary>
+            </ui.ErrorBoundary>
           </main>
         </div>
       </div>

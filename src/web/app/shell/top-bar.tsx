@@ -1,8 +1,6 @@
 import { LogOut, Menu, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Badge, TierBadge } from '../../components/badge.js';
-import { Button, ButtonLink, IconButton } from '../../components/button.js';
-import { ThemeToggle } from '../../components/theme-toggle.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { useSession } from '../../session/session.js';
 
@@ -11,22 +9,22 @@ export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
   const { signOut } = useSession();
   return (
     <header className="sticky top-0 z-30 flex h-13 items-center gap-1 border-b bg-canvas px-2 md:px-4 lg:px-8">
-      <IconButton label="Open menu" icon={Menu} className="md:hidden" onClick={onOpenMenu} />
-      <TierBadge tier={account.subscription_tier} />
+      <ui.IconButton label="Open menu" icon={Menu} className="md:hidden" onClick={onOpenMenu} />
+      <ui.TierBadge tier={account.subscription_tier} />
       <p className="ml-1.5 min-w-0 flex-1 truncate text-muted text-sm">
         Welcome,{' '}
         <span className="font-medium text-ink">{account.email ?? (account.full_name || 'owner')}</span>
       </p>
-      {site.maintenance_mode && <Badge tone="warning">Maintenance</Badge>}
+      {site.maintenance_mode && <ui.Badge tone="warning">Maintenance</ui.Badge>}
       {account.role === 'admin' && (
-        <ButtonLink to="/admin" variant="ghost" icon={ShieldCheck} className="max-sm:px-2">
+        <ui.ButtonLink to="/admin" variant="ghost" icon={ShieldCheck} className="max-sm:px-2">
           <span className="max-sm:sr-only">Admin Panel</span>
-        </ButtonLink>
+        </ui.ButtonLink>
       )}
-      <ThemeToggle />
-      <Button variant="ghost" icon={LogOut} className="max-sm:px-2" onClick={signOut}>
+      <ui.ThemeToggle />
+      <ui.Button variant="ghost" icon={LogOut} className="max-sm:px-2" onClick={signOut}>
         <span className="max-sm:sr-only">Logout</span>
-      </Button>
+      </ui.Button>
     </header>
   );
 }

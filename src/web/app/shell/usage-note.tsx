@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
-import { Meter } from '../../components/charts/meter.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 
 export function UsageNote(): ReactNode {
@@ -15,7 +15,7 @@ export function UsageNote(): ReactNode {
           {limit !== null && ` of ${limit}`}
         </span>
       </p>
-      {limit !== null && <Meter label="Targets used this month" value={used} max={limit} />}
+      {limit !== null && <ui.Meter label="Targets used this month" value={used} max={limit} />}
       <p>Parapet v{site.version}</p>
     </div>
   );

@@ -1,8 +1,5 @@
 import type { ReactNode } from 'react';
-import { Alert } from '../../components/alert.js';
-import { Badge } from '../../components/badge.js';
-import { Page } from '../../components/page.js';
-import { Tabs } from '../../components/tabs.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { sentenceCase } from '../../support/format.js';
 import { IdentitiesCard } from '../sso/identities-card.js';
@@ -17,9 +14,9 @@ export default function AccountPage(): ReactNode {
   const profile = (
     <div className="flex max-w-2xl flex-col gap-4">
       {account.is_owner && !(account.email && account.has_password) && (
-        <Alert tone="accent" title="You are signed in by a one-time link">
+        <ui.Alert tone="accent" title="You are signed in by a one-time link">
           Set an e-mail address and a password to sign in without one.
-        </Alert>
+        </ui.Alert>
       )}
       <ProfileCard />
       <PasswordCard />
@@ -28,12 +25,12 @@ export default function AccountPage(): ReactNode {
     </div>
   );
   return (
-    <Page
+    <ui.Page
       title="Account"
-      badge={<Badge>{account.is_owner ? 'Owner' : sentenceCase(account.role)}</Badge>}
+      badge={<ui.Badge>{account.is_owner ? 'Owner' : sentenceCase(account.role)}</ui.Badge>}
       description="Who you are, and what can act in your name."
     >
-      <Tabs
+      <ui.Tabs
         label="Account settings"
         tabs={[
           { id: 'profile', label: 'Profile', content: profile },
@@ -41,6 +38,6 @@ export default function AccountPage(): ReactNode {
           { id: 'sessions', label: 'Sessions', content: <SessionsCard /> },
         ]}
       />
-    </Page>
+    </ui.Page>
   );
 }

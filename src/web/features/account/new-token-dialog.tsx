@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
 import { ADMINS_SCOPES, TOKEN_SCOPES, type TokenScope } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, Select, SelectField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { SecretDialog } from '../../components/secret-dialog.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 
 const SCOPES: Record<TokenScope, string> = {
@@ -20,7 +18,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
   const create = useAction('createToken', { refreshes: ['listTokens'] });
   if (create.data) {
     return (
-      <SecretDialog
+      <ui.SecretDialog
         title="Copy your token"
         description="It is not shown again. Give it to the command line as PARAPET_TOKEN, or to the API as a bearer token."
         secret={create.data.token}
@@ -29,7 +27,7 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
     );
   }
   return (
-    <FormDialog
+    <ui.FormDialog
       title="New API token"
       submit="Create token"
       action={create}
@@ -42,26 +40,26 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
       }
       onClose={onClose}
     >
-      <Field label="Name" hint="What will use it, such as a pipeline">
-        <Input name="name" required maxLength={100} autoComplete="off" />
-      </Field>
-      <SelectField
+      <ui.Field label="Name" hint="What will use it, such as a pipeline">
+        <ui.Input name="name" required maxLength={100} autoComplete="off" />
+      </ui.Field>
+      <ui.SelectField
         label="Scope"
         name="scope"
         defaultValue="write"
         options={TOKEN_SCOPES.filter((scope) => !ADMINS_SCOPES.includes(scope) || account.role === 'admin')}
         nameOf={(scope) => SCOPES[scope]}
       />
-      <Field label="Expires">
-        <Select name="days" defaultValue={90}>
+      <ui.Field label="Expires">
+        <ui.Select name="days" defaultValue={90}>
           {DAYS.map((days) => (
             <option key={days} value={days}>
               In {days} days
             </option>
           ))}
           <option value="never">Never</option>
-        </Select>
-      </Field>
-    </FormDialog>
+        </ui.Select>
+      </ui.Field>
+    </ui.FormDialog>
   );
 }

@@ -1,9 +1,6 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { NewPasswordField, PasswordField } from '../../components/credential-fields.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
@@ -21,17 +18,17 @@ export function PasswordCard(): ReactNode {
     ),
   );
   return (
-    <Card title="Password" description="A new password ends your other sessions.">
+    <ui.Card title="Password" description="A new password ends your other sessions.">
       <form className="flex flex-col gap-4" onSubmit={submit}>
         <div className="grid gap-4 sm:grid-cols-2">
-          {account.has_password && <PasswordField name="current" label="Current password" />}
-          <NewPasswordField label="New password" minLength={site.password_min_length} />
+          {account.has_password && <ui.PasswordField name="current" label="Current password" />}
+          <ui.NewPasswordField label="New password" minLength={site.password_min_length} />
         </div>
-        <FormError error={save.error} />
-        <Button type="submit" busy={save.isPending} className="self-start">
+        <ui.FormError error={save.error} />
+        <ui.Button type="submit" busy={save.isPending} className="self-start">
           {account.has_password ? 'Change password' : 'Set password'}
-        </Button>
+        </ui.Button>
       </form>
-    </Card>
+    </ui.Card>
   );
 }

@@ -1,10 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { PasswordField } from '../../components/credential-fields.js';
-import { Field, Input, InputField } from '../../components/field.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
@@ -26,13 +22,13 @@ export function ProfileCard(): ReactNode {
     }),
   );
   return (
-    <Card title="Profile">
+    <ui.Card title="Profile">
       <form className="flex flex-col gap-4" onSubmit={submit}>
         <div className="grid gap-4 sm:grid-cols-2">
-          <Field label="Full name">
-            <Input name="name" maxLength={100} autoComplete="name" defaultValue={account.full_name} />
-          </Field>
-          <InputField
+          <ui.Field label="Full name">
+            <ui.Input name="name" maxLength={100} autoComplete="name" defaultValue={account.full_name} />
+          </ui.Field>
+          <ui.InputField
             label="Email"
             hint={canChangeEmail ? undefined : 'An admin can change it'}
             type="email"
@@ -43,12 +39,12 @@ export function ProfileCard(): ReactNode {
             onChange={(event) => setEmail(event.target.value)}
           />
         </div>
-        {isNewEmail && account.has_password && <PasswordField name="confirmation" label="Your password" />}
-        <FormError error={save.error} />
-        <Button type="submit" busy={save.isPending} className="self-start">
+        {isNewEmail && account.has_password && <ui.PasswordField name="confirmation" label="Your password" />}
+        <ui.FormError error={save.error} />
+        <ui.Button type="submit" busy={save.isPending} className="self-start">
           Save profile
-        </Button>
+        </ui.Button>
       </form>
-    </Card>
+    </ui.Card>
   );
 }

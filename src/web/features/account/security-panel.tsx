@@ -1,18 +1,15 @@
 import type { ReactNode } from 'react';
 import { MESSAGES, SESSION_CHECK_MS } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Alert } from '../../components/alert.js';
-import { Badge } from '../../components/badge.js';
-import { Card } from '../../components/card.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 
 const TONE_OF = { Secure: 'success', Warning: 'warning', Error: 'danger' } as const;
 
 export function SecurityPanel(): ReactNode {
   const security = useCall('getSecurity', {}, { refetchInterval: SESSION_CHECK_MS });
   return (
-    <Card title="Session Security" className="@container">
-      <Loaded query={security} what="the session's checks" rows={3}>
+    <ui.Card title="Session Security" className="@container">
+      <ui.Loaded query={security} what="the session's checks" rows={3}>
         {({ checks }) => (
           <div className="grid items-center gap-x-8 gap-y-3 @3xl:grid-cols-2">
             <ul className="flex flex-col justify-between gap-2.5 text-sm @3xl:flex-row">
@@ -21,26 +18,26 @@ export function SecurityPanel(): ReactNode {
                   key={name}
                   className="flex items-center justify-between gap-1.5 @3xl:flex-col @3xl:items-start"
                 >
-                  {name} <Badge tone={TONE_OF[status]}>{status}</Badge>
+                  {name} <ui.Badge tone={TONE_OF[status]}>{status}</ui.Badge>
                 </li>
               ))}
             </ul>
             {checks.map(
               ({ name, status, alert }) =>
                 alert && (
-                  <Alert key={name} tone={TONE_OF[status]} title={alert.title}>
+                  <ui.Alert key={name} tone={TONE_OF[status]} title={alert.title}>
                     {alert.text}
-                  </Alert>
+                  </ui.Alert>
                 ),
             )}
             {checks.every(({ alert }) => !alert) && (
-              <Alert tone="success" title={MESSAGES.secure.title}>
+              <ui.Alert tone="success" title={MESSAGES.secure.title}>
                 {MESSAGES.secure.text}
-              </Alert>
+              </ui.Alert>
             )}
           </div>
         )}
-      </Loaded>
-    </Card>
+      </ui.Loaded>
+    </ui.Card>
   );
 }

@@ -1,11 +1,6 @@
 import type { ReactNode } from 'react';
 import { useAction, useCall } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Loaded } from '../../components/states.js';
-import { Row, Table, Td } from '../../components/table.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 
 // In order: Edge also calls itself Chrome, Chrome Safari, Android Linux, and an iPhone Mac.
@@ -32,24 +27,24 @@ export function SessionsCard(): ReactNode {
     onSuccess: () => toast({ title: 'Other Sessions Ended' }),
   });
   const action = (
-    <Button
+    <ui.Button
       disabled={!sessions.data?.sessions.some(({ is_current }) => !is_current)}
       busy={endOthers.isPending}
       onClick={() => endOthers.mutate({ scope: 'others' })}
     >
       End all other sessions
-    </Button>
+    </ui.Button>
   );
   return (
-    <Card
+    <ui.Card
       title="Sessions"
       description="The browsers and terminals that are signed in as you."
       actions={action}
       flush
     >
-      <Loaded query={sessions} what="your sessions">
+      <ui.Loaded query={sessions} what="your sessions">
         {({ sessions }) => (
-          <Table
+          <ui.Table
             label="Sessions"
             columns={[
               'Device',
@@ -60,34 +55,34 @@ export function SessionsCard(): ReactNode {
             ]}
           >
             {sessions.map(({ id, user_agent, source, created_at, last_used_at, is_current }) => (
-              <Row key={id}>
-                <Td title={user_agent} className="max-w-48 sm:max-w-64 truncate font-medium">
+              <ui.Row key={id}>
+                <ui.Td title={user_agent} className="max-w-48 sm:max-w-64 truncate font-medium">
                   {deviceOf(user_agent)}
                   <span className="block font-normal text-muted text-xs sm:hidden">
-                    {source}, <TimeAgo at={last_used_at} />
+                    {source}, <ui.TimeAgo at={last_used_at} />
                   </span>
-                </Td>
-                <Td className="font-mono text-muted text-xs max-sm:hidden">{source}</Td>
-                <Td className="text-muted max-sm:hidden">
-                  <TimeAgo at={created_at} />
-                </Td>
-                <Td className="text-muted max-sm:hidden">
-                  <TimeAgo at={last_used_at} />
-                </Td>
-                <Td className="text-right">
+                </ui.Td>
+                <ui.Td className="font-mono text-muted text-xs max-sm:hidden">{source}</ui.Td>
+                <ui.Td className="text-muted max-sm:hidden">
+                  <ui.TimeAgo at={created_at} />
+                </ui.Td>
+                <ui.Td className="text-muted max-sm:hidden">
+                  <ui.TimeAgo at={last_used_at} />
+                </ui.Td>
+                <ui.Td className="text-right">
                   {is_current ? (
-                    <Badge tone="accent">This session</Badge>
+                    <ui.Badge tone="accent">This session</ui.Badge>
                   ) : (
-                    <Button size="sm" disabled={revoke.isPending} onClick={() => revoke.mutate({ id })}>
+                    <ui.Button size="sm" disabled={revoke.isPending} onClick={() => revoke.mutate({ id })}>
                       End session
-                    </Button>
+                    </ui.Button>
                   )}
-                </Td>
-              </Row>
+                </ui.Td>
+              </ui.Row>
             ))}
-          </Table>
+          </ui.Table>
         )}
-      </Loaded>
-    </Card>
+      </ui.Loaded>
+    </ui.Card>
   );
 }

@@ -2,20 +2,14 @@ import { KeyRound, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ApiToken } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { ConfirmDialog } from '../../components/dialog.js';
-import { EmptyState, Loaded } from '../../components/states.js';
-import { Row, Table, Td } from '../../components/table.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
 import { NewTokenDialog } from './new-token-dialog.js';
 
 function Expiry({ at }: { at: string | null }): ReactNode {
   if (!at) return 'Never';
-  return Date.parse(at) < Date.now() ? <Badge tone="danger">Expired</Badge> : <TimeAgo at={at} />;
+  return Date.parse(at) < Date.now() ? <ui.Badge tone="danger">Expired</ui.Badge> : <ui.TimeAgo at={at} />;
 }
 
 interface TokenTableProps {
@@ -25,9 +19,11 @@ interface TokenTableProps {
 
 function TokenTable({ tokens, onRevoke }: TokenTableProps): ReactNode {
   if (tokens.length === 0)
-    return <EmptyState icon={KeyRound} title="No tokens yet" text="Make one for each script or pipeline." />;
+    return (
+      <ui.EmptyState icon={KeyRound} title="No tokens yet" text="Make one for each script or pipeline." />
+    );
   return (
-    <Table
+    <ui.Table
       label="API tokens"
       columns={[
         'Name',
@@ -38,25 +34,25 @@ function TokenTable({ tokens, onRevoke }: TokenTableProps): ReactNode {
       ]}
     >
       {tokens.map((token) => (
-        <Row key={token.id}>
-          <Td className="max-w-32 sm:max-w-64 truncate font-medium">{token.name}</Td>
-          <Td>
-            <Badge>{sentenceCase(token.scope)}</Badge>
-          </Td>
-          <Td className="text-muted max-sm:hidden">
-            {token.last_used_at ? <TimeAgo at={token.last_used_at} /> : 'Never'}
-          </Td>
-          <Td className="text-muted max-sm:hidden">
+        <ui.Row key={token.id}>
+          <ui.Td className="max-w-32 sm:max-w-64 truncate font-medium">{token.name}</ui.Td>
+          <ui.Td>
+            <ui.Badge>{sentenceCase(token.scope)}</ui.Badge>
+          </ui.Td>
+          <ui.Td className="text-muted max-sm:hidden">
+            {token.last_used_at ? <ui.TimeAgo at={token.last_used_at} /> : 'Never'}
+          </ui.Td>
+          <ui.Td className="text-muted max-sm:hidden">
             <Expiry at={token.expires_at} />
-          </Td>
-          <Td className="text-right">
-            <Button size="sm" aria-label={`Revoke ${token.name}`} onClick={() => onRevoke(token)}>
+          </ui.Td>
+          <ui.Td className="text-right">
+            <ui.Button size="sm" aria-label={`Revoke ${token.name}`} onClick={() => onRevoke(token)}>
               Revoke
-            </Button>
-          </Td>
-        </Row>
+            </ui.Button>
+          </ui.Td>
+        </ui.Row>
       ))}
-    </Table>
+    </ui.Table>
   );
 }
 
@@ -73,18 +69,18 @@ export function TokensCard(): ReactNode {
     },
   });
   const add = (
-    <Button icon={Plus} onClick={() => setCreating(true)}>
+    <ui.Button icon={Plus} onClick={() => setCreating(true)}>
       New token
-    </Button>
+    </ui.Button>
   );
   return (
-    <Card title="API tokens" description="A token acts as you, within its scope." actions={add} flush>
-      <Loaded query={tokens} what="your tokens">
+    <ui.Card title="API tokens" description="A token acts as you, within its scope." actions={add} flush>
+      <ui.Loaded query={tokens} what="your tokens">
         {({ tokens }) => <TokenTable tokens={tokens} onRevoke={setDoomed} />}
-      </Loaded>
+      </ui.Loaded>
       {isCreating && <NewTokenDialog onClose={() => setCreating(false)} />}
       {doomed && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title={`Revoke ${doomed.name}?`}
           description="Whatever uses this token stops working at once."
           action="Revoke token"
@@ -93,6 +89,6 @@ export function TokensCard(): ReactNode {
           onClose={() => setDoomed(undefined)}
         />
       )}
-    </Card>
+    </ui.Card>
   );
 }

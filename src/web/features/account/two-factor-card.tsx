@@ -1,8 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
-import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { EnrolDialog, RemoveDialog } from './two-factor-dialogs.js';
 
@@ -12,24 +10,24 @@ export function TwoFactorCard(): ReactNode {
   const [removedId, setRemovedId] = useState<string>();
   const [factor] = account.factors;
   return (
-    <Card
+    <ui.Card
       title="Two-factor sign-in"
       description="Asks for a code from an authenticator app after your password."
-      actions={<Badge tone={factor ? 'success' : 'neutral'}>{factor ? 'On' : 'Off'}</Badge>}
+      actions={<ui.Badge tone={factor ? 'success' : 'neutral'}>{factor ? 'On' : 'Off'}</ui.Badge>}
     >
       <div className="flex flex-wrap items-center gap-3 text-muted text-sm">
         {factor ? (
-          <Button onClick={() => setRemovedId(factor.id)}>Turn off two-factor</Button>
+          <ui.Button onClick={() => setRemovedId(factor.id)}>Turn off two-factor</ui.Button>
         ) : (
-          <Button disabled={!account.has_password} onClick={() => setEnrolling(true)}>
+          <ui.Button disabled={!account.has_password} onClick={() => setEnrolling(true)}>
             Set up two-factor
-          </Button>
+          </ui.Button>
         )}
         {factor && `${plural(account.recovery_codes_left, 'recovery code')} left`}
         {!account.has_password && 'Set a password first.'}
       </div>
       {isEnrolling && <EnrolDialog onClose={() => setEnrolling(false)} />}
       {removedId && <RemoveDialog factorId={removedId} onClose={() => setRemovedId(undefined)} />}
-    </Card>
+    </ui.Card>
   );
 }

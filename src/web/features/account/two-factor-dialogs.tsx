@@ -1,9 +1,6 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
-import { CodeBlock } from '../../components/copy.js';
-import { CodeField, PasswordField } from '../../components/credential-fields.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { SecretDialog } from '../../components/secret-dialog.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { QrCode } from './qr-code.js';
 
@@ -12,7 +9,7 @@ export function EnrolDialog({ onClose }: { onClose: () => void }): ReactNode {
   const verify = useAction('verifyFactor', { refreshes: ['getAccount'] });
   if (verify.data) {
     return (
-      <SecretDialog
+      <ui.SecretDialog
         title="Save your recovery codes"
         description="Two-factor sign-in is on. Each code signs you in once without your authenticator. They are not shown again."
         secret={verify.data.recovery_codes.join('\n')}
@@ -23,7 +20,7 @@ export function EnrolDialog({ onClose }: { onClose: () => void }): ReactNode {
   if (enrol.data) {
     const { id, secret, uri } = enrol.data;
     return (
-      <FormDialog
+      <ui.FormDialog
         key="code"
         title="Add Parapet to your authenticator"
         description="Scan the picture, or type the key under it."
@@ -33,13 +30,13 @@ export function EnrolDialog({ onClose }: { onClose: () => void }): ReactNode {
         onClose={onClose}
       >
         <QrCode text={uri} label="The key, as a QR code" />
-        <CodeBlock text={secret} label="Copy the key" />
-        <CodeField hint="The six digits that the app now shows" autoFocus />
-      </FormDialog>
+        <ui.CodeBlock text={secret} label="Copy the key" />
+        <ui.CodeField hint="The six digits that the app now shows" autoFocus />
+      </ui.FormDialog>
     );
   }
   return (
-    <FormDialog
+    <ui.FormDialog
       title="Set up two-factor sign-in"
       description="First, confirm that it is you."
       submit="Continue"
@@ -47,8 +44,8 @@ export function EnrolDialog({ onClose }: { onClose: () => void }): ReactNode {
       onSubmit={(field) => enrol.mutate({ password: field('password') })}
       onClose={onClose}
     >
-      <PasswordField />
-    </FormDialog>
+      <ui.PasswordField />
+    </ui.FormDialog>
   );
 }
 
@@ -61,7 +58,7 @@ export function RemoveDialog({ factorId, onClose }: { factorId: string; onClose:
     },
   });
   return (
-    <FormDialog
+    <ui.FormDialog
       title="Turn off two-factor sign-in"
       description="Your password alone will then sign you in."
       submit="Turn off"
@@ -69,8 +66,8 @@ export function RemoveDialog({ factorId, onClose }: { factorId: string; onClose:
       onSubmit={(field) => remove.mutate({ id: factorId, password: field('password'), code: field('code') })}
       onClose={onClose}
     >
-      <PasswordField />
-      <CodeField />
-    </FormDialog>
+      <ui.PasswordField />
+      <ui.CodeField />
+    </ui.FormDialog>
   );
 }

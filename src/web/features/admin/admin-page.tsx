@@ -1,27 +1,25 @@
 import { type ReactNode, useState } from 'react';
-import { onDemand } from '../../components/on-demand.js';
-import { BackToDashboard, Page } from '../../components/page.js';
-import { Tabs } from '../../components/tabs.js';
+import * as ui from '../../components/index.js';
 import { OverviewTab } from './overview-tab.js';
 import type { PageDrafts } from './pages/draft.js';
 import type { SettingChanges } from './settings/setting-control.js';
 
-const SecurityTab = onDemand(async () => (await import('./security-tab.js')).SecurityTab);
-const UsersTab = onDemand(async () => (await import('./users-tab.js')).UsersTab);
-const PagesTab = onDemand(async () => (await import('./pages/pages-tab.js')).PagesTab);
-const SettingsTab = onDemand(async () => (await import('./settings/settings-tab.js')).SettingsTab);
+const SecurityTab = ui.onDemand(async () => (await import('./security-tab.js')).SecurityTab);
+const UsersTab = ui.onDemand(async () => (await import('./users-tab.js')).UsersTab);
+const PagesTab = ui.onDemand(async () => (await import('./pages/pages-tab.js')).PagesTab);
+const SettingsTab = ui.onDemand(async () => (await import('./settings/settings-tab.js')).SettingsTab);
 
 export default function AdminPage(): ReactNode {
   // Drafts are kept here, so that switching tabs loses nothing that was typed.
   const [drafts, setDrafts] = useState<PageDrafts>({});
   const [changes, setChanges] = useState<SettingChanges>({});
   return (
-    <Page
+    <ui.Page
       title="Admin Panel"
       description="Who may use this server, what they may scan, and what they did."
-      actions={<BackToDashboard />}
+      actions={<ui.BackToDashboard />}
     >
-      <Tabs
+      <ui.Tabs
         label="Administration"
         phoneColumns={3}
         tabs={[
@@ -36,6 +34,6 @@ export default function AdminPage(): ReactNode {
           },
         ]}
       />
-    </Page>
+    </ui.Page>
   );
 }

@@ -3,12 +3,9 @@ import type { ReactNode } from 'react';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { HealthCheck } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall } from '../../api/hooks.js';
-import { ActionTile } from '../../components/action-tile.js';
-import { Badge, type Tone } from '../../components/badge.js';
-import { Card, StatTile } from '../../components/card.js';
-import { Loaded, LoadingScreen } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 
-const STATUSES: Record<HealthCheck['status'], { label: string; tone: Tone }> = {
+const STATUSES: Record<HealthCheck['status'], { label: string; tone: ui.Tone }> = {
   ok: { label: 'OK', tone: 'success' },
   warning: { label: 'Warning', tone: 'warning' },
   error: { label: 'Error', tone: 'danger' },
@@ -29,7 +26,7 @@ function HealthTile({ checks }: { checks: HealthCheck[] }): ReactNode {
   const passing = checks.filter(({ status }) => status === 'ok').length;
   const trouble = checks.some(({ status }) => status === 'error') ? 'Failing' : 'Degraded';
   return (
-    <StatTile
+    <ui.StatTile
       label="System Health"
       icon={HeartPulse}
       value={passing === checks.length ? 'Healthy' : trouble}
@@ -40,7 +37,7 @@ function HealthTile({ checks }: { checks: HealthCheck[] }): ReactNode {
 
 function HealthCard({ checks }: { checks: HealthCheck[] }): ReactNode {
   return (
-    <Card title="Health checks" flush className="lg:col-span-2">
+    <ui.Card title="Health checks" flush className="lg:col-span-2">
       <ul className="divide-y text-sm">
         {checks.map(({ name, status, detail }) => (
           <li key={name} className="flex items-center justify-between gap-4 px-4 py-2.5">
@@ -48,29 +45,29 @@ function HealthCard({ checks }: { checks: HealthCheck[] }): ReactNode {
               <span className="block w-32 shrink-0 font-medium">{name}</span>
               <span className="text-muted">{detail}</span>
             </p>
-            <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>
+            <ui.Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</ui.Badge>
           </li>
         ))}
       </ul>
-    </Card>
+    </ui.Card>
   );
 }
 
 export function OverviewTab(): ReactNode {
   const overview = useCall('getAdminOverview', {}, { refetchInterval: 2 * POLL_MS });
-  if (overview.isPending) return <LoadingScreen text="Loading admin dashboard..." />;
+  if (overview.isPending) return <ui.LoadingScreen text="Loading admin dashboard..." />;
   return (
-    <Loaded query={overview} what="the overview">
+    <ui.Loaded query={overview} what="the overview">
       {({ users, scans, health }) => (
         <div className="grid items-start gap-4 lg:grid-cols-3">
           <div className="col-span-full grid gap-4 sm:grid-cols-3">
-            <StatTile
+            <ui.StatTile
               label="Total Users"
               icon={Users}
               value={users.total}
               note={`${plural(users.admin, 'admin')}, ${plural(users.moderator, 'moderator')}`}
             />
-            <StatTile
+            <ui.StatTile
               label="Active Scans"
               icon={Activity}
               value={scans.running + scans.pending}
@@ -79,15 +76,15 @@ export function OverviewTab(): ReactNode {
             <HealthTile checks={health} />
           </div>
           <HealthCard checks={health} />
-          <Card title="Quick Actions">
+          <ui.Card title="Quick Actions">
             <div className="flex flex-col gap-3">
               {ACTIONS.map((action) => (
-                <ActionTile key={action.name} {...action} />
+                <ui.ActionTile key={action.name} {...action} />
               ))}
             </div>
-          </Card>
+          </ui.Card>
         </div>
       )}
-    </Loaded>
+    </ui.Loaded>
   );
 }

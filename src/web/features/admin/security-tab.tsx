@@ -3,10 +3,7 @@ import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { SecurityAdvice, SecurityFigures } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { ButtonLink } from '../../components/button.js';
-import { Card, StatGrid, StatTile } from '../../components/card.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { SecurityPanel } from '../account/security-panel.js';
 import { OrphanedSnapshots } from '../compliance/snapshot-list.js';
 import { SsoSettingsForm } from '../sso/sso-settings-form.js';
@@ -15,22 +12,22 @@ import { AuditCard } from './audit-card.js';
 function Figures({ figures }: { figures: SecurityFigures }): ReactNode {
   return (
     <section aria-label="Security Overview">
-      <StatGrid>
-        <StatTile
+      <ui.StatGrid>
+        <ui.StatTile
           label="Two-Factor"
           icon={ShieldCheck}
           value={`${formatNumber(figures.users_with_two_factor)} of ${formatNumber(figures.users_with_password)}`}
           note="Accounts that have a password"
         />
-        <StatTile label="Sessions" icon={MonitorSmartphone} value={figures.sessions} note="Of all users" />
-        <StatTile label="API Tokens" icon={KeyRound} value={figures.api_tokens} note="Not expired" />
-        <StatTile
+        <ui.StatTile label="Sessions" icon={MonitorSmartphone} value={figures.sessions} note="Of all users" />
+        <ui.StatTile label="API Tokens" icon={KeyRound} value={figures.api_tokens} note="Not expired" />
+        <ui.StatTile
           label="Failed Sign-Ins"
           icon={ShieldAlert}
           value={figures.failed_sign_ins}
           note="In the last 24 hours"
         />
-      </StatGrid>
+      </ui.StatGrid>
     </section>
   );
 }
@@ -39,13 +36,13 @@ function Recommendations({ advice }: { advice: SecurityAdvice[] }): ReactNode {
   const open = advice.filter(({ problem }) => problem !== null);
   const followed = advice.filter(({ problem }) => problem === null);
   return (
-    <Card
+    <ui.Card
       title="Security Recommendations"
       description={`From this installation's configuration, which follows ${followed.length} of ${advice.length}.`}
       actions={
-        <ButtonLink to="/admin?tab=settings" icon={Settings}>
+        <ui.ButtonLink to="/admin?tab=settings" icon={Settings}>
           Open Settings
-        </ButtonLink>
+        </ui.ButtonLink>
       }
       flush
     >
@@ -56,7 +53,7 @@ function Recommendations({ advice }: { advice: SecurityAdvice[] }): ReactNode {
               <p className="font-medium">{title}</p>
               <p className="text-muted">{problem}</p>
             </div>
-            <SeverityBadge severity={severity} />
+            <ui.SeverityBadge severity={severity} />
           </li>
         ))}
       </ul>
@@ -68,7 +65,7 @@ function Recommendations({ advice }: { advice: SecurityAdvice[] }): ReactNode {
           </li>
         ))}
       </ul>
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -77,17 +74,20 @@ export function SecurityTab(): ReactNode {
   return (
     <div className="flex flex-col gap-4">
       <SecurityPanel />
-      <Loaded query={security} what="the security overview">
+      <ui.Loaded query={security} what="the security overview">
         {({ figures, recommendations }) => (
           <>
             <Figures figures={figures} />
             <Recommendations advice={recommendations} />
           </>
         )}
-      </Loaded>
-      <Card title="Single Sign-On" description="For the whole server. A team can have a provider of its own.">
+      </ui.Loaded>
+      <ui.Card
+        title="Single Sign-On"
+        description="For the whole server. A team can have a provider of its own."
+      >
         <SsoSettingsForm of="server" />
-      </Card>
+      </ui.Card>
       <AuditCard />
       <OrphanedSnapshots />
     </div>

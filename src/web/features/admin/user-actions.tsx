@@ -2,9 +2,7 @@ import { Ellipsis, Link2, MailCheck, ShieldOff, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { User } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { IconButton } from '../../components/button.js';
-import { ConfirmDialog } from '../../components/dialog.js';
-import { Menu, MenuItem } from '../../components/menu.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { LinkDialog } from './user-dialogs.js';
 
@@ -29,25 +27,29 @@ export function UserActions({ user, name }: { user: User; name: string }): React
   });
   return (
     <>
-      <Menu trigger={<IconButton label={`Actions for ${name}`} icon={Ellipsis} />}>
-        <MenuItem icon={Link2} onSelect={() => issue.mutate({ user: user.id })}>
+      <ui.Menu trigger={<ui.IconButton label={`Actions for ${name}`} icon={Ellipsis} />}>
+        <ui.MenuItem icon={Link2} onSelect={() => issue.mutate({ user: user.id })}>
           Issue a recovery link
-        </MenuItem>
+        </ui.MenuItem>
         {!user.email_confirmed && (
-          <MenuItem icon={MailCheck} onSelect={() => setAsking('confirm')}>
+          <ui.MenuItem icon={MailCheck} onSelect={() => setAsking('confirm')}>
             Confirm the address
-          </MenuItem>
+          </ui.MenuItem>
         )}
-        <MenuItem icon={ShieldOff} disabled={user.factors.length === 0} onSelect={() => setAsking('reset')}>
+        <ui.MenuItem
+          icon={ShieldOff}
+          disabled={user.factors.length === 0}
+          onSelect={() => setAsking('reset')}
+        >
           Turn off two-factor
-        </MenuItem>
-        <MenuItem icon={Trash2} danger onSelect={() => setAsking('delete')}>
+        </ui.MenuItem>
+        <ui.MenuItem icon={Trash2} danger onSelect={() => setAsking('delete')}>
           Delete
-        </MenuItem>
-      </Menu>
+        </ui.MenuItem>
+      </ui.Menu>
       {issue.data && <LinkDialog email={name} issued={issue.data} onClose={issue.reset} />}
       {asking === 'confirm' && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title={`Confirm ${name}?`}
           description="Anyone could have signed up with this address. Ask its holder whether they made the account, which can then be given projects and roles."
           action="Confirm"
@@ -57,7 +59,7 @@ export function UserActions({ user, name }: { user: User; name: string }): React
         />
       )}
       {asking === 'reset' && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title={`Turn off two-factor sign-in for ${name}?`}
           description="Their password alone will then sign them in."
           action="Turn off"
@@ -67,7 +69,7 @@ export function UserActions({ user, name }: { user: User; name: string }): React
         />
       )}
       {asking === 'delete' && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title={`Delete ${name}?`}
           description="Are you sure you want to delete this user? This action cannot be undone. This will permanently delete their account and all associated data."
           action="Delete account"
@@ -78,7 +80,7 @@ export function UserActions({ user, name }: { user: User; name: string }): React
           <p className="text-muted text-sm">
             A project that others share goes to one of them. The audit log and compliance snapshots stay.
           </p>
-        </ConfirmDialog>
+        </ui.ConfirmDialog>
       )}
     </>
   );

@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
 import { ROLES, type Role, TIERS, type Tier } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { InputField, SelectField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { SecretDialog } from '../../components/secret-dialog.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime } from '../../support/format.js';
 
 interface LinkDialogProps {
@@ -14,7 +12,7 @@ interface LinkDialogProps {
 
 export function LinkDialog({ email, issued, onClose }: LinkDialogProps): ReactNode {
   return (
-    <SecretDialog
+    <ui.SecretDialog
       title={`Send this link to ${email}`}
       description={`Whoever opens it sets the account's password. It works once, until ${formatDateTime(issued.expires_at)}.`}
       secret={issued.link}
@@ -28,7 +26,7 @@ export function NewUserDialog({ onClose }: { onClose: () => void }): ReactNode {
   if (create.data)
     return <LinkDialog email={create.variables.email} issued={create.data} onClose={onClose} />;
   return (
-    <FormDialog
+    <ui.FormDialog
       title="Add a user"
       description="You get a link with which they choose a password."
       submit="Create account"
@@ -43,12 +41,12 @@ export function NewUserDialog({ onClose }: { onClose: () => void }): ReactNode {
       }
       onClose={onClose}
     >
-      <InputField label="Email" name="email" type="email" required autoComplete="off" />
-      <InputField label="Full name" hint="Optional" name="name" maxLength={100} autoComplete="off" />
+      <ui.InputField label="Email" name="email" type="email" required autoComplete="off" />
+      <ui.InputField label="Full name" hint="Optional" name="name" maxLength={100} autoComplete="off" />
       <div className="grid grid-cols-2 gap-4">
-        <SelectField label="Role" name="role" options={ROLES} />
-        <SelectField label="Tier" name="tier" options={TIERS} />
+        <ui.SelectField label="Role" name="role" options={ROLES} />
+        <ui.SelectField label="Tier" name="tier" options={TIERS} />
       </div>
-    </FormDialog>
+    </ui.FormDialog>
   );
 }

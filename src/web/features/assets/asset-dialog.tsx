@@ -3,12 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
 import type { AssetDetail } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { AlertBadge, ASSET_CALLS, AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
-import { Button } from '../../components/button.js';
-import { DeleteButton } from '../../components/delete-button.js';
-import { Dialog, DialogFooter } from '../../components/dialog.js';
-import { Loaded } from '../../components/states.js';
-import { DialogTabs, type Tab } from '../../components/tabs.js';
+import * as ui from '../../components/index.js';
 import { toast, toastError } from '../../support/toast.js';
 import { AssetPerformance } from '../monitoring/asset-performance.js';
 import { useCanChange } from '../projects/current-project.js';
@@ -23,7 +18,7 @@ const PANELS = {
   Security: AssetSecurity,
 };
 
-function tabsOf(asset: AssetDetail): Tab[] {
+function tabsOf(asset: AssetDetail): ui.Tab[] {
   return Object.entries(PANELS).map(([label, Panel]) => ({
     id: label,
     label,
@@ -47,26 +42,26 @@ function Actions({ asset, onClose }: { asset: AssetDetail; onClose: () => void }
   });
   return (
     <>
-      <DeleteButton
+      <ui.DeleteButton
         call="deleteAsset"
         id={asset.id}
         noun="asset"
         name={asset.name}
         consequence="Its monitoring, connector and warnings go with it. Its findings stay, and a scan that sees it again adds it anew."
-        refreshes={ASSET_CALLS.filter((name) => name !== 'getAsset')}
+        refreshes={ui.ASSET_CALLS.filter((name) => name !== 'getAsset')}
         onDeleted={onClose}
       />
-      <Button icon={Pencil} onClick={() => setEditing(true)}>
+      <ui.Button icon={Pencil} onClick={() => setEditing(true)}>
         Edit
-      </Button>
-      <Button
+      </ui.Button>
+      <ui.Button
         variant="primary"
         icon={Radar}
         busy={scan.isPending}
         onClick={() => scan.start({ id: asset.id })}
       >
         Scan Now
-      </Button>
+      </ui.Button>
       {scan.confirmation}
       {isEditing && <AssetFormDialog asset={asset} onClose={() => setEditing(false)} />}
     </>
@@ -81,25 +76,25 @@ export function AssetDialog({ id, onClose }: { id: string; onClose: () => void }
     <span className="flex min-h-5.5 flex-wrap items-center gap-2">
       {asset && (
         <>
-          <RiskBadge risk={asset.risk_level} />
-          <AssetStatusDot status={asset.status} />
-          <AlertBadge count={asset.open_warnings} />
+          <ui.RiskBadge risk={asset.risk_level} />
+          <ui.AssetStatusDot status={asset.status} />
+          <ui.AlertBadge count={asset.open_warnings} />
         </>
       )}
     </span>
   );
   return (
-    <Dialog shape="lg" title={asset?.name ?? 'Asset'} description={marks} onClose={onClose}>
-      <Loaded query={detail} what="the asset" rows={8}>
-        {(loaded) => <DialogTabs label="Asset" phoneColumns={2} tabs={tabsOf(loaded)} />}
-      </Loaded>
-      <DialogFooter>
+    <ui.Dialog shape="lg" title={asset?.name ?? 'Asset'} description={marks} onClose={onClose}>
+      <ui.Loaded query={detail} what="the asset" rows={8}>
+        {(loaded) => <ui.DialogTabs label="Asset" phoneColumns={2} tabs={tabsOf(loaded)} />}
+      </ui.Loaded>
+      <ui.DialogFooter>
         {asset && canChange ? (
           <Actions asset={asset} onClose={onClose} />
         ) : (
-          <Button onClick={onClose}>Close</Button>
+          <ui.Button onClick={onClose}>Close</ui.Button>
         )}
-      </DialogFooter>
-    </Dialog>
+      </ui.DialogFooter>
+    </ui.Dialog>
   );
 }

@@ -2,9 +2,7 @@ import { type ReactNode, useId } from 'react';
 import { ASSET_TYPES, CRITICALITIES } from '../../../core/shared/catalogue/index.js';
 import type { AssetDetail, Criticality } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Field, Input, InputField, Options, Select } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
+import * as ui from '../../components/index.js';
 import { entriesIn } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -14,7 +12,7 @@ export function AssetFormDialog({ asset, onClose }: { asset?: AssetDetail; onClo
   const { project } = useProject();
   const types = useId();
   const options = {
-    refreshes: ASSET_CALLS,
+    refreshes: ui.ASSET_CALLS,
     onSuccess({ name }: AssetDetail): void {
       toast({ title: asset ? 'Asset saved' : 'Asset added', text: name });
       onClose();
@@ -40,7 +38,7 @@ export function AssetFormDialog({ asset, onClose }: { asset?: AssetDetail; onClo
   };
 
   return (
-    <FormDialog
+    <ui.FormDialog
       shape="md"
       title={asset ? 'Edit Asset' : 'Add Asset'}
       description={!asset && 'Nothing is sent to it until you scan or monitor it.'}
@@ -49,36 +47,40 @@ export function AssetFormDialog({ asset, onClose }: { asset?: AssetDetail; onClo
       onSubmit={submit}
       onClose={onClose}
     >
-      <Field label="Target" hint="A host name, an address, host:port or a URL.">
-        <Input name="target" required spellCheck={false} defaultValue={asset?.target} />
-      </Field>
+      <ui.Field label="Target" hint="A host name, an address, host:port or a URL.">
+        <ui.Input name="target" required spellCheck={false} defaultValue={asset?.target} />
+      </ui.Field>
       <div className="grid gap-4 sm:grid-cols-2">
-        <InputField label="Name" name="name" maxLength={100} defaultValue={asset?.name} />
-        <InputField label="IP address" name="ip" defaultValue={asset?.ip ?? ''} />
-        <InputField
+        <ui.InputField label="Name" name="name" maxLength={100} defaultValue={asset?.name} />
+        <ui.InputField label="IP address" name="ip" defaultValue={asset?.ip ?? ''} />
+        <ui.InputField
           label="Type"
           name="type"
           list={types}
           placeholder="As scans find it"
           defaultValue={asset?.chosen.type ?? ''}
         />
-        <Field label="Operating system">
-          <Input name="os" placeholder="As scans find it" defaultValue={asset?.chosen.os ?? ''} />
-        </Field>
-        <Field label="Owner" hint="Is assigned its new findings.">
-          <Input name="owner" defaultValue={asset?.owner ?? ''} />
-        </Field>
-        <Field label="Criticality" hint="Weighs its findings in the risk score.">
-          <Select name="criticality" defaultValue={asset?.criticality ?? 'medium'} options={CRITICALITIES} />
-        </Field>
-        <Field label="Tags" hint="With commas between them.">
-          <Input name="tags" defaultValue={asset?.tags.join(', ')} />
-        </Field>
-        <InputField label="Location" name="location" defaultValue={asset?.location ?? ''} />
+        <ui.Field label="Operating system">
+          <ui.Input name="os" placeholder="As scans find it" defaultValue={asset?.chosen.os ?? ''} />
+        </ui.Field>
+        <ui.Field label="Owner" hint="Is assigned its new findings.">
+          <ui.Input name="owner" defaultValue={asset?.owner ?? ''} />
+        </ui.Field>
+        <ui.Field label="Criticality" hint="Weighs its findings in the risk score.">
+          <ui.Select
+            name="criticality"
+            defaultValue={asset?.criticality ?? 'medium'}
+            options={CRITICALITIES}
+          />
+        </ui.Field>
+        <ui.Field label="Tags" hint="With commas between them.">
+          <ui.Input name="tags" defaultValue={asset?.tags.join(', ')} />
+        </ui.Field>
+        <ui.InputField label="Location" name="location" defaultValue={asset?.location ?? ''} />
       </div>
       <datalist id={types}>
-        <Options of={ASSET_TYPES} nameOf={String} />
+        <ui.Options of={ASSET_TYPES} nameOf={String} />
       </datalist>
-    </FormDialog>
+    </ui.FormDialog>
   );
 }

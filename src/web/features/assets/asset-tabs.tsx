@@ -7,15 +7,7 @@ import {
   OWN_SOURCE,
 } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { LastSeen } from '../../components/asset-badges.js';
-import { TextLink } from '../../components/button.js';
-import { Facts, Section } from '../../components/facts.js';
-import { Chips, StatusDot } from '../../components/list-row.js';
-import { SeverityCounts } from '../../components/severity.js';
-import { SeverityList } from '../../components/severity-list.js';
-import { EmptyState, Loaded } from '../../components/states.js';
-import { Row, Table, Td } from '../../components/table.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { liveMetricsOf, ServiceStatus, trafficOf } from '../monitoring/readings.js';
 
@@ -26,13 +18,13 @@ function Change({ change: { at, actor, field, value, scan_id } }: { change: Asse
   return (
     <li className="wrap-anywhere">
       {scan_id ? (
-        <TextLink to={`/results/${scan_id}`}>{name}</TextLink>
+        <ui.TextLink to={`/results/${scan_id}`}>{name}</ui.TextLink>
       ) : (
         <span className="font-medium">{name}</span>
       )}
       {value && `: ${value}`}
       <p className="text-muted text-xs">
-        {actor === OWN_SOURCE ? 'Parapet' : actor} · <TimeAgo at={at} />
+        {actor === OWN_SOURCE ? 'Parapet' : actor} · <ui.TimeAgo at={at} />
       </p>
     </li>
   );
@@ -48,21 +40,21 @@ export function AssetOverview({ asset }: { asset: AssetDetail }): ReactNode {
     Location: asset.location,
     Owner: asset.owner,
     Criticality: sentenceCase(asset.criticality),
-    Tags: asset.tags.length > 0 && <Chips items={asset.tags} />,
+    Tags: asset.tags.length > 0 && <ui.Chips items={asset.tags} />,
     Source: asset.source,
-    'Last seen': <LastSeen at={asset.last_seen_at} />,
-    'Last scanned': <LastSeen at={asset.last_scanned_at} />,
+    'Last seen': <ui.LastSeen at={asset.last_seen_at} />,
+    'Last scanned': <ui.LastSeen at={asset.last_scanned_at} />,
   };
   return (
     <>
-      <Facts facts={facts} />
-      <Section title="History">
+      <ui.Facts facts={facts} />
+      <ui.Section title="History">
         <ul className="flex flex-col gap-2 border-l-2 pl-3">
           {asset.history.map((change) => (
             <Change key={`${change.at} ${change.field} ${change.scan_id}`} change={change} />
           ))}
         </ul>
-      </Section>
+      </ui.Section>
     </>
   );
 }
@@ -73,41 +65,41 @@ export function AssetNetwork({ asset }: { asset: AssetDetail }): ReactNode {
   const ports = [...new Set([...asset.services, ...checks].map(({ port }) => port))].sort((a, b) => a - b);
   return (
     <>
-      <Facts
+      <ui.Facts
         facts={{
           'Open ports': asset.services.map(({ port }) => port).join(', ') || 'None known',
           Traffic: trafficOf(liveMetricsOf(state)),
         }}
       />
       {ports.length === 0 ? (
-        <EmptyState
+        <ui.EmptyState
           icon={Network}
           title="No services are known"
           text="A scan with the port scan step finds them."
         />
       ) : (
-        <Table label="Services" columns={['Service', 'Port', 'Version', 'Status']}>
+        <ui.Table label="Services" columns={['Service', 'Port', 'Version', 'Status']}>
           {ports.map((port) => {
             const found = asset.services.find((service) => service.port === port);
             const check = checks.find((service) => service.port === port);
             return (
-              <Row key={port}>
-                <Td>{found?.service ?? check?.name}</Td>
-                <Td className="tabular-nums">{port}</Td>
-                <Td className="wrap-anywhere text-muted">
+              <ui.Row key={port}>
+                <ui.Td>{found?.service ?? check?.name}</ui.Td>
+                <ui.Td className="tabular-nums">{port}</ui.Td>
+                <ui.Td className="wrap-anywhere text-muted">
                   {[found?.product, found?.version].filter(Boolean).join(' ') || '–'}
-                </Td>
-                <Td>
+                </ui.Td>
+                <ui.Td>
                   {check ? (
                     <ServiceStatus check={check} />
                   ) : (
-                    <StatusDot tone="neutral">Open at its last scan</StatusDot>
+                    <ui.StatusDot tone="neutral">Open at its last scan</ui.StatusDot>
                   )}
-                </Td>
-              </Row>
+                </ui.Td>
+              </ui.Row>
             );
           })}
-        </Table>
+        </ui.Table>
       )}
     </>
   );
@@ -120,42 +112,42 @@ export function AssetSecurity({ asset }: { asset: AssetDetail }): ReactNode {
   const users = liveMetricsOf(useCall('getAssetPerformance', { id: asset.id }).data)?.logged_users;
   return (
     <>
-      <Section title="Open findings">
-        <SeverityCounts counts={asset.open_by_severity} />
-        <Loaded query={findings} what="the findings">
+      <ui.Section title="Open findings">
+        <ui.SeverityCounts counts={asset.open_by_severity} />
+        <ui.Loaded query={findings} what="the findings">
           {({ findings, total }) => (
             <>
-              <SeverityList items={findings} linkOf={(id) => `/security-findings?finding=${id}`} />
+              <ui.SeverityList items={findings} linkOf={(id) => `/security-findings?finding=${id}`} />
               {total === 0 && (
                 <p className="text-muted">
                   {asset.last_scanned_at ? 'None is open.' : 'It has not been scanned.'}
                 </p>
               )}
               {total > findings.length && (
-                <TextLink to={`/security-findings?asset_id=${asset.id}`}>All of its findings</TextLink>
+                <ui.TextLink to={`/security-findings?asset_id=${asset.id}`}>All of its findings</ui.TextLink>
               )}
             </>
           )}
-        </Loaded>
-      </Section>
-      <Section title="Warnings">
-        <Loaded query={warnings} what="the warnings" rows={2}>
+        </ui.Loaded>
+      </ui.Section>
+      <ui.Section title="Warnings">
+        <ui.Loaded query={warnings} what="the warnings" rows={2}>
           {({ threats }) =>
             threats.length > 0 ? (
-              <SeverityList items={threats} linkOf={(id) => `/security-warnings?warning=${id}`} />
+              <ui.SeverityList items={threats} linkOf={(id) => `/security-warnings?warning=${id}`} />
             ) : (
               <p className="text-muted">None is unresolved.</p>
             )
           }
-        </Loaded>
-      </Section>
-      <Section title="Logged-in users">
+        </ui.Loaded>
+      </ui.Section>
+      <ui.Section title="Logged-in users">
         {users?.length ? (
-          <Chips items={users} />
+          <ui.Chips items={users} />
         ) : (
           <p className="text-muted">{users ? 'Nobody.' : 'No connector.'}</p>
         )}
-      </Section>
+      </ui.Section>
     </>
   );
 }

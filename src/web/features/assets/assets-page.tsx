@@ -13,22 +13,14 @@ import { type ReactNode, useState } from 'react';
 import { ASSET_RISKS, ASSET_STATUSES } from '../../../core/shared/catalogue/index.js';
 import type { AssetFilter } from '../../../core/shared/contracts/index.js';
 import { useCall, usePagedCall, useRefresh } from '../../api/hooks.js';
-import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Button, TextLink } from '../../components/button.js';
-import { Card, countIn, StatGrid, StatTile } from '../../components/card.js';
-import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
-import { onDemand } from '../../components/on-demand.js';
-import { BackToDashboard, Page } from '../../components/page.js';
-import { EmptyState, Loaded } from '../../components/states.js';
-import { Pager } from '../../components/table.js';
-import { useDownload } from '../../components/use-download.js';
+import * as ui from '../../components/index.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
 import { AssetsTable } from './assets-table.js';
 
-const AssetDialog = onDemand(async () => (await import('./asset-dialog.js')).AssetDialog);
-const AssetFormDialog = onDemand(async () => (await import('./asset-form-dialog.js')).AssetFormDialog);
-const UploadTargetsDialog = onDemand(
+const AssetDialog = ui.onDemand(async () => (await import('./asset-dialog.js')).AssetDialog);
+const AssetFormDialog = ui.onDemand(async () => (await import('./asset-form-dialog.js')).AssetFormDialog);
+const UploadTargetsDialog = ui.onDemand(
   async () => (await import('./upload-targets-dialog.js')).UploadTargetsDialog,
 );
 
@@ -49,13 +41,13 @@ function assetFilterIn(query: URLSearchParams): AssetFilter {
 function Filters({ types }: { types: readonly string[] }): ReactNode {
   const tags = useCall('listAssetTags', { project: useProject().project.id }).data?.tags ?? [];
   return (
-    <Toolbar>
-      <QuerySearch label="Search assets" />
-      <QuerySelect name="status" label="Status" all="All statuses" options={ASSET_STATUSES} />
-      <QuerySelect name="type" label="Type" all="All types" options={types} nameOf={String} />
-      <QuerySelect name="risk" label="Risk level" all="All risk levels" options={ASSET_RISKS} />
+    <ui.Toolbar>
+      <ui.QuerySearch label="Search assets" />
+      <ui.QuerySelect name="status" label="Status" all="All statuses" options={ASSET_STATUSES} />
+      <ui.QuerySelect name="type" label="Type" all="All types" options={types} nameOf={String} />
+      <ui.QuerySelect name="risk" label="Risk level" all="All risk levels" options={ASSET_RISKS} />
       {tags.length > 0 && (
-        <QuerySelect
+        <ui.QuerySelect
           name="tag"
           label="Tag"
           all="All tags"
@@ -63,14 +55,14 @@ function Filters({ types }: { types: readonly string[] }): ReactNode {
           nameOf={String}
         />
       )}
-      <QuerySelect
+      <ui.QuerySelect
         name="unscanned"
         label="Last scan"
         all="Any last scan"
         options={UNSCANNED_DAYS}
         nameOf={(days) => `Not scanned in ${days} days`}
       />
-    </Toolbar>
+    </ui.Toolbar>
   );
 }
 
@@ -81,63 +73,67 @@ export default function AssetsPage(): ReactNode {
   const filter = { ...assetFilterIn(query), project: project.id };
   const list = usePagedCall('listAssets', { ...filter, page: pageIn(query) });
   const refresh = useRefresh();
-  const exporting = useDownload('exportAssets');
+  const exporting = ui.useDownload('exportAssets');
   const openId = query.get('asset');
   const close = (): void => setDialog(undefined);
 
   const adding = project.can_change && (
     <>
-      <Button icon={Upload} onClick={() => setDialog('upload')}>
+      <ui.Button icon={Upload} onClick={() => setDialog('upload')}>
         Upload Targets
-      </Button>
-      <Button variant="primary" icon={Plus} onClick={() => setDialog('add')}>
+      </ui.Button>
+      <ui.Button variant="primary" icon={Plus} onClick={() => setDialog('add')}>
         Add Asset
-      </Button>
+      </ui.Button>
     </>
   );
   const actions = (
     <>
-      <BackToDashboard />
-      <Button icon={RotateCw} onClick={() => refresh(...ASSET_CALLS)}>
+      <ui.BackToDashboard />
+      <ui.Button icon={RotateCw} onClick={() => refresh(...ui.ASSET_CALLS)}>
         Refresh
-      </Button>
-      <Button icon={FileDown} busy={exporting.isPending} onClick={() => exporting.mutate(filter)}>
+      </ui.Button>
+      <ui.Button icon={FileDown} busy={exporting.isPending} onClick={() => exporting.mutate(filter)}>
         Export
-      </Button>
+      </ui.Button>
       {adding}
     </>
   );
   return (
-    <Page title="Network Assets" description={`Project ${project.name}`} actions={actions}>
-      <StatGrid>
-        <StatTile label="Total Assets" icon={Server} value={countIn(list, ({ stats }) => stats.total)} />
-        <StatTile
+    <ui.Page title="Network Assets" description={`Project ${project.name}`} actions={actions}>
+      <ui.StatGrid>
+        <ui.StatTile
+          label="Total Assets"
+          icon={Server}
+          value={ui.countIn(list, ({ stats }) => stats.total)}
+        />
+        <ui.StatTile
           label="Online"
           icon={CircleCheck}
-          value={countIn(list, ({ stats }) => stats.online)}
-          note={<TextLink to="/asset-monitoring">Of those monitored</TextLink>}
+          value={ui.countIn(list, ({ stats }) => stats.online)}
+          note={<ui.TextLink to="/asset-monitoring">Of those monitored</ui.TextLink>}
         />
-        <StatTile label="Offline" icon={CircleX} value={countIn(list, ({ stats }) => stats.offline)} />
-        <StatTile
+        <ui.StatTile label="Offline" icon={CircleX} value={ui.countIn(list, ({ stats }) => stats.offline)} />
+        <ui.StatTile
           label="Critical Risk"
           icon={OctagonAlert}
-          value={countIn(list, ({ stats }) => stats.critical_risk)}
+          value={ui.countIn(list, ({ stats }) => stats.critical_risk)}
         />
-        <StatTile
+        <ui.StatTile
           label="Security Alerts"
           icon={TriangleAlert}
-          value={countIn(list, ({ stats }) => stats.security_alerts)}
+          value={ui.countIn(list, ({ stats }) => stats.security_alerts)}
         />
-      </StatGrid>
-      <Card flush>
+      </ui.StatGrid>
+      <ui.Card flush>
         <Filters types={list.data?.stats.types ?? []} />
-        <Loaded query={list} what="the assets" failure="Failed to load assets" rows={8}>
+        <ui.Loaded query={list} what="the assets" failure="Failed to load assets" rows={8}>
           {({ assets, stats, ...paging }) => (
             <>
               {assets.length > 0 ? (
                 <AssetsTable assets={assets} onOpen={(asset) => change({ asset })} />
               ) : (
-                <EmptyState
+                <ui.EmptyState
                   icon={Server}
                   title="No assets found matching your criteria"
                   text={
@@ -146,14 +142,14 @@ export default function AssetsPage(): ReactNode {
                   }
                 />
               )}
-              <Pager {...paging} />
+              <ui.Pager {...paging} />
             </>
           )}
-        </Loaded>
-      </Card>
+        </ui.Loaded>
+      </ui.Card>
       {openId && <AssetDialog id={openId} onClose={() => change({ asset: null })} />}
       {dialog === 'add' && <AssetFormDialog onClose={close} />}
       {dialog === 'upload' && <UploadTargetsDialog onClose={close} />}
-    </Page>
+    </ui.Page>
   );
 }

@@ -1,14 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Asset } from '../../../core/shared/contracts/index.js';
-import {
-  AlertBadge,
-  AssetStatusDot,
-  LastSeen,
-  RiskBadge,
-  VulnerabilityCount,
-} from '../../components/asset-badges.js';
-import { Button } from '../../components/button.js';
-import { Row, Table, Td } from '../../components/table.js';
+import * as ui from '../../components/index.js';
 
 interface AssetsTableProps {
   assets: Asset[];
@@ -17,7 +9,7 @@ interface AssetsTableProps {
 
 export function AssetsTable({ assets, onOpen }: AssetsTableProps): ReactNode {
   return (
-    <Table
+    <ui.Table
       label="Assets"
       className="border-t [&_:is(td,th)]:px-3"
       columns={[
@@ -33,44 +25,44 @@ export function AssetsTable({ assets, onOpen }: AssetsTableProps): ReactNode {
       ]}
     >
       {assets.map((asset) => (
-        <Row key={asset.id}>
-          <Td className="w-full max-w-0">
+        <ui.Row key={asset.id}>
+          <ui.Td className="w-full max-w-0">
             <p className="flex items-center gap-2">
               <span className="truncate font-medium" title={asset.name}>
                 {asset.name}
               </span>
               <span className="contents max-sm:hidden">
-                <AlertBadge count={asset.open_warnings} />
+                <ui.AlertBadge count={asset.open_warnings} />
               </span>
             </p>
             <p className="truncate text-muted text-xs">
               {[asset.ip !== asset.name && asset.ip, ...asset.tags].filter(Boolean).join(' · ')}
             </p>
-          </Td>
-          <Td className="max-w-32 truncate max-lg:hidden">{asset.type}</Td>
-          <Td className="max-sm:hidden">
-            <AssetStatusDot status={asset.status} />
-          </Td>
-          <Td>
-            <RiskBadge risk={asset.risk_level} />
-          </Td>
-          <Td className="max-w-28 truncate text-muted max-xl:hidden" title={asset.os ?? undefined}>
+          </ui.Td>
+          <ui.Td className="max-w-32 truncate max-lg:hidden">{asset.type}</ui.Td>
+          <ui.Td className="max-sm:hidden">
+            <ui.AssetStatusDot status={asset.status} />
+          </ui.Td>
+          <ui.Td>
+            <ui.RiskBadge risk={asset.risk_level} />
+          </ui.Td>
+          <ui.Td className="max-w-28 truncate text-muted max-xl:hidden" title={asset.os ?? undefined}>
             {asset.os ?? '–'}
-          </Td>
-          <Td className="max-sm:hidden">
-            <VulnerabilityCount asset={asset} />
-          </Td>
-          <Td className="text-muted max-lg:hidden">
-            <LastSeen at={asset.last_seen_at} />
-          </Td>
-          <Td className="whitespace-nowrap text-muted max-xl:hidden">{asset.source}</Td>
-          <Td className="text-right">
-            <Button size="sm" onClick={() => onOpen(asset.id)}>
+          </ui.Td>
+          <ui.Td className="max-sm:hidden">
+            <ui.VulnerabilityCount asset={asset} />
+          </ui.Td>
+          <ui.Td className="text-muted max-lg:hidden">
+            <ui.LastSeen at={asset.last_seen_at} />
+          </ui.Td>
+          <ui.Td className="whitespace-nowrap text-muted max-xl:hidden">{asset.source}</ui.Td>
+          <ui.Td className="text-right">
+            <ui.Button size="sm" onClick={() => onOpen(asset.id)}>
               Details
-            </Button>
-          </Td>
-        </Row>
+            </ui.Button>
+          </ui.Td>
+        </ui.Row>
       ))}
-    </Table>
+    </ui.Table>
   );
 }

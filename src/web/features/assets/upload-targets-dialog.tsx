@@ -4,12 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
-import { Alert, FormError } from '../../components/alert.js';
-import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Button } from '../../components/button.js';
-import { Dialog, DialogActions } from '../../components/dialog.js';
-import { Field, Input } from '../../components/field.js';
-import { FilePicker } from '../../components/file-picker.js';
+import * as ui from '../../components/index.js';
 import { entriesIn } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
 import { useStartScan } from '../scan-start/use-start-scan.js';
@@ -21,13 +16,13 @@ export function UploadTargetsDialog({ onClose }: { onClose: () => void }): React
   const upload = useMutation({
     mutationFn: (files: File[]) =>
       call('importAssets', { project: project.id, tags: entriesIn(tags) }, { files }),
-    onSuccess: () => refresh(...ASSET_CALLS),
+    onSuccess: () => refresh(...ui.ASSET_CALLS),
   });
   const scan = useStartScan();
   const result = upload.data;
 
   return (
-    <Dialog
+    <ui.Dialog
       shape="md"
       title="Upload Targets"
       description="A list with one target a line, or a CSV with a column of hosts. Its columns name, ip, type, os, tags, owner, criticality and location are read too."
@@ -35,34 +30,34 @@ export function UploadTargetsDialog({ onClose }: { onClose: () => void }): React
       onClose={onClose}
     >
       <div className="flex flex-col gap-4">
-        <Field label="Tags" hint="Given to every asset of the file. A schedule can scan by tag.">
-          <Input value={tags} onChange={({ target }) => setTags(target.value)} />
-        </Field>
-        <FormError error={upload.error} />
+        <ui.Field label="Tags" hint="Given to every asset of the file. A schedule can scan by tag.">
+          <ui.Input value={tags} onChange={({ target }) => setTags(target.value)} />
+        </ui.Field>
+        <ui.FormError error={upload.error} />
         {result && (
-          <Alert
+          <ui.Alert
             tone="success"
             title={`${plural(result.added, 'asset')} added, ${result.updated} updated, ${result.unchanged} unchanged`}
           >
             {result.notices.map((notice) => (
               <p key={notice}>{notice}</p>
             ))}
-          </Alert>
+          </ui.Alert>
         )}
-        <DialogActions>
-          <Button disabled={upload.isPending} onClick={onClose}>
+        <ui.DialogActions>
+          <ui.Button disabled={upload.isPending} onClick={onClose}>
             {result ? 'Done' : 'Cancel'}
-          </Button>
+          </ui.Button>
           {result && (
-            <Button
+            <ui.Button
               icon={Radar}
               busy={scan.isPending}
               onClick={() => scan.start({ project: project.id, targets: result.targets })}
             >
               Scan {plural(result.targets.length, 'target')}
-            </Button>
+            </ui.Button>
           )}
-          <FilePicker
+          <ui.FilePicker
             variant="primary"
             icon={Upload}
             accept=".csv,.tsv,.txt"
@@ -70,10 +65,10 @@ export function UploadTargetsDialog({ onClose }: { onClose: () => void }): React
             onFiles={(files) => files.length > 0 && upload.mutate(files)}
           >
             Choose File
-          </FilePicker>
-        </DialogActions>
+          </ui.FilePicker>
+        </ui.DialogActions>
       </div>
       {scan.confirmation}
-    </Dialog>
+    </ui.Dialog>
   );
 }

@@ -1,26 +1,22 @@
 import type { ReactNode } from 'react';
-import { CARD } from '../../components/card.js';
-import { Logo } from '../../components/logo.js';
-import { useTitle } from '../../components/root.js';
-import { ThemeToggle } from '../../components/theme-toggle.js';
-import { Wall } from '../../components/wall.js';
+import * as ui from '../../components/index.js';
 
 export function AuthLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <div className="flex min-h-dvh flex-col">
       <header className="flex h-15 items-center justify-between px-4 sm:px-6">
-        <Logo />
-        <ThemeToggle />
+        <ui.Logo />
+        <ui.ThemeToggle />
       </header>
       <main className="mx-auto flex w-full max-w-104 flex-1 flex-col justify-center gap-4 px-4 pt-4 pb-16">
         {children}
       </main>
       <footer>
-        <Wall>
+        <ui.Wall>
           <p className="px-4 py-6 text-center text-muted text-xs">
             Scan only what you own or are authorised to test.
           </p>
-        </Wall>
+        </ui.Wall>
       </footer>
     </div>
   );
@@ -35,10 +31,10 @@ interface AuthCardProps {
 }
 
 export function AuthCard({ title, text, other, children }: AuthCardProps): ReactNode {
-  useTitle(title);
+  ui.useTitle(title);
   return (
     <>
-      <div className={`${CARD} p-6 sm:p-8`}>
+      <div className={`${ui.CARD} p-6 sm:p-8`}>
         <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
         <p className="wrap-anywhere mt-1 text-muted text-sm">{text}</p>
         {children && <div className="mt-6">{children}</div>}

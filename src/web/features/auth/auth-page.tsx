@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Navigate, useLocation } from 'react-router-dom';
 import { MESSAGES } from '../../../core/shared/contracts/index.js';
-import { Alert } from '../../components/alert.js';
-import { ErrorState, LoadingScreen } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import { AuthLayout } from './auth-layout.js';
 import { ForgotForm } from './forgot-form.js';
@@ -30,8 +29,8 @@ function AuthForms(): ReactNode {
   const next = safePath(state.next) ?? '/';
   const toSignIn = (): void => setForm('sign-in');
 
-  if (error) return <ErrorState title="Could not reach the server" error={error} onRetry={reload} />;
-  if (!site) return <LoadingScreen />;
+  if (error) return <ui.ErrorState title="Could not reach the server" error={error} onRetry={reload} />;
+  if (!site) return <ui.LoadingScreen />;
   if (link)
     return <LinkForm key={link.token} link={link} minLength={site.password_min_length} onGiveUp={dropLink} />;
   if (account) return <Navigate to={next} state={state.nextState} replace />;
@@ -41,9 +40,9 @@ function AuthForms(): ReactNode {
   return (
     <>
       {ending === 'expired' && (
-        <Alert tone="warning" title={MESSAGES.sessionExpired.title}>
+        <ui.Alert tone="warning" title={MESSAGES.sessionExpired.title}>
           {MESSAGES.sessionExpired.text}
-        </Alert>
+        </ui.Alert>
       )}
       <SignInForm
         next={next}

@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Button } from '../../components/button.js';
-import { EmailField } from '../../components/credential-fields.js';
+import * as ui from '../../components/index.js';
 import { onFields } from '../../support/forms.js';
 import { AuthCard, TextButton } from './auth-layout.js';
 
@@ -24,11 +22,11 @@ export function ForgotForm({ sendsMail, onSignIn }: { sendsMail: boolean; onSign
         className="flex flex-col gap-4"
         onSubmit={onFields((field) => recover.mutate({ email: field('email') }))}
       >
-        <EmailField />
-        <FormError error={recover.error} />
-        <Button type="submit" variant="primary" busy={recover.isPending}>
+        <ui.EmailField />
+        <ui.FormError error={recover.error} />
+        <ui.Button type="submit" variant="primary" busy={recover.isPending}>
           Send recovery link
-        </Button>
+        </ui.Button>
       </form>
     </AuthCard>
   );

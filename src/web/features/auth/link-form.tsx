@@ -1,10 +1,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { call } from '../../api/client.js';
-import { FormError } from '../../components/alert.js';
-import { Button } from '../../components/button.js';
-import { CodeField, NewPasswordField } from '../../components/credential-fields.js';
-import { LoadingScreen } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
 import { AuthCard, TextButton } from './auth-layout.js';
@@ -41,7 +38,7 @@ export function LinkForm({ link, minLength, onGiveUp }: LinkFormProps): ReactNod
 
   const other = <TextButton onClick={onGiveUp}>Go to sign-in</TextButton>;
   if (!isRecovery && !needsCode) {
-    if (!error) return <LoadingScreen text="Logging in..." />;
+    if (!error) return <ui.LoadingScreen text="Logging in..." />;
     return <AuthCard title="This link did not work" text={error.message} other={other} />;
   }
   const submit = onFields((field) =>
@@ -54,12 +51,12 @@ export function LinkForm({ link, minLength, onGiveUp }: LinkFormProps): ReactNod
       other={other}
     >
       <form className="flex flex-col gap-4" onSubmit={submit}>
-        {isRecovery && <NewPasswordField label="New password" minLength={minLength} />}
-        {needsCode && <CodeField autoFocus />}
-        <FormError error={error} />
-        <Button type="submit" variant="primary" busy={isPending}>
+        {isRecovery && <ui.NewPasswordField label="New password" minLength={minLength} />}
+        {needsCode && <ui.CodeField autoFocus />}
+        <ui.FormError error={error} />
+        <ui.Button type="submit" variant="primary" busy={isPending}>
           {isRecovery ? 'Set password' : 'Login'}
-        </Button>
+        </ui.Button>
       </form>
     </AuthCard>
   );

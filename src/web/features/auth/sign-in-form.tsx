@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
-import { Button } from '../../components/button.js';
-import { CodeField, EmailField, PasswordField } from '../../components/credential-fields.js';
+import * as ui from '../../components/index.js';
 import { onFields } from '../../support/forms.js';
 import { toast, toastError } from '../../support/toast.js';
 import { AuthCard, TextButton } from './auth-layout.js';
@@ -38,12 +37,12 @@ export function SignInForm({ onSignUp, onForgot, next }: SignInProps): ReactNode
   return (
     <AuthCard title="Sign in to Parapet" text="Your scans and findings are waiting." other={other}>
       <form className="flex flex-col gap-4" onSubmit={submit}>
-        <EmailField />
-        <PasswordField />
-        {entry.needsCode && <CodeField autoFocus />}
-        <Button type="submit" variant="primary" busy={entry.isPending} className="mt-1">
+        <ui.EmailField />
+        <ui.PasswordField />
+        {entry.needsCode && <ui.CodeField autoFocus />}
+        <ui.Button type="submit" variant="primary" busy={entry.isPending} className="mt-1">
           {entry.isPending ? 'Logging in...' : 'Login'}
-        </Button>
+        </ui.Button>
         <SsoButtons next={next} />
         <p className="text-center text-sm">
           <TextButton onClick={onForgot}>Forgot your password?</TextButton>

@@ -2,9 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
-import { Button } from '../../components/button.js';
-import { EmailField, NewPasswordField } from '../../components/credential-fields.js';
-import { InputField } from '../../components/field.js';
+import * as ui from '../../components/index.js';
 import { type Site, useSession } from '../../session/session.js';
 import { onFields } from '../../support/forms.js';
 import { toast, toastError } from '../../support/toast.js';
@@ -52,12 +50,12 @@ export function SignUpForm({ site, next, invitation, onSignIn }: SignUpProps): R
       other={other}
     >
       <form className="flex flex-col gap-4" onSubmit={submit}>
-        <InputField label="Full name" hint="Optional" name="name" maxLength={100} autoComplete="name" />
-        <EmailField defaultValue={invitation?.email ?? undefined} />
-        <NewPasswordField label="Password" minLength={site.password_min_length} />
-        <Button type="submit" variant="primary" busy={signUp.isPending} className="mt-1">
+        <ui.InputField label="Full name" hint="Optional" name="name" maxLength={100} autoComplete="name" />
+        <ui.EmailField defaultValue={invitation?.email ?? undefined} />
+        <ui.NewPasswordField label="Password" minLength={site.password_min_length} />
+        <ui.Button type="submit" variant="primary" busy={signUp.isPending} className="mt-1">
           {signUp.isPending ? 'Signing up...' : 'Sign Up'}
-        </Button>
+        </ui.Button>
       </form>
     </AuthCard>
   );

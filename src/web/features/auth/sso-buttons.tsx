@@ -1,7 +1,7 @@
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
 import { redirectToProvider } from './sso-redirect.js';
 
@@ -14,11 +14,11 @@ export function SsoButtons({ next }: { next: string }): ReactNode {
     onSuccess: (response) => redirectToProvider(response, { purpose: 'sign-in', next }),
   });
   return data?.providers.map(({ id, label, is_team }) => (
-    <Button key={id} icon={KeyRound} busy={start.isPending} onClick={() => start.mutate({ provider: id })}>
+    <ui.Button key={id} icon={KeyRound} busy={start.isPending} onClick={() => start.mutate({ provider: id })}>
       <span className="truncate">
         Continue with {label}
         {is_team && " (a team's)"}
       </span>
-    </Button>
+    </ui.Button>
   ));
 }

@@ -7,7 +7,7 @@ import {
   type Requirement,
   type RequirementStatus,
 } from '../../../core/shared/contracts/index.js';
-import { Badge, type Tone } from '../../components/badge.js';
+import * as ui from '../../components/index.js';
 
 export const COMPLIANCE_CALLS: CallName[] = [
   'getCompliance',
@@ -16,7 +16,7 @@ export const COMPLIANCE_CALLS: CallName[] = [
   'listSnapshots',
 ];
 
-const STATUS_TONES: Record<RequirementStatus | FrameworkStatus, Tone> = {
+const STATUS_TONES: Record<RequirementStatus | FrameworkStatus, ui.Tone> = {
   compliant: 'success',
   partial: 'medium',
   'in-progress': 'medium',
@@ -26,7 +26,7 @@ const STATUS_TONES: Record<RequirementStatus | FrameworkStatus, Tone> = {
 };
 
 export function ComplianceBadge({ status }: { status: keyof typeof STATUS_TONES }): ReactNode {
-  return <Badge tone={STATUS_TONES[status]}>{COMPLIANCE_STATUS_NAMES[status]}</Badge>;
+  return <ui.Badge tone={STATUS_TONES[status]}>{COMPLIANCE_STATUS_NAMES[status]}</ui.Badge>;
 }
 
 /** A summary framework has no requirements of its own, and shows those of the frameworks that it covers. */

@@ -9,13 +9,7 @@ import {
   type Requirement,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall, usePolledCall } from '../../api/hooks.js';
-import { Button, IconButton } from '../../components/button.js';
-import { Card, StatGrid, StatTile } from '../../components/card.js';
-import { ListRow } from '../../components/list-row.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { Loaded } from '../../components/states.js';
-import { type Tab, Tabs } from '../../components/tabs.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 import { ComplianceConfiguration } from './configuration.js';
 import { Frameworks } from './frameworks.js';
@@ -36,15 +30,15 @@ function Summary({ score, frameworks }: Assessment): ReactNode {
   const sumOf = (key: 'assessed' | 'total'): string =>
     formatNumber(counted.reduce((sum, each) => sum + each[key], 0));
   return (
-    <StatGrid>
-      <StatTile
+    <ui.StatGrid>
+      <ui.StatTile
         label="Overall Compliance"
         icon={Scale}
         value={score === null ? '–' : `${score}%`}
         note={`${sumOf('assessed')} of ${sumOf('total')} requirements assessed`}
       />
       {COUNTED.map(({ status, icon }) => (
-        <StatTile
+        <ui.StatTile
           key={status}
           label={COMPLIANCE_STATUS_NAMES[status]}
           icon={icon}
@@ -52,7 +46,7 @@ function Summary({ score, frameworks }: Assessment): ReactNode {
           note={`Of ${plural(counted.length, 'framework')}`}
         />
       ))}
-    </StatGrid>
+    </ui.StatGrid>
   );
 }
 
@@ -65,21 +59,21 @@ function Notices(): ReactNode {
   });
   if (!data?.total) return null;
   const all = project.can_change && (
-    <Button size="sm" onClick={() => dismiss.mutate({ project: project.id })}>
+    <ui.Button size="sm" onClick={() => dismiss.mutate({ project: project.id })}>
       Dismiss All
-    </Button>
+    </ui.Button>
   );
   return (
-    <Card title={`Alerts and Reminders (${formatNumber(data.total)})`} actions={all} flush>
+    <ui.Card title={`Alerts and Reminders (${formatNumber(data.total)})`} actions={all} flush>
       <ul className="divide-y">
         {data.notices.map(({ id, at, severity, title, text }) => (
-          <ListRow
+          <ui.ListRow
             key={id}
             title={title}
-            badges={<SeverityBadge severity={severity} />}
+            badges={<ui.SeverityBadge severity={severity} />}
             actions={
               project.can_change && (
-                <IconButton
+                <ui.IconButton
                   label={`Dismiss: ${title}`}
                   icon={X}
                   onClick={() => dismiss.mutate({ project: project.id, id })}
@@ -88,12 +82,12 @@ function Notices(): ReactNode {
             }
           >
             <p>
-              {text} <TimeAgo at={at} />
+              {text} <ui.TimeAgo at={at} />
             </p>
-          </ListRow>
+          </ui.ListRow>
         ))}
       </ul>
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -102,7 +96,7 @@ function Assessed({ assessment }: { assessment: Assessment }): ReactNode {
   const { frameworks } = assessment;
   const framework = frameworks.find(({ id }) => id === opened?.framework);
   const requirement = framework?.requirements.find(({ id }) => id === opened?.id);
-  const tabs: Tab[] = [
+  const tabs: ui.Tab[] = [
     { id: 'frameworks', label: 'Frameworks', content: <Frameworks frameworks={frameworks} onOpen={open} /> },
     {
       id: 'requirements',
@@ -120,7 +114,7 @@ function Assessed({ assessment }: { assessment: Assessment }): ReactNode {
     <div className="flex flex-col gap-4">
       <Summary {...assessment} />
       <Notices />
-      <Tabs label="Compliance" tabs={tabs} phoneColumns={2} />
+      <ui.Tabs label="Compliance" tabs={tabs} phoneColumns={2} />
       <p className="text-muted text-xs">{NO_CERTIFICATION} What is not assessed lowers a score.</p>
       {framework && requirement && (
         <RequirementDialog
@@ -136,8 +130,8 @@ function Assessed({ assessment }: { assessment: Assessment }): ReactNode {
 export function ComplianceTab(): ReactNode {
   const assessment = useCall('getCompliance', { project: useProject().project.id });
   return (
-    <Loaded query={assessment} what="the assessment" rows={8}>
+    <ui.Loaded query={assessment} what="the assessment" rows={8}>
       {(loaded) => <Assessed assessment={loaded} />}
-    </Loaded>
+    </ui.Loaded>
   );
 }

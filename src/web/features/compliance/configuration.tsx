@@ -12,12 +12,7 @@ import {
   WARNING_THRESHOLDS,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
-import { Alert, FormError } from '../../components/alert.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Field, InputField, Select, SelectField } from '../../components/field.js';
-import { Loaded } from '../../components/states.js';
-import { Checkbox, Switch } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { entriesIn, numberIn, onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -45,10 +40,10 @@ function FrameworksPart({
   frameworks,
 }: PartProps & { frameworks: Framework[] }): ReactNode {
   return (
-    <Card title="Frameworks">
+    <ui.Card title="Frameworks">
       <div className="flex flex-col gap-3">
         {frameworks.map(({ id, name }) => (
-          <Switch
+          <ui.Switch
             key={id}
             label={name}
             checked={settings.frameworks.includes(id)}
@@ -56,23 +51,23 @@ function FrameworksPart({
           />
         ))}
       </div>
-    </Card>
+    </ui.Card>
   );
 }
 
 function SchedulePart({ settings, change }: PartProps): ReactNode {
   const { frequency, custom_days, next_assessment, reminders, evidence_days } = settings;
   return (
-    <Card title="Assessment Schedule" description="A snapshot is taken on each assessment's day.">
+    <ui.Card title="Assessment Schedule" description="A snapshot is taken on each assessment's day.">
       <div className="grid gap-4 sm:grid-cols-2">
-        <SelectField
+        <ui.SelectField
           label="Frequency"
           value={frequency}
           onChoose={(frequency) => change({ frequency, next_assessment: null })}
           options={FREQUENCIES}
         />
         {frequency === 'custom' && (
-          <InputField
+          <ui.InputField
             label="Days between assessments"
             name="custom_days"
             type="number"
@@ -83,7 +78,7 @@ function SchedulePart({ settings, change }: PartProps): ReactNode {
           />
         )}
         {frequency !== 'none' && (
-          <InputField
+          <ui.InputField
             label="Next assessment"
             hint="Left empty, one period from today."
             type="date"
@@ -91,7 +86,7 @@ function SchedulePart({ settings, change }: PartProps): ReactNode {
             onChange={({ target }) => change({ next_assessment: target.value || null })}
           />
         )}
-        <InputField
+        <ui.InputField
           label="Days that a scan counts as evidence"
           name="evidence_days"
           type="number"
@@ -103,7 +98,7 @@ function SchedulePart({ settings, change }: PartProps): ReactNode {
         <fieldset className="col-span-full flex flex-col gap-2">
           <legend className="mb-2 font-medium text-sm">Reminders, also of due requirements</legend>
           {REMINDER_DAYS.map((days) => (
-            <Checkbox
+            <ui.Checkbox
               key={days}
               label={days === 0 ? 'On the day' : `${days} days before`}
               checked={reminders.includes(days)}
@@ -112,7 +107,7 @@ function SchedulePart({ settings, change }: PartProps): ReactNode {
           ))}
         </fieldset>
       </div>
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -127,7 +122,7 @@ function NotificationsPart({
     label: string,
     values: readonly number[],
   ): ReactNode => (
-    <SelectField
+    <ui.SelectField
       label={label}
       value={settings[key]}
       onChange={({ target }) => change({ [key]: Number(target.value) })}
@@ -136,11 +131,11 @@ function NotificationsPart({
     />
   );
   return (
-    <Card title="Notifications">
+    <ui.Card title="Notifications">
       <div className="grid gap-4 sm:grid-cols-2">
         {threshold('critical_below', 'Critical alert threshold', CRITICAL_THRESHOLDS)}
         {threshold('warning_below', 'Warning threshold', WARNING_THRESHOLDS)}
-        <SelectField
+        <ui.SelectField
           label="Notification method"
           value={settings.method}
           onChoose={(method) => change({ method })}
@@ -148,8 +143,8 @@ function NotificationsPart({
           nameOf={(method) => METHOD_NAMES[method]}
         />
         {settings.method === 'slack' && (
-          <Field label="Slack channel" hint="Channels are added under Advanced Settings.">
-            <Select
+          <ui.Field label="Slack channel" hint="Channels are added under Advanced Settings.">
+            <ui.Select
               value={settings.slack_channel ?? ''}
               onChange={({ target }) => change({ slack_channel: target.value || null })}
             >
@@ -161,10 +156,10 @@ function NotificationsPart({
                     {name}
                   </option>
                 ))}
-            </Select>
-          </Field>
+            </ui.Select>
+          </ui.Field>
         )}
-        <InputField
+        <ui.InputField
           label="Recipients"
           className="col-span-full"
           hint={
@@ -176,7 +171,7 @@ function NotificationsPart({
           defaultValue={settings.recipients.join(', ')}
         />
       </div>
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -214,48 +209,48 @@ function ConfigurationForm({ saved, frameworks }: ConfigurationFormProps): React
   return (
     <form className="flex flex-col gap-4" onSubmit={submit}>
       {saved.problem && (
-        <Alert tone="danger" title="The schedule and the alerts have stopped">
+        <ui.Alert tone="danger" title="The schedule and the alerts have stopped">
           {saved.problem}
-        </Alert>
+        </ui.Alert>
       )}
-      {!saved.is_active && <Alert>Alerts and reminders begin once this is saved.</Alert>}
+      {!saved.is_active && <ui.Alert>Alerts and reminders begin once this is saved.</ui.Alert>}
       <fieldset disabled={!project.can_change} className="grid min-w-0 gap-4 lg:grid-cols-2">
         <FrameworksPart {...part} frameworks={frameworks} />
         <SchedulePart {...part} />
-        <Card
+        <ui.Card
           title="Team and Assignments"
           description="A lead answers for the requirements that have no assignee. An e-mail address is written to."
         >
           <div className="grid gap-3 sm:grid-cols-2">
             {led.map(({ id, name }) => (
-              <InputField key={id} label={`Lead of ${name}`} name={id} defaultValue={settings.leads[id]} />
+              <ui.InputField key={id} label={`Lead of ${name}`} name={id} defaultValue={settings.leads[id]} />
             ))}
           </div>
-        </Card>
+        </ui.Card>
         <div className="grid gap-4">
           <NotificationsPart {...part} canSendMail={saved.can_send_mail} />
-          <Card title="Integration Settings">
+          <ui.Card title="Integration Settings">
             <div className="flex flex-col gap-3">
-              <Switch
+              <ui.Switch
                 label="Tell the notification channels"
                 hint="Those that subscribe to compliance, webhooks included."
                 checked={settings.announces}
                 onCheckedChange={(announces) => part.change({ announces })}
               />
-              <Switch
+              <ui.Switch
                 label="Count SIEM events as evidence of logging"
                 checked={settings.counts_siem}
                 onCheckedChange={(counts_siem) => part.change({ counts_siem })}
               />
             </div>
-          </Card>
+          </ui.Card>
         </div>
       </fieldset>
-      <FormError error={save.error} />
+      <ui.FormError error={save.error} />
       {project.can_change && (
-        <Button type="submit" variant="primary" icon={Save} className="self-start" busy={save.isPending}>
+        <ui.Button type="submit" variant="primary" icon={Save} className="self-start" busy={save.isPending}>
           Save Configuration
-        </Button>
+        </ui.Button>
       )}
     </form>
   );
@@ -264,8 +259,8 @@ function ConfigurationForm({ saved, frameworks }: ConfigurationFormProps): React
 export function ComplianceConfiguration({ frameworks }: { frameworks: Framework[] }): ReactNode {
   const saved = useCall('getComplianceSettings', { project: useProject().project.id });
   return (
-    <Loaded query={saved} what="the configuration" rows={8}>
+    <ui.Loaded query={saved} what="the configuration" rows={8}>
       {(loaded) => <ConfigurationForm saved={loaded} frameworks={frameworks} />}
-    </Loaded>
+    </ui.Loaded>
   );
 }

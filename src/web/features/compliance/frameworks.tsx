@@ -8,13 +8,7 @@ import {
   type Requirement,
   type RequirementStatus,
 } from '../../../core/shared/contracts/index.js';
-import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Meter } from '../../components/charts/meter.js';
-import { Dialog } from '../../components/dialog.js';
-import { Section } from '../../components/facts.js';
-import { Tooltip } from '../../components/tooltip.js';
+import * as ui from '../../components/index.js';
 import { formatDate } from '../../support/format.js';
 import { ComplianceBadge, requirementsOf } from './badges.js';
 
@@ -39,13 +33,13 @@ function RequirementsDialog({
 }: FrameworksProps & { framework: Framework; onClose: () => void }): ReactNode {
   const requirements = requirementsOf(framework, frameworks);
   return (
-    <Dialog shape="lg" title={framework.name} description={framework.description} onClose={onClose}>
+    <ui.Dialog shape="lg" title={framework.name} description={framework.description} onClose={onClose}>
       <div className="flex flex-col gap-5">
         {ORDER.map((status) => {
           const own = requirements.filter((each) => each.status === status);
           return (
             own.length > 0 && (
-              <Section key={status} title={`${COMPLIANCE_STATUS_NAMES[status]} (${own.length})`}>
+              <ui.Section key={status} title={`${COMPLIANCE_STATUS_NAMES[status]} (${own.length})`}>
                 <ul className="divide-y rounded-lg border">
                   {own.map((each) => (
                     <li key={`${each.framework} ${each.id}`}>
@@ -60,18 +54,18 @@ function RequirementsDialog({
                         </span>{' '}
                         <span className="mr-auto">{each.title}</span>
                         {each.finding_count > 0 && (
-                          <Badge tone="danger">{plural(each.finding_count, 'finding')}</Badge>
+                          <ui.Badge tone="danger">{plural(each.finding_count, 'finding')}</ui.Badge>
                         )}
                       </button>
                     </li>
                   ))}
                 </ul>
-              </Section>
+              </ui.Section>
             )
           );
         })}
       </div>
-    </Dialog>
+    </ui.Dialog>
   );
 }
 
@@ -92,8 +86,12 @@ function FrameworkCard({ framework, onView }: { framework: Framework; onView: ()
   } = framework;
   const actions = (
     <>
-      {summarises.length > 0 ? <Badge tone="accent">Summary</Badge> : <ComplianceBadge status={status} />}
-      <Tooltip text={description}>
+      {summarises.length > 0 ? (
+        <ui.Badge tone="accent">Summary</ui.Badge>
+      ) : (
+        <ComplianceBadge status={status} />
+      )}
+      <ui.Tooltip text={description}>
         <button
           type="button"
           aria-label={`About ${name}`}
@@ -102,18 +100,18 @@ function FrameworkCard({ framework, onView }: { framework: Framework; onView: ()
         >
           <Info />
         </button>
-      </Tooltip>
+      </ui.Tooltip>
     </>
   );
   return (
-    <Card
+    <ui.Card
       title={name}
       description={summarises.length > 0 ? 'Of ECC, PDPL and SAMA' : category}
       actions={actions}
     >
       <div className="flex flex-col gap-2 text-muted text-xs">
         <p className="font-semibold text-2xl text-ink tabular-nums">{score === null ? '–' : `${score}%`}</p>
-        <Meter label={`Score of ${name}`} value={score ?? 0} />
+        <ui.Meter label={`Score of ${name}`} value={score ?? 0} />
         <p>
           {completed} compliant and {assessed} assessed, of {total} {unit}
         </p>
@@ -121,11 +119,11 @@ function FrameworkCard({ framework, onView }: { framework: Framework; onView: ()
           Last assessment: {last_assessment ? formatDate(last_assessment) : 'none'} · Next due:{' '}
           {next_due ?? 'not scheduled'}
         </p>
-        <Button className="mt-1" onClick={onView}>
+        <ui.Button className="mt-1" onClick={onView}>
           View Requirements
-        </Button>
+        </ui.Button>
       </div>
-    </Card>
+    </ui.Card>
   );
 }
 

@@ -9,15 +9,7 @@ import {
   type Snapshot,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Dialog } from '../../components/dialog.js';
-import { Facts, Section } from '../../components/facts.js';
-import { Field, Input, InputField } from '../../components/field.js';
-import { QuerySelect } from '../../components/filters.js';
-import { EmptyState, Loaded } from '../../components/states.js';
-import { Pager, Row, Table, Td } from '../../components/table.js';
-import { useDownload } from '../../components/use-download.js';
+import * as ui from '../../components/index.js';
 import { onFields } from '../../support/forms.js';
 import { chosenIn, useQueryString } from '../../support/query.js';
 import { toast } from '../../support/toast.js';
@@ -33,22 +25,22 @@ function ReportBlock({ block }: { block: PreviewBlock }): ReactNode {
   if (block.type === 'heading') return <h4 className="font-semibold">{block.text}</h4>;
   if (block.type === 'paragraph') return <p className="wrap-anywhere text-muted">{block.text}</p>;
   if (block.type === 'facts')
-    return <Facts facts={Object.fromEntries(block.facts.map(({ label, value }) => [label, value]))} />;
+    return <ui.Facts facts={Object.fromEntries(block.facts.map(({ label, value }) => [label, value]))} />;
   return (
-    <Table
+    <ui.Table
       label={block.columns.map(({ name }) => name).join(', ')}
       columns={block.columns.map(({ name }) => name)}
     >
       {block.rows.map(({ cells }) => (
-        <Row key={cells.join()}>
+        <ui.Row key={cells.join()}>
           {block.columns.map(({ name }, column) => (
-            <Td key={name} className="align-top">
+            <ui.Td key={name} className="align-top">
               {cells[column]}
-            </Td>
+            </ui.Td>
           ))}
-        </Row>
+        </ui.Row>
       ))}
-    </Table>
+    </ui.Table>
   );
 }
 
@@ -61,31 +53,31 @@ interface PreviewDialogProps {
 function PreviewDialog({ id, framework, onClose }: PreviewDialogProps): ReactNode {
   const preview = useCall('previewSnapshot', { id, framework });
   return (
-    <Dialog shape="lg" title="Compliance Report" onClose={onClose}>
-      <Loaded query={preview} what="the report" rows={8}>
+    <ui.Dialog shape="lg" title="Compliance Report" onClose={onClose}>
+      <ui.Loaded query={preview} what="the report" rows={8}>
         {({ facts, sections }) => (
           <div className="flex flex-col gap-5">
             <ReportBlock block={{ type: 'facts', ...facts }} />
             {sections.map((section) => (
-              <Section key={section.id} title={section.title}>
+              <ui.Section key={section.id} title={section.title}>
                 {[...section.blocks.entries()].map(([place, block]) => (
                   <ReportBlock key={place} block={block} />
                 ))}
-              </Section>
+              </ui.Section>
             ))}
           </div>
         )}
-      </Loaded>
-    </Dialog>
+      </ui.Loaded>
+    </ui.Dialog>
   );
 }
 
 function AuditPack(): ReactNode {
   const { project } = useProject();
-  const saving = useDownload('downloadAuditPack');
+  const saving = ui.useDownload('downloadAuditPack');
 
   return (
-    <Card
+    <ui.Card
       title="Audit Pack"
       description="A period's scans, triage, exceptions, overdue findings, snapshots and evidence, as one ZIP."
     >
@@ -95,15 +87,15 @@ function AuditPack(): ReactNode {
           saving.mutate({ project: project.id, from: field('from'), to: field('to') }),
         )}
       >
-        <Field label="From">
-          <Input name="from" type="date" required defaultValue={dayOf(Date.now() - QUARTER_MS)} />
-        </Field>
-        <InputField label="To" name="to" type="date" required defaultValue={dayOf(Date.now())} />
-        <Button type="submit" icon={FileDown} busy={saving.isPending}>
+        <ui.Field label="From">
+          <ui.Input name="from" type="date" required defaultValue={dayOf(Date.now() - QUARTER_MS)} />
+        </ui.Field>
+        <ui.InputField label="To" name="to" type="date" required defaultValue={dayOf(Date.now())} />
+        <ui.Button type="submit" icon={FileDown} busy={saving.isPending}>
           Export Audit Pack
-        </Button>
+        </ui.Button>
       </form>
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -121,7 +113,7 @@ export function ComplianceReports({ frameworks }: { frameworks: Framework[] }): 
   });
   const actions = (
     <>
-      <QuerySelect
+      <ui.QuerySelect
         name="framework"
         label="Framework"
         all="All frameworks"
@@ -129,49 +121,49 @@ export function ComplianceReports({ frameworks }: { frameworks: Framework[] }): 
         nameOf={(id) => frameworks.find((each) => each.id === id)?.name ?? id}
       />
       {project.can_change && (
-        <Button
+        <ui.Button
           variant="primary"
           icon={Camera}
           busy={take.isPending}
           onClick={() => take.mutate({ project: project.id })}
         >
           Take Snapshot
-        </Button>
+        </ui.Button>
       )}
     </>
   );
   const actionsOf = ({ id }: Snapshot): ReactNode => (
     <>
-      <Button size="sm" icon={Eye} onClick={() => setPreviewId(id)}>
+      <ui.Button size="sm" icon={Eye} onClick={() => setPreviewId(id)}>
         Preview
-      </Button>
+      </ui.Button>
       <SnapshotDownload id={id} framework={framework} via="downloadSnapshot" />
     </>
   );
   return (
     <div className="flex flex-col gap-4">
-      <Card
+      <ui.Card
         title="Snapshots"
         description="The assessment on a day. A snapshot is never changed or deleted."
         actions={actions}
         flush
       >
-        <Loaded query={list} what="the snapshots">
+        <ui.Loaded query={list} what="the snapshots">
           {({ snapshots, ...paging }) => (
             <>
               {snapshots.length === 0 && (
-                <EmptyState
+                <ui.EmptyState
                   icon={FileText}
                   title="No snapshots yet"
                   text="Take one now, or set an assessment schedule under Configuration."
                 />
               )}
               <SnapshotList snapshots={snapshots} actionsOf={actionsOf} />
-              <Pager {...paging} onPage={setPage} />
+              <ui.Pager {...paging} onPage={setPage} />
             </>
           )}
-        </Loaded>
-      </Card>
+        </ui.Loaded>
+      </ui.Card>
       <AuditPack />
       {previewId && (
         <PreviewDialog id={previewId} framework={framework} onClose={() => setPreviewId(undefined)} />

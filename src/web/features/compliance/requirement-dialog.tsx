@@ -11,18 +11,7 @@ import {
   type Requirement,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, usePagedCall } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Badge } from '../../components/badge.js';
-import { Button, IconButton, TextLink } from '../../components/button.js';
-import { Dialog, DialogFooter } from '../../components/dialog.js';
-import { Section } from '../../components/facts.js';
-import { Field, Input, InputField, SelectField, Textarea } from '../../components/field.js';
-import { FilePicker } from '../../components/file-picker.js';
-import { ListRow } from '../../components/list-row.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { Loaded } from '../../components/states.js';
-import { Pager } from '../../components/table.js';
-import { useDownload } from '../../components/use-download.js';
+import * as ui from '../../components/index.js';
 import { attachmentOf } from '../../support/attachment.js';
 import { formatDate, sentenceCase } from '../../support/format.js';
 import { onFields } from '../../support/forms.js';
@@ -38,19 +27,19 @@ function Gaps({ of }: { of: Key }): ReactNode {
   const [page, setPage] = useState(1);
   const list = usePagedCall('listRequirementFindings', { ...of, page, limit: FINDINGS_PER_PAGE });
   return (
-    <Loaded query={list} what="the findings" rows={2}>
+    <ui.Loaded query={list} what="the findings" rows={2}>
       {({ findings, ...paging }) => (
         <div className="rounded-lg border">
           <ul className="divide-y">
             {findings.map(
               ({ id, title, severity, status, location, accepted_by, accepted_until, status_reason }) => (
-                <ListRow
+                <ui.ListRow
                   key={id}
-                  title={<TextLink to={`/security-findings?finding=${id}`}>{title}</TextLink>}
+                  title={<ui.TextLink to={`/security-findings?finding=${id}`}>{title}</ui.TextLink>}
                   badges={
                     <>
-                      <SeverityBadge severity={severity} />
-                      {status !== 'open' && <Badge>{sentenceCase(status)}</Badge>}
+                      <ui.SeverityBadge severity={severity} />
+                      {status !== 'open' && <ui.Badge>{sentenceCase(status)}</ui.Badge>}
                     </>
                   }
                 >
@@ -60,20 +49,20 @@ function Gaps({ of }: { of: Key }): ReactNode {
                       Accepted by {accepted_by} until {accepted_until ?? 'further notice'}: {status_reason}
                     </p>
                   )}
-                </ListRow>
+                </ui.ListRow>
               ),
             )}
           </ul>
-          <Pager {...paging} onPage={setPage} />
+          <ui.Pager {...paging} onPage={setPage} />
         </div>
       )}
-    </Loaded>
+    </ui.Loaded>
   );
 }
 
 function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
   const { can_change } = useProject().project;
-  const saving = useDownload('getEvidenceFile');
+  const saving = ui.useDownload('getEvidenceFile');
   const update = useAction('updateRequirement', {
     refreshes: COMPLIANCE_CALLS,
     failure: 'Failed to change the files',
@@ -92,7 +81,7 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
           </button>
           <span className="mr-auto truncate text-muted text-xs">{added_by}</span>
           {can_change && (
-            <IconButton
+            <ui.IconButton
               label={`Remove ${name}`}
               icon={Trash2}
               onClick={() => update.mutate({ ...of, remove_files: [id] })}
@@ -101,7 +90,7 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
         </p>
       ))}
       {can_change && (
-        <FilePicker
+        <ui.FilePicker
           size="sm"
           icon={Paperclip}
           multiple
@@ -110,7 +99,7 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
           onFiles={attach}
         >
           Attach Files
-        </FilePicker>
+        </ui.FilePicker>
       )}
     </>
   );
@@ -156,12 +145,12 @@ function AttestationForm({ of, requirement, onClose }: AttestationFormProps): Re
   return (
     <form onSubmit={submit}>
       <fieldset disabled={!can_change} className="grid gap-4 sm:grid-cols-3">
-        <Field label="Assignee">
-          <Input name="assignee" placeholder="A name or an e-mail" defaultValue={assignee ?? ''} />
-        </Field>
-        <InputField label="Due date" name="due" type="date" defaultValue={due_date ?? ''} />
-        <SelectField label="Priority" name="priority" defaultValue={priority} options={PRIORITIES} />
-        <SelectField
+        <ui.Field label="Assignee">
+          <ui.Input name="assignee" placeholder="A name or an e-mail" defaultValue={assignee ?? ''} />
+        </ui.Field>
+        <ui.InputField label="Due date" name="due" type="date" defaultValue={due_date ?? ''} />
+        <ui.SelectField label="Priority" name="priority" defaultValue={priority} options={PRIORITIES} />
+        <ui.SelectField
           label="Attestation"
           className="sm:col-span-2"
           hint={attestation && `Given by ${attestation.by} on ${formatDate(attestation.at)}`}
@@ -173,31 +162,31 @@ function AttestationForm({ of, requirement, onClose }: AttestationFormProps): Re
         />
         {status && (
           <>
-            <Field label="Valid until" hint="By default, for a year.">
-              <Input name="until" type="date" defaultValue={attestation?.valid_until} />
-            </Field>
-            <Field label="What it rests on" className="col-span-full">
-              <Textarea name="statement" required rows={2} defaultValue={attestation?.statement} />
-            </Field>
+            <ui.Field label="Valid until" hint="By default, for a year.">
+              <ui.Input name="until" type="date" defaultValue={attestation?.valid_until} />
+            </ui.Field>
+            <ui.Field label="What it rests on" className="col-span-full">
+              <ui.Textarea name="statement" required rows={2} defaultValue={attestation?.statement} />
+            </ui.Field>
           </>
         )}
-        <Field label="Notes" className="col-span-full">
-          <Textarea name="note" rows={2} defaultValue={note ?? ''} />
-        </Field>
+        <ui.Field label="Notes" className="col-span-full">
+          <ui.Textarea name="note" rows={2} defaultValue={note ?? ''} />
+        </ui.Field>
         {update.error && (
           <div className="col-span-full">
-            <FormError error={update.error} />
+            <ui.FormError error={update.error} />
           </div>
         )}
       </fieldset>
-      <DialogFooter>
-        <Button onClick={onClose}>Close</Button>
+      <ui.DialogFooter>
+        <ui.Button onClick={onClose}>Close</ui.Button>
         {can_change && (
-          <Button type="submit" variant="primary" busy={update.isPending}>
+          <ui.Button type="submit" variant="primary" busy={update.isPending}>
             Save Requirement
-          </Button>
+          </ui.Button>
         )}
-      </DialogFooter>
+      </ui.DialogFooter>
     </form>
   );
 }
@@ -212,28 +201,28 @@ export function RequirementDialog({ framework, requirement, onClose }: Requireme
   const { id, title, description, status, reason, evidence, files, finding_count } = requirement;
   const of = { project: useProject().project.id, framework: requirement.framework, requirement: id };
   return (
-    <Dialog shape="lg" title={`${framework} ${id}: ${title}`} description={description} onClose={onClose}>
+    <ui.Dialog shape="lg" title={`${framework} ${id}: ${title}`} description={description} onClose={onClose}>
       <div className="flex flex-col gap-5">
         <p className="wrap-anywhere text-sm">
           <ComplianceBadge status={status} /> {reason}
         </p>
         {finding_count > 0 && (
-          <Section title="Findings against it">
+          <ui.Section title="Findings against it">
             <Gaps of={of} />
-          </Section>
+          </ui.Section>
         )}
-        <Section title="Evidence">
+        <ui.Section title="Evidence">
           {evidence.length + files.length === 0 && <p className="text-muted">None.</p>}
           {evidence.map(({ text, scan_id, expires_at }) => (
             <p key={text} className="wrap-anywhere">
-              {scan_id ? <TextLink to={`/results/${scan_id}`}>{text}</TextLink> : text}{' '}
+              {scan_id ? <ui.TextLink to={`/results/${scan_id}`}>{text}</ui.TextLink> : text}{' '}
               <span className="text-muted text-xs">counts until {formatDate(expires_at)}</span>
             </p>
           ))}
           <Files of={of} files={files} />
-        </Section>
+        </ui.Section>
         <AttestationForm of={of} requirement={requirement} onClose={onClose} />
       </div>
-    </Dialog>
+    </ui.Dialog>
   );
 }

@@ -7,10 +7,7 @@ import {
   REQUIREMENT_STATUSES,
   type Requirement,
 } from '../../../core/shared/contracts/index.js';
-import { Card } from '../../components/card.js';
-import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
-import { EmptyState } from '../../components/states.js';
-import { Pager, Row, Table, Td } from '../../components/table.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { ComplianceBadge, requirementsOf } from './badges.js';
@@ -39,28 +36,28 @@ export function RequirementsTable({ frameworks, onOpen }: RequirementsTableProps
   const page = Math.min(pageIn(query), Math.ceil(matching.length / PER_PAGE) || 1);
 
   return (
-    <Card flush>
-      <Toolbar>
-        <QuerySearch label="Search requirements" />
-        <QuerySelect
+    <ui.Card flush>
+      <ui.Toolbar>
+        <ui.QuerySearch label="Search requirements" />
+        <ui.QuerySelect
           name="framework"
           label="Framework"
           all="All frameworks"
           options={enabled.map(({ id }) => id)}
           nameOf={nameOf}
         />
-        <QuerySelect
+        <ui.QuerySelect
           name="status"
           label="Status"
           all="All statuses"
           options={REQUIREMENT_STATUSES}
           nameOf={(each) => COMPLIANCE_STATUS_NAMES[each]}
         />
-      </Toolbar>
+      </ui.Toolbar>
       {matching.length === 0 ? (
-        <EmptyState title="No requirement matches" />
+        <ui.EmptyState title="No requirement matches" />
       ) : (
-        <Table
+        <ui.Table
           label="Requirements"
           className="border-t"
           columns={[
@@ -73,8 +70,8 @@ export function RequirementsTable({ frameworks, onOpen }: RequirementsTableProps
           ]}
         >
           {matching.slice((page - 1) * PER_PAGE, page * PER_PAGE).map((each) => (
-            <Row key={`${each.framework} ${each.id}`}>
-              <Td className="w-full max-w-0">
+            <ui.Row key={`${each.framework} ${each.id}`}>
+              <ui.Td className="w-full max-w-0">
                 <button
                   type="button"
                   className="block max-w-full truncate font-medium hover:text-accent hover:underline"
@@ -85,23 +82,23 @@ export function RequirementsTable({ frameworks, onOpen }: RequirementsTableProps
                 <p className="truncate text-muted text-xs">
                   {nameOf(each.framework)} · {each.id}
                 </p>
-              </Td>
-              <Td>
+              </ui.Td>
+              <ui.Td>
                 <ComplianceBadge status={each.status} />
-              </Td>
-              <Td className="max-md:hidden">{sentenceCase(each.priority)}</Td>
-              <Td className="whitespace-nowrap text-muted max-lg:hidden">{each.due_date ?? '–'}</Td>
-              <Td className="max-w-44 truncate text-muted max-lg:hidden">{each.assignee ?? '–'}</Td>
-              <Td className="whitespace-nowrap text-muted max-md:hidden">
+              </ui.Td>
+              <ui.Td className="max-md:hidden">{sentenceCase(each.priority)}</ui.Td>
+              <ui.Td className="whitespace-nowrap text-muted max-lg:hidden">{each.due_date ?? '–'}</ui.Td>
+              <ui.Td className="max-w-44 truncate text-muted max-lg:hidden">{each.assignee ?? '–'}</ui.Td>
+              <ui.Td className="whitespace-nowrap text-muted max-md:hidden">
                 {each.finding_count > 0
                   ? plural(each.finding_count, 'finding')
                   : plural(each.evidence.length + each.files.length + (each.attestation ? 1 : 0), 'item')}
-              </Td>
-            </Row>
+              </ui.Td>
+            </ui.Row>
           ))}
-        </Table>
+        </ui.Table>
       )}
-      <Pager page={page} limit={PER_PAGE} total={matching.length} />
-    </Card>
+      <ui.Pager page={page} limit={PER_PAGE} total={matching.length} />
+    </ui.Card>
   );
 }

@@ -8,13 +8,7 @@ import {
   type Snapshot,
 } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { ListRow } from '../../components/list-row.js';
-import { Menu, MenuItem } from '../../components/menu.js';
-import { Pager } from '../../components/table.js';
-import { useDownload } from '../../components/use-download.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime } from '../../support/format.js';
 
 interface SnapshotDownloadProps {
@@ -24,21 +18,21 @@ interface SnapshotDownloadProps {
 }
 
 export function SnapshotDownload({ id, framework, via }: SnapshotDownloadProps): ReactNode {
-  const saving = useDownload(via);
+  const saving = ui.useDownload(via);
   return (
-    <Menu
+    <ui.Menu
       trigger={
-        <Button size="sm" icon={FileDown} busy={saving.isPending}>
+        <ui.Button size="sm" icon={FileDown} busy={saving.isPending}>
           Download
-        </Button>
+        </ui.Button>
       }
     >
       {SNAPSHOT_FORMATS.map((format) => (
-        <MenuItem key={format} onSelect={() => saving.mutate({ id, format, framework })}>
+        <ui.MenuItem key={format} onSelect={() => saving.mutate({ id, format, framework })}>
           {format.toUpperCase()}
-        </MenuItem>
+        </ui.MenuItem>
       ))}
-    </Menu>
+    </ui.Menu>
   );
 }
 
@@ -51,14 +45,14 @@ export function SnapshotList({ snapshots, actionsOf }: SnapshotListProps): React
   return (
     <ul className="divide-y">
       {snapshots.map((each) => (
-        <ListRow
+        <ui.ListRow
           key={each.id}
           title={`${each.project}, ${formatDateTime(each.taken_at)}`}
-          badges={<Badge>{percentOf(each.score)}</Badge>}
+          badges={<ui.Badge>{percentOf(each.score)}</ui.Badge>}
           actions={actionsOf(each)}
         >
           {plural(each.frameworks.length, 'framework')} · taken by {each.taken_by ?? 'the schedule'}
-        </ListRow>
+        </ui.ListRow>
       ))}
     </ul>
   );
@@ -70,12 +64,12 @@ export function OrphanedSnapshots(): ReactNode {
   const { data } = useCall('listOrphanedSnapshots', { page, limit: 10 });
   if (!data?.total) return null;
   return (
-    <Card title="Compliance Snapshots of Deleted Projects" flush>
+    <ui.Card title="Compliance Snapshots of Deleted Projects" flush>
       <SnapshotList
         snapshots={data.snapshots}
         actionsOf={({ id }) => <SnapshotDownload id={id} via="downloadOrphanedSnapshot" />}
       />
-      <Pager {...data} onPage={setPage} />
-    </Card>
+      <ui.Pager {...data} onPage={setPage} />
+    </ui.Card>
   );
 }

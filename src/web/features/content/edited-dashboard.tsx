@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { CARD } from '../../components/card.js';
+import * as ui from '../../components/index.js';
 import { PageText } from './page-text.js';
 import { EditedPage, usePage } from './site-pages.js';
 
@@ -10,7 +10,7 @@ export function EditedDashboard({ children }: { children: ReactNode }): ReactNod
     <EditedPage page="dashboard">
       {(title + description + content).trim() && (
         <div className="mx-auto w-full max-w-7xl px-4 pt-6 lg:px-8">
-          <aside aria-label="Notice" className={`${CARD} wrap-anywhere flex flex-col gap-1 p-4 text-sm`}>
+          <aside aria-label="Notice" className={`${ui.CARD} wrap-anywhere flex flex-col gap-1 p-4 text-sm`}>
             {title && <h2 className="font-semibold text-base">{title}</h2>}
             {description && <p className="text-muted">{description}</p>}
             <PageText text={content} />

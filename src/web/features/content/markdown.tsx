@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
 import ReactMarkdown from 'react-markdown';
-import { TextLink } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 
 const EXTERNAL_URL = /^(?:https?:\/\/|mailto:|tel:)/i;
 const INTERNAL_URL = /^(?:\/(?![/\\])|#)/;
@@ -9,9 +9,9 @@ const INLINE_IMAGE = /^data:image\/(?:png|jpeg|gif|webp);base64,/;
 function SafeLink({ href = '', title, children }: ComponentProps<'a'>): ReactNode {
   if (INTERNAL_URL.test(href)) {
     return (
-      <TextLink to={href} title={title}>
+      <ui.TextLink to={href} title={title}>
         {children}
-      </TextLink>
+      </ui.TextLink>
     );
   }
   if (!EXTERNAL_URL.test(href)) return children;

@@ -8,7 +8,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import { serverUrl } from '../../api/client.js';
 import { useCall } from '../../api/hooks.js';
-import { SeoTitle } from '../../components/site-names.js';
+import * as ui from '../../components/index.js';
 
 /** A page has its default text until the content has loaded, and if loading fails. */
 export function usePage(id: PageId): ServedPage {
@@ -33,8 +33,8 @@ export function StyledAs({ page, children }: { page: PageId; children: ReactNode
 /** Applies a page's custom CSS and its SEO title. */
 export function EditedPage({ page, children }: { page: PageId; children: ReactNode }): ReactNode {
   return (
-    <SeoTitle value={usePage(page).seoTitle}>
+    <ui.SeoTitle value={usePage(page).seoTitle}>
       <StyledAs page={page}>{children}</StyledAs>
-    </SeoTitle>
+    </ui.SeoTitle>
   );
 }

@@ -2,11 +2,7 @@ import { Bug, CalendarClock, Gauge, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
-import { ButtonLink } from '../../components/button.js';
-import { Card, StatGrid, StatTile } from '../../components/card.js';
-import { FeatureList } from '../../components/feature-list.js';
-import { LogoMark } from '../../components/logo.js';
-import { Page } from '../../components/page.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { formatDay } from '../../support/format.js';
 import { SecurityPanel } from '../account/security-panel.js';
@@ -22,7 +18,7 @@ function Banner(): ReactNode {
   const tier = useSignedIn().account.subscription_tier;
   return (
     <div className="flex flex-wrap items-center gap-4 rounded-xl border border-accent/25 bg-accent-soft p-4">
-      <LogoMark className="size-9 max-sm:hidden" />
+      <ui.LogoMark className="size-9 max-sm:hidden" />
       <div className="min-w-0 flex-1 basis-64">
         <p className="font-semibold">You are on the {tier} tier</p>
         <p className="text-muted text-sm">
@@ -31,9 +27,9 @@ function Banner(): ReactNode {
       </div>
       <div className="flex flex-wrap gap-2">
         <PracticeButton />
-        <ButtonLink to="/#pricing" variant="primary">
+        <ui.ButtonLink to="/#pricing" variant="primary">
           {tier === 'Free' ? 'Upgrade Now' : 'Upgrade to Pro'}
-        </ButtonLink>
+        </ui.ButtonLink>
       </div>
     </div>
   );
@@ -46,42 +42,42 @@ export function BasicView({ statistics }: { statistics: Statistics }): ReactNode
   const { subscription_tier: tier, usage } = account;
   const limit = usage.limit ?? Number.POSITIVE_INFINITY;
   return (
-    <Page
+    <ui.Page
       title={`${tier} Dashboard`}
       description={project.description || `Project ${project.name}`}
       actions={<TierButtons />}
     >
       <Banner />
-      <StatGrid>
-        <StatTile
+      <ui.StatGrid>
+        <ui.StatTile
           label="Scans Used"
           icon={Gauge}
           value={`${usage.used}/${formatNumber(limit)}`}
           note="Each target counts as one"
         />
-        <StatTile
+        <ui.StatTile
           label="Scans Left"
           icon={CalendarClock}
           value={Math.max(limit - usage.used, 0)}
           note={`Resets on ${formatDay(usage.resets_at)}`}
         />
-        <StatTile label="Total Scans" icon={Radar} value={statistics.total_scans} note="In this project" />
-        <StatTile
+        <ui.StatTile label="Total Scans" icon={Radar} value={statistics.total_scans} note="In this project" />
+        <ui.StatTile
           label="Open Findings"
           icon={Bug}
           value={statistics.open_findings}
           note={`${formatNumber(statistics.critical_vulnerabilities)} critical`}
         />
-      </StatGrid>
+      </ui.StatGrid>
       <ServiceGrid />
       <div className="grid gap-4 lg:grid-cols-2">
         <RecentScans />
         <RecentFindings />
-        <Card title={`Included in ${tier}`}>
-          <FeatureList features={featuresOf(tier)} />
-        </Card>
+        <ui.Card title={`Included in ${tier}`}>
+          <ui.FeatureList features={featuresOf(tier)} />
+        </ui.Card>
         <SecurityPanel />
       </div>
-    </Page>
+    </ui.Page>
   );
 }

@@ -1,6 +1,6 @@
 import { lazy, type ReactNode } from 'react';
 import { tierAllows } from '../../../core/shared/contracts/index.js';
-import { ErrorState } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { RouteLoading } from '../../session/guards.js';
 import { EditedDashboard } from '../content/edited-dashboard.js';
 import { useProject } from '../projects/current-project.js';
@@ -15,7 +15,7 @@ function ProjectDashboard(): ReactNode {
   const { tier } = useProject().project;
   const { data, error, refetch } = useLiveStatistics();
   if (error)
-    return <ErrorState title="Could not load your dashboard" error={error} onRetry={() => refetch()} />;
+    return <ui.ErrorState title="Could not load your dashboard" error={error} onRetry={() => refetch()} />;
   if (!data) return <RouteLoading />;
   if (tier === 'Enterprise') return <EnterpriseView statistics={data} />;
   if (tier === 'Team') return <TeamView statistics={data} />;

@@ -1,21 +1,22 @@
 import type { ReactNode } from 'react';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
-import { onDemand } from '../../components/on-demand.js';
-import { type Tab, Tabs } from '../../components/tabs.js';
+import * as ui from '../../components/index.js';
 import { EnterpriseOverview } from '../enterprise/overview.js';
 import { DashboardFrame } from './professional-view.js';
 
-const ScanOverviewTab = onDemand(
+const ScanOverviewTab = ui.onDemand(
   async () => (await import('../enterprise/scan-overview.js')).ScanOverviewTab,
 );
-const ComplianceTab = onDemand(async () => (await import('../compliance/compliance-tab.js')).ComplianceTab);
-const SiemTab = onDemand(async () => (await import('../destinations/siem-tab.js')).SiemTab);
-const AdvancedSettings = onDemand(
+const ComplianceTab = ui.onDemand(
+  async () => (await import('../compliance/compliance-tab.js')).ComplianceTab,
+);
+const SiemTab = ui.onDemand(async () => (await import('../destinations/siem-tab.js')).SiemTab);
+const AdvancedSettings = ui.onDemand(
   async () => (await import('../enterprise/advanced-settings.js')).AdvancedSettings,
 );
 
 export default function EnterpriseView({ statistics }: { statistics: Statistics }): ReactNode {
-  const tabs: Tab[] = [
+  const tabs: ui.Tab[] = [
     {
       id: 'overview',
       label: 'Dashboard Overview',
@@ -34,7 +35,7 @@ export default function EnterpriseView({ statistics }: { statistics: Statistics 
   ];
   return (
     <DashboardFrame title="Enterprise Dashboard">
-      <Tabs label="Enterprise dashboard" tabs={tabs} phoneColumns={3} />
+      <ui.Tabs label="Enterprise dashboard" tabs={tabs} phoneColumns={3} />
     </DashboardFrame>
   );
 }

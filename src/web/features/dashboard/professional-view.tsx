@@ -2,11 +2,7 @@ import { Activity, Bug, CircleCheck, Plus, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
-import { ButtonLink } from '../../components/button.js';
-import { StatGrid, StatTile } from '../../components/card.js';
-import { onDemand } from '../../components/on-demand.js';
-import { Page } from '../../components/page.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { SecurityPanel } from '../account/security-panel.js';
 import { useProject } from '../projects/current-project.js';
 import { QuickActions } from '../scan-start/quick-actions.js';
@@ -15,41 +11,41 @@ import { RecentFindings } from './recent-findings.js';
 import { RecentScans } from './recent-scans.js';
 import { TierButtons } from './tier-buttons.js';
 
-const Automation = onDemand(async () => (await import('../schedules/automation.js')).Automation);
+const Automation = ui.onDemand(async () => (await import('../schedules/automation.js')).Automation);
 
 function Figures({ statistics }: { statistics: Statistics }): ReactNode {
   const { total_scans, last_scan_at, success_rate, completed_scans, active_scans } = statistics;
   const { total_findings, open_findings, critical_vulnerabilities } = statistics;
   return (
-    <StatGrid>
-      <StatTile
+    <ui.StatGrid>
+      <ui.StatTile
         label="Total Scans"
         icon={Radar}
         value={total_scans}
         note={
           last_scan_at ? (
             <>
-              Last one <TimeAgo at={last_scan_at} />
+              Last one <ui.TimeAgo at={last_scan_at} />
             </>
           ) : (
             'None yet'
           )
         }
       />
-      <StatTile
+      <ui.StatTile
         label="Success Rate"
         icon={CircleCheck}
         value={success_rate === null ? '–' : `${success_rate}%`}
         note={`${formatNumber(completed_scans)} of ${formatNumber(total_scans)} completed`}
       />
-      <StatTile
+      <ui.StatTile
         label="Total Findings"
         icon={Bug}
         value={total_findings}
         note={`${formatNumber(open_findings)} open, ${formatNumber(critical_vulnerabilities)} critical`}
       />
-      <StatTile label="Active Scans" icon={Activity} value={active_scans} note="Running or queued" />
-    </StatGrid>
+      <ui.StatTile label="Active Scans" icon={Activity} value={active_scans} note="Running or queued" />
+    </ui.StatGrid>
   );
 }
 
@@ -83,15 +79,15 @@ export function DashboardFrame({ title, children }: { title: string; children: R
   const actions = (
     <>
       <TierButtons />
-      <ButtonLink to="/scan" variant="primary" icon={Plus}>
+      <ui.ButtonLink to="/scan" variant="primary" icon={Plus}>
         New Scan
-      </ButtonLink>
+      </ui.ButtonLink>
     </>
   );
   return (
-    <Page title={title} description={project.description || `Project ${project.name}`} actions={actions}>
+    <ui.Page title={title} description={project.description || `Project ${project.name}`} actions={actions}>
       {children}
-    </Page>
+    </ui.Page>
   );
 }
 

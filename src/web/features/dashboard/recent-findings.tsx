@@ -2,11 +2,7 @@ import { Bug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { useCall } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { MoreLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { FindingLine } from '../../components/severity-list.js';
-import { LoadedList } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 
@@ -16,8 +12,8 @@ export function RecentFindings(): ReactNode {
   const { project } = useProject();
   const recent = useCall('listRecentFindings', { project: project.id, limit: FINDINGS_SHOWN });
   return (
-    <Card title="Recent Findings" actions={<MoreLink to="/findings">All findings</MoreLink>} flush>
-      <LoadedList
+    <ui.Card title="Recent Findings" actions={<ui.MoreLink to="/findings">All findings</ui.MoreLink>} flush>
+      <ui.LoadedList
         query={recent}
         what="the findings"
         empty={{
@@ -33,13 +29,13 @@ export function RecentFindings(): ReactNode {
                 to={`${scan_id ? `/results/${scan_id}` : '/findings'}?finding=${id}`}
                 className="flex items-center gap-3 px-4 py-2 -outline-offset-2 hover:bg-canvas"
               >
-                <FindingLine {...finding} />
-                {status !== 'open' && <Badge>{sentenceCase(status)}</Badge>}
+                <ui.FindingLine {...finding} />
+                {status !== 'open' && <ui.Badge>{sentenceCase(status)}</ui.Badge>}
               </Link>
             </li>
           ))
         }
-      </LoadedList>
-    </Card>
+      </ui.LoadedList>
+    </ui.Card>
   );
 }

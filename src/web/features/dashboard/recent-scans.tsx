@@ -5,12 +5,7 @@ import { worstFirst } from '../../../core/shared/catalogue/severities.js';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import { isActive, type ScanEntry, wasSeen } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Badge, ScanStatusBadge } from '../../components/badge.js';
-import { MoreLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { SeverityCounts, SeverityMark } from '../../components/severity.js';
-import { LoadedList, Skeleton } from '../../components/states.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
 
@@ -22,14 +17,14 @@ const MAX_TO_PREVIEW = 1000;
 
 function Preview({ scan }: { scan: ScanEntry }): ReactNode {
   const { data, isPending } = useCall('getScanOverview', { id: scan.id }, { refetchOnWindowFocus: false });
-  if (isPending) return <Skeleton className="mt-2 h-16 w-2/3" />;
+  if (isPending) return <ui.Skeleton className="mt-2 h-16 w-2/3" />;
   const seen = (data?.findings ?? []).filter(wasSeen).sort(worstFirst);
   const more = seen.length - FINDINGS_PREVIEWED;
   return (
     <ul className="mt-2 flex flex-col gap-1 border-l-2 pl-3 text-muted text-xs">
       {seen.slice(0, FINDINGS_PREVIEWED).map(({ id, severity, title }) => (
         <li key={id} className="flex items-center gap-2">
-          <SeverityMark severity={severity} />
+          <ui.SeverityMark severity={severity} />
           <span className="sr-only">{severity}</span>
           <span className="truncate">{title}</span>
         </li>
@@ -48,16 +43,16 @@ function ScanRow({ scan }: { scan: ScanEntry }): ReactNode {
     >
       <div className="flex items-center gap-2">
         <span className="truncate font-medium text-sm">{scan.target}</span>
-        {scan.targets.length > 1 && <Badge>+{formatNumber(scan.targets.length - 1)}</Badge>}
+        {scan.targets.length > 1 && <ui.Badge>+{formatNumber(scan.targets.length - 1)}</ui.Badge>}
         <span className="flex-1" />
-        <ScanStatusBadge status={scan.status} />
+        <ui.ScanStatusBadge status={scan.status} />
       </div>
       <div className="mt-0.5 flex flex-wrap items-center justify-between gap-x-3 text-muted text-xs">
         <span>
           {scan.kind === 'import' ? 'Import' : plural(scan.steps.length, 'step')} ·{' '}
-          <TimeAgo at={scan.created_at} />
+          <ui.TimeAgo at={scan.created_at} />
         </span>
-        <SeverityCounts counts={scan.finding_counts} />
+        <ui.SeverityCounts counts={scan.finding_counts} />
       </div>
       {!isRunning && scan.findings > 0 && scan.findings <= MAX_TO_PREVIEW && <Preview scan={scan} />}
     </Link>
@@ -68,8 +63,8 @@ export function RecentScans(): ReactNode {
   const { project } = useProject();
   const scans = useCall('listScans', { project: [project.id], kind: ['scan', 'import'], limit: SCANS_SHOWN });
   return (
-    <Card title="Recent Scans" actions={<MoreLink to="/scans">All scans</MoreLink>} flush>
-      <LoadedList
+    <ui.Card title="Recent Scans" actions={<ui.MoreLink to="/scans">All scans</ui.MoreLink>} flush>
+      <ui.LoadedList
         query={scans}
         what="the scans"
         empty={{
@@ -86,7 +81,7 @@ export function RecentScans(): ReactNode {
             </li>
           ))
         }
-      </LoadedList>
-    </Card>
+      </ui.LoadedList>
+    </ui.Card>
   );
 }

@@ -1,8 +1,7 @@
 import { History, type LucideIcon, Network, ScanSearch, Server, ShieldAlert, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { STEP_CATALOGUE, type StepId, tierAllows } from '../../../core/shared/contracts/index.js';
-import { ActionTile } from '../../components/action-tile.js';
-import { Card } from '../../components/card.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 
 const SERVICES: { name: string; step: StepId; icon: LucideIcon }[] = [
@@ -24,10 +23,10 @@ export function ServiceGrid(): ReactNode {
     return limit !== null && used >= limit ? 'No scans left' : undefined;
   };
   return (
-    <Card title="Services">
+    <ui.Card title="Services">
       <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
         {SERVICES.map(({ step, ...look }) => (
-          <ActionTile
+          <ui.ActionTile
             key={step}
             {...look}
             text={STEP_CATALOGUE[step].description}
@@ -36,6 +35,6 @@ export function ServiceGrid(): ReactNode {
           />
         ))}
       </div>
-    </Card>
+    </ui.Card>
   );
 }

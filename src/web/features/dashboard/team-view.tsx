@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
-import { onDemand } from '../../components/on-demand.js';
+import * as ui from '../../components/index.js';
 import { TeamPanel } from '../team/team-panel.js';
 import { DashboardFrame, ProjectOverview } from './professional-view.js';
 
-const Automation = onDemand(async () => (await import('../schedules/automation.js')).Automation);
+const Automation = ui.onDemand(async () => (await import('../schedules/automation.js')).Automation);
 
 export default function TeamView({ statistics }: { statistics: Statistics }): ReactNode {
   return (

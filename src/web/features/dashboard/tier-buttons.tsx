@@ -1,7 +1,7 @@
 import { ArrowUpRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Tier } from '../../../core/shared/contracts/index.js';
-import { Button } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { useMayChangeTier, useTierChange } from './use-tier-change.js';
 
@@ -17,14 +17,14 @@ export function TierButtons(): ReactNode {
   return (
     <>
       {lower && (
-        <Button disabled={isPending} onClick={() => changeTo(lower)}>
+        <ui.Button disabled={isPending} onClick={() => changeTo(lower)}>
           Downgrade to {lower}
-        </Button>
+        </ui.Button>
       )}
       {tier !== 'Enterprise' && (
-        <Button icon={ArrowUpRight} disabled={isPending} onClick={() => changeTo('Enterprise')}>
+        <ui.Button icon={ArrowUpRight} disabled={isPending} onClick={() => changeTo('Enterprise')}>
           Upgrade to Enterprise
-        </Button>
+        </ui.Button>
       )}
     </>
   );

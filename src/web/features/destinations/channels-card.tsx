@@ -7,13 +7,7 @@ import {
 } from '../../../core/shared/catalogue/index.js';
 import { type Channel, EVENT_TYPES, type EventType } from '../../../core/shared/contracts/index.js';
 import { useAction, usePolledCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { CheckGroup } from '../../components/check-group.js';
-import { InputField, SelectField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { SecretDialog } from '../../components/secret-dialog.js';
-import { LoadedList } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { DESTINATION_CALLS, DestinationRow } from './destination-row.js';
@@ -62,7 +56,7 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
     else create.mutate({ ...fields, project: project.id, provider, settings: settingsIn(provider, field) });
   };
   return (
-    <FormDialog
+    <ui.FormDialog
       shape="md"
       title={channel ? `Settings of ${channel.name}` : 'Add Notification Channel'}
       description="A test message is sent before a new address is saved."
@@ -72,8 +66,8 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <InputField label="Name" name="name" required maxLength={100} defaultValue={channel?.name} />
-        <SelectField
+        <ui.InputField label="Name" name="name" required maxLength={100} defaultValue={channel?.name} />
+        <ui.SelectField
           label="Kind"
           value={provider}
           disabled={channel !== undefined}
@@ -83,7 +77,7 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
         />
       </div>
       <ProviderFields provider={provider} stored={channel} />
-      <CheckGroup
+      <ui.CheckGroup
         label="Tell it of"
         options={EVENT_TYPES}
         chosen={event_types}
@@ -96,7 +90,7 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
           <IntervalField label="Seconds between messages" value={channel?.digest_interval} />
         )}
       </div>
-    </FormDialog>
+    </ui.FormDialog>
   );
 }
 
@@ -106,15 +100,15 @@ export function ChannelsCard(): ReactNode {
   const [editing, setEditing] = useState<Channel | 'new'>();
   const [secret, setSecret] = useState<string | null>(null);
   const add = project.can_change && (
-    <Button icon={Plus} onClick={() => setEditing('new')}>
+    <ui.Button icon={Plus} onClick={() => setEditing('new')}>
       Add Channel
-    </Button>
+    </ui.Button>
   );
   const summaryOf = ({ settings, min_severity }: Channel): string =>
     [settings.url ?? settings.recipients, `from ${min_severity} severity`].filter(Boolean).join(' · ');
   return (
-    <Card title="Notification Channels" actions={add} flush>
-      <LoadedList
+    <ui.Card title="Notification Channels" actions={add} flush>
+      <ui.LoadedList
         query={list}
         what="the channels"
         rows={2}
@@ -134,7 +128,7 @@ export function ChannelsCard(): ReactNode {
             />
           ))
         }
-      </LoadedList>
+      </ui.LoadedList>
       {editing && (
         <ChannelDialog
           channel={editing === 'new' ? undefined : editing}
@@ -143,13 +137,13 @@ export function ChannelsCard(): ReactNode {
         />
       )}
       {secret && (
-        <SecretDialog
+        <ui.SecretDialog
           title="Signing secret"
           description="Your receiver checks each request's signature with it. It is not shown again."
           secret={secret}
           onClose={() => setSecret(null)}
         />
       )}
-    </Card>
+    </ui.Card>
   );
 }

@@ -4,14 +4,7 @@ import { FAMILIES, familyOf, PROVIDER_NAMES } from '../../../core/shared/catalog
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { CallName, Channel, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { useAction, usePolledCall } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { Button, IconButton } from '../../components/button.js';
-import { DeleteButton } from '../../components/delete-button.js';
-import { Dialog } from '../../components/dialog.js';
-import { ListRow } from '../../components/list-row.js';
-import { EmptyState, Loaded } from '../../components/states.js';
-import { Pager } from '../../components/table.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -34,39 +27,41 @@ function DeliveriesDialog({ id, name, onClose }: DeliveriesDialogProps): ReactNo
   const [page, setPage] = useState(1);
   const list = usePolledCall('listDeliveries', { id, page, limit: 20 });
   return (
-    <Dialog
+    <ui.Dialog
       shape="lg"
       title={`Not yet delivered to ${name}`}
       description="What waits is tried again by itself. Sync Now also retries what has failed."
       onClose={onClose}
     >
-      <Loaded query={list} what="the deliveries">
+      <ui.Loaded query={list} what="the deliveries">
         {({ deliveries, ...paging }) => (
           <>
             {deliveries.length === 0 && (
-              <EmptyState icon={CircleCheck} title="Everything has been delivered" />
+              <ui.EmptyState icon={CircleCheck} title="Everything has been delivered" />
             )}
             <ul className="-mx-4 divide-y">
               {deliveries.map(({ event_id, title, status, error, created_at }) => (
-                <ListRow
+                <ui.ListRow
                   key={event_id}
                   title={title}
                   badges={
-                    <Badge tone={status === 'failed' ? 'danger' : 'neutral'}>{sentenceCase(status)}</Badge>
+                    <ui.Badge tone={status === 'failed' ? 'danger' : 'neutral'}>
+                      {sentenceCase(status)}
+                    </ui.Badge>
                   }
                 >
                   <p>
-                    {event_id} · <TimeAgo at={created_at} />
+                    {event_id} · <ui.TimeAgo at={created_at} />
                   </p>
                   {error && <p>{error}</p>}
-                </ListRow>
+                </ui.ListRow>
               ))}
             </ul>
-            <Pager {...paging} onPage={setPage} />
+            <ui.Pager {...paging} onPage={setPage} />
           </>
         )}
-      </Loaded>
-    </Dialog>
+      </ui.Loaded>
+    </ui.Dialog>
   );
 }
 
@@ -93,19 +88,19 @@ function Actions({ destination, onEdit }: ActionsProps): ReactNode {
   });
   return (
     <>
-      <Button size="sm" busy={test.isPending} onClick={() => test.mutate({ id })}>
+      <ui.Button size="sm" busy={test.isPending} onClick={() => test.mutate({ id })}>
         Test
-      </Button>
-      <Button size="sm" busy={sync.isPending} disabled={paused} onClick={() => sync.mutate({ id })}>
+      </ui.Button>
+      <ui.Button size="sm" busy={sync.isPending} disabled={paused} onClick={() => sync.mutate({ id })}>
         Sync Now
-      </Button>
-      <IconButton
+      </ui.Button>
+      <ui.IconButton
         label={`${paused ? 'Resume' : 'Pause'} ${name}`}
         icon={paused ? Play : Pause}
         onClick={() => update.mutate({ id, paused: !paused })}
       />
-      <IconButton label={`Settings of ${name}`} icon={Settings} onClick={onEdit} />
-      <DeleteButton
+      <ui.IconButton label={`Settings of ${name}`} icon={Settings} onClick={onEdit} />
+      <ui.DeleteButton
         call={family === 'siem' ? 'deleteSiemIntegration' : 'deleteChannel'}
         id={id}
         noun={FAMILIES[family].noun}
@@ -136,19 +131,19 @@ export function DestinationRow({ destination, summary, onEdit }: DestinationRowP
   const [showsDeliveries, setShowsDeliveries] = useState(false);
   const marks = (
     <>
-      <Badge>{PROVIDER_NAMES[provider]}</Badge>
+      <ui.Badge>{PROVIDER_NAMES[provider]}</ui.Badge>
       <DestinationStatus {...destination} />
     </>
   );
   return (
-    <ListRow
+    <ui.ListRow
       title={name}
       badges={marks}
       actions={useProject().project.can_change && <Actions destination={destination} onEdit={onEdit} />}
     >
       <p>{summary}</p>
       <p>
-        Last sync: {last_sync ? <TimeAgo at={last_sync} /> : 'never'} · {formatNumber(sent)} sent
+        Last sync: {last_sync ? <ui.TimeAgo at={last_sync} /> : 'never'} · {formatNumber(sent)} sent
         {dropped > 0 && ` · ${formatNumber(dropped)} dropped from a full outbox`}
         {waiting + failed > 0 && (
           <>
@@ -161,6 +156,6 @@ export function DestinationRow({ destination, summary, onEdit }: DestinationRowP
       </p>
       {last_error && <p className="whitespace-pre-line text-danger">{last_error}</p>}
       {showsDeliveries && <DeliveriesDialog id={id} name={name} onClose={() => setShowsDeliveries(false)} />}
-    </ListRow>
+    </ui.ListRow>
   );
 }

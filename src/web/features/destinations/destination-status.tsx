@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Destination } from '../../../core/shared/contracts/index.js';
-import { StatusDot } from '../../components/list-row.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 
 const STATUS_TONES = {
@@ -11,5 +11,5 @@ const STATUS_TONES = {
 } as const;
 
 export function DestinationStatus({ status, paused }: Destination): ReactNode {
-  return <StatusDot tone={STATUS_TONES[status]}>{paused ? 'Paused' : sentenceCase(status)}</StatusDot>;
+  return <ui.StatusDot tone={STATUS_TONES[status]}>{paused ? 'Paused' : sentenceCase(status)}</ui.StatusDot>;
 }

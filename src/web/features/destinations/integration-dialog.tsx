@@ -7,9 +7,7 @@ import {
 } from '../../../core/shared/catalogue/index.js';
 import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { InputField, SelectField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { DESTINATION_CALLS } from './destination-row.js';
@@ -70,7 +68,7 @@ export function IntegrationDialog({ integration, onClose }: IntegrationDialogPro
   };
 
   return (
-    <FormDialog
+    <ui.FormDialog
       shape="md"
       title={integration ? `Settings of ${integration.name}` : 'Add SIEM Integration'}
       description="The connection is tested before anything is saved."
@@ -80,8 +78,13 @@ export function IntegrationDialog({ integration, onClose }: IntegrationDialogPro
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <InputField label="Integration name" name="name" maxLength={100} defaultValue={integration?.name} />
-        <SelectField
+        <ui.InputField
+          label="Integration name"
+          name="name"
+          maxLength={100}
+          defaultValue={integration?.name}
+        />
+        <ui.SelectField
           label="Provider"
           value={provider}
           disabled={integration !== undefined}
@@ -97,8 +100,8 @@ export function IntegrationDialog({ integration, onClose }: IntegrationDialogPro
         <MinSeverityField value={integration?.min_severity ?? 'low'} />
       </div>
       {!integration && (
-        <Checkbox name="existing" defaultChecked label="Also send the findings that are open now" />
+        <ui.Checkbox name="existing" defaultChecked label="Also send the findings that are open now" />
       )}
-    </FormDialog>
+    </ui.FormDialog>
   );
 }

@@ -6,7 +6,7 @@ import {
   type ProviderId,
 } from '../../../core/shared/catalogue/index.js';
 import { type Destination, SEVERITIES, type Severity } from '../../../core/shared/contracts/index.js';
-import { Field, Input, PasswordInput, SelectField, Textarea } from '../../components/field.js';
+import * as ui from '../../components/index.js';
 
 type StoredSettings = Pick<Destination, 'settings' | 'secrets'>;
 
@@ -38,15 +38,15 @@ function Control({ field, stored }: { field: ProviderField; stored?: StoredSetti
   };
   const isLong = kind === 'document' || kind === 'certificate';
   return (
-    <Field label={label} hint={hint}>
+    <ui.Field label={label} hint={hint}>
       {isLong ? (
-        <Textarea rows={3} className="font-mono" {...props} />
+        <ui.Textarea rows={3} className="font-mono" {...props} />
       ) : isSecret ? (
-        <PasswordInput autoComplete="new-password" {...props} />
+        <ui.PasswordInput autoComplete="new-password" {...props} />
       ) : (
-        <Input autoComplete="off" {...props} />
+        <ui.Input autoComplete="off" {...props} />
       )}
-    </Field>
+    </ui.Field>
   );
 }
 
@@ -75,7 +75,12 @@ export function ProviderFields({ provider, stored }: ProviderFieldsProps): React
 
 export function MinSeverityField({ value }: { value: Severity }): ReactNode {
   return (
-    <SelectField label="Send from severity" name="min_severity" defaultValue={value} options={SEVERITIES} />
+    <ui.SelectField
+      label="Send from severity"
+      name="min_severity"
+      defaultValue={value}
+      options={SEVERITIES}
+    />
   );
 }
 
@@ -86,9 +91,9 @@ interface IntervalFieldProps {
 
 export function IntervalField({ label, value = INTERVAL.usual }: IntervalFieldProps): ReactNode {
   return (
-    <Field label={label}>
-      <Input name="interval" type="number" min={INTERVAL.least} max={INTERVAL.most} defaultValue={value} />
-    </Field>
+    <ui.Field label={label}>
+      <ui.Input name="interval" type="number" min={INTERVAL.least} max={INTERVAL.most} defaultValue={value} />
+    </ui.Field>
   );
 }
 

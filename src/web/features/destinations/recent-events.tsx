@@ -1,18 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { SiemEvent, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, usePagedCall } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { CodeBlock } from '../../components/copy.js';
-import { Dialog, DialogFooter } from '../../components/dialog.js';
-import { Facts, Section } from '../../components/facts.js';
-import { QuerySelect } from '../../components/filters.js';
-import { ListRow } from '../../components/list-row.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { LoadedList } from '../../components/states.js';
-import { Pager } from '../../components/table.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime, sentenceCase } from '../../support/format.js';
 import { pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
@@ -35,29 +24,29 @@ function EventDialog({ event, onClose }: { event: SiemEvent; onClose: () => void
     Description: event.description,
   };
   return (
-    <Dialog
+    <ui.Dialog
       shape="lg"
       title={event.title}
-      description={<SeverityBadge severity={event.severity} />}
+      description={<ui.SeverityBadge severity={event.severity} />}
       onClose={onClose}
     >
       <div className="flex flex-col gap-5">
-        <Facts facts={facts} />
-        <Section title="As the SIEM gave it">
-          <CodeBlock text={JSON.stringify(event.raw_data, null, 2)} />
-        </Section>
+        <ui.Facts facts={facts} />
+        <ui.Section title="As the SIEM gave it">
+          <ui.CodeBlock text={JSON.stringify(event.raw_data, null, 2)} />
+        </ui.Section>
       </div>
-      <DialogFooter>
-        <Button onClick={onClose}>Close</Button>
-        <Button
+      <ui.DialogFooter>
+        <ui.Button onClick={onClose}>Close</ui.Button>
+        <ui.Button
           variant="primary"
           busy={update.isPending}
           onClick={() => update.mutate({ id: event.id, status: isNew ? 'investigating' : 'new' })}
         >
           {isNew ? 'Mark as Investigating' : 'Mark as New'}
-        </Button>
-      </DialogFooter>
-    </Dialog>
+        </ui.Button>
+      </ui.DialogFooter>
+    </ui.Dialog>
   );
 }
 
@@ -72,7 +61,7 @@ export function RecentEvents({ integrations }: { integrations: SiemIntegration[]
   };
   const list = usePagedCall('listSiemEvents', input, { refetchInterval: POLL_MS });
   const filter = integrations.length > 1 && (
-    <QuerySelect
+    <ui.QuerySelect
       name="integration"
       label="Integration"
       all="All integrations"
@@ -81,44 +70,44 @@ export function RecentEvents({ integrations }: { integrations: SiemIntegration[]
     />
   );
   return (
-    <Card title="Recent Events" actions={filter} flush>
-      <LoadedList
+    <ui.Card title="Recent Events" actions={filter} flush>
+      <ui.LoadedList
         query={list}
         what="the events"
         empty={{
           title: 'No events yet',
           text: 'Events appear here once an integration that pulls alerts is syncing.',
         }}
-        footer={(paging) => <Pager {...paging} />}
+        footer={(paging) => <ui.Pager {...paging} />}
       >
         {({ events }) =>
           events.map((event) => (
-            <ListRow
+            <ui.ListRow
               key={event.id}
               title={event.title}
               badges={
                 <>
-                  <SeverityBadge severity={event.severity} />
-                  <Badge>{sentenceCase(event.status)}</Badge>
+                  <ui.SeverityBadge severity={event.severity} />
+                  <ui.Badge>{sentenceCase(event.status)}</ui.Badge>
                 </>
               }
               actions={
-                <Button size="sm" onClick={() => setShown(event)}>
+                <ui.Button size="sm" onClick={() => setShown(event)}>
                   Details
-                </Button>
+                </ui.Button>
               }
             >
               <p>
                 {[event.integration.name, event.event_type, event.asset_name ?? event.destination_ip]
                   .filter(Boolean)
                   .join(' · ')}{' '}
-                · <TimeAgo at={event.occurred_at} />
+                · <ui.TimeAgo at={event.occurred_at} />
               </p>
-            </ListRow>
+            </ui.ListRow>
           ))
         }
-      </LoadedList>
+      </ui.LoadedList>
       {shown && <EventDialog event={shown} onClose={() => setShown(undefined)} />}
-    </Card>
+    </ui.Card>
   );
 }

@@ -3,10 +3,7 @@ import { Cable, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { usePolledCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { LoadedList } from '../../components/states.js';
-import { type Tab, Tabs } from '../../components/tabs.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 import { DestinationRow } from './destination-row.js';
 import { IntegrationDialog } from './integration-dialog.js';
@@ -16,18 +13,18 @@ function Integrations({ list }: { list: UseQueryResult<ResponseOf<'listSiemInteg
   const { project } = useProject();
   const [editing, setEditing] = useState<SiemIntegration | 'new'>();
   const add = project.can_change && (
-    <Button variant="primary" icon={Plus} onClick={() => setEditing('new')}>
+    <ui.Button variant="primary" icon={Plus} onClick={() => setEditing('new')}>
       Add Integration
-    </Button>
+    </ui.Button>
   );
   return (
-    <Card
+    <ui.Card
       title="SIEM Integrations"
       description="Findings and their changes go out. Alerts come in, and raise warnings."
       actions={add}
       flush
     >
-      <LoadedList
+      <ui.LoadedList
         query={list}
         what="the integrations"
         failure="Failed to load SIEM integrations"
@@ -47,20 +44,20 @@ function Integrations({ list }: { list: UseQueryResult<ResponseOf<'listSiemInteg
             />
           ))
         }
-      </LoadedList>
+      </ui.LoadedList>
       {editing && (
         <IntegrationDialog
           integration={editing === 'new' ? undefined : editing}
           onClose={() => setEditing(undefined)}
         />
       )}
-    </Card>
+    </ui.Card>
   );
 }
 
 export function SiemTab(): ReactNode {
   const list = usePolledCall('listSiemIntegrations', { project: useProject().project.id });
-  const tabs: Tab[] = [
+  const tabs: ui.Tab[] = [
     { id: 'integrations', label: 'Active Integrations', content: <Integrations list={list} /> },
     {
       id: 'events',
@@ -68,5 +65,5 @@ export function SiemTab(): ReactNode {
       content: <RecentEvents integrations={list.data?.integrations ?? []} />,
     },
   ];
-  return <Tabs label="SIEM" tabs={tabs} phoneColumns={2} />;
+  return <ui.Tabs label="SIEM" tabs={tabs} phoneColumns={2} />;
 }

@@ -4,18 +4,12 @@ import { NVD_NOTICE } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { FeedSchedule, FeedStatus } from '../../../core/shared/contracts/index.js';
 import { useAction, usePolledCall } from '../../api/hooks.js';
-import { Badge, type Tone } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { ListRow } from '../../components/list-row.js';
-import { Loaded } from '../../components/states.js';
-import { Switch } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { sentenceCase } from '../../support/format.js';
 import { CronFields, describeCron } from '../schedules/cron-fields.js';
 
-const STATE_TONES: Record<FeedStatus['state'], Tone> = {
+const STATE_TONES: Record<FeedStatus['state'], ui.Tone> = {
   built_in: 'neutral',
   missing: 'neutral',
   partial: 'medium',
@@ -34,7 +28,7 @@ function RefreshDialog({ schedule, onClose }: RefreshDialogProps): ReactNode {
   const submit = (field: (name: string) => string): void =>
     save.mutate({ schedule: isOn ? { cron: field('cron'), timezone: field('timezone').trim() } : null });
   return (
-    <FormDialog
+    <ui.FormDialog
       shape="md"
       title="Feed schedule"
       description="It holds for the whole server."
@@ -43,9 +37,9 @@ function RefreshDialog({ schedule, onClose }: RefreshDialogProps): ReactNode {
       onSubmit={submit}
       onClose={onClose}
     >
-      <Switch label="Refresh the feeds on a schedule" checked={isOn} onCheckedChange={setOn} />
+      <ui.Switch label="Refresh the feeds on a schedule" checked={isOn} onCheckedChange={setOn} />
       {isOn && <CronFields value={schedule} />}
-    </FormDialog>
+    </ui.FormDialog>
   );
 }
 
@@ -60,27 +54,31 @@ export function FeedsCard(): ReactNode {
   });
   const actions = isAdmin && refresh && (
     <>
-      <Button icon={CalendarClock} onClick={() => setScheduling(true)}>
+      <ui.Button icon={CalendarClock} onClick={() => setScheduling(true)}>
         Set Schedule
-      </Button>
-      <Button icon={RotateCw} busy={start.isPending || refresh.is_running} onClick={() => start.mutate({})}>
+      </ui.Button>
+      <ui.Button
+        icon={RotateCw}
+        busy={start.isPending || refresh.is_running}
+        onClick={() => start.mutate({})}
+      >
         Refresh Now
-      </Button>
+      </ui.Button>
     </>
   );
   const description = refresh?.schedule
     ? `Refreshed: ${describeCron(refresh.schedule)}`
     : 'Refreshed only when an admin asks.';
   return (
-    <Card title="Vulnerability Feeds" description={description} actions={actions} flush>
-      <Loaded query={feeds} what="the feeds">
+    <ui.Card title="Vulnerability Feeds" description={description} actions={actions} flush>
+      <ui.Loaded query={feeds} what="the feeds">
         {({ feeds }) => (
           <ul className="divide-y">
             {feeds.map(({ id, name, state, entries, updated_at, error }) => (
-              <ListRow
+              <ui.ListRow
                 key={id}
                 title={name}
-                badges={<Badge tone={STATE_TONES[state]}>{sentenceCase(state)}</Badge>}
+                badges={<ui.Badge tone={STATE_TONES[state]}>{sentenceCase(state)}</ui.Badge>}
                 actions={
                   entries > 0 && (
                     <span className="text-muted text-xs">
@@ -91,14 +89,14 @@ export function FeedsCard(): ReactNode {
                 }
               >
                 {error ? <p className="text-danger">{error}</p> : id === 'nvd' && entries > 0 && NVD_NOTICE}
-              </ListRow>
+              </ui.ListRow>
             ))}
           </ul>
         )}
-      </Loaded>
+      </ui.Loaded>
       {isScheduling && (
         <RefreshDialog schedule={refresh?.schedule ?? null} onClose={() => setScheduling(false)} />
       )}
-    </Card>
+    </ui.Card>
   );
 }

@@ -10,26 +10,17 @@ import {
   wasSeen,
 } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
-import { Alert } from '../../components/alert.js';
-import { Badge, ScanStatusBadge } from '../../components/badge.js';
-import { Button, ButtonLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Meter } from '../../components/charts/meter.js';
-import { Facts, Section } from '../../components/facts.js';
-import { type DotTone, ListRow, StatusDot } from '../../components/list-row.js';
-import { onDemand } from '../../components/on-demand.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 
-const PocDialog = onDemand(async () => (await import('../retest/poc-dialog.js')).PocDialog);
+const PocDialog = ui.onDemand(async () => (await import('../retest/poc-dialog.js')).PocDialog);
 
 const STATUS_POLL_MS = 3000;
 const FINDINGS_SHOWN = 10;
 
-const PHASE_TONES: Record<ScanPhase['status'], DotTone> = {
+const PHASE_TONES: Record<ScanPhase['status'], ui.DotTone> = {
   pending: 'neutral',
   skipped: 'neutral',
   running: 'medium',
@@ -43,12 +34,12 @@ function LiveResults({ scan }: { scan: ScanEntry }): ReactNode {
   const [provingId, setProvingId] = useState<string>();
   const overview = useCall('getScanOverview', { id: scan.id });
   return (
-    <Loaded query={overview} what="the results">
+    <ui.Loaded query={overview} what="the results">
       {({ findings, risk, analysis }) => {
         const seen = findings.filter(wasSeen).sort(worstFirst);
         return (
-          <Section title="Results">
-            <Facts
+          <ui.Section title="Results">
+            <ui.Facts
               facts={{
                 Risk: risk
                   ? `${risk.overall_risk_score.toFixed(1)} of 10, ${risk.risk_level.toLowerCase()}`
@@ -63,7 +54,7 @@ function LiveResults({ scan }: { scan: ScanEntry }): ReactNode {
               {seen
                 .slice(0, FINDINGS_SHOWN)
                 .map(({ id, title, severity, location, cvss, exploit_available }) => (
-                  <ListRow
+                  <ui.ListRow
                     key={id}
                     title={
                       <Link
@@ -75,21 +66,21 @@ function LiveResults({ scan }: { scan: ScanEntry }): ReactNode {
                     }
                     badges={
                       <>
-                        <SeverityBadge severity={severity} />
-                        {cvss !== null && <Badge>CVSS {cvss}</Badge>}
-                        {exploit_available && <Badge tone="danger">Exploit available</Badge>}
+                        <ui.SeverityBadge severity={severity} />
+                        {cvss !== null && <ui.Badge>CVSS {cvss}</ui.Badge>}
+                        {exploit_available && <ui.Badge tone="danger">Exploit available</ui.Badge>}
                       </>
                     }
                     actions={
                       project.can_change && (
-                        <Button size="sm" onClick={() => setProvingId(id)}>
+                        <ui.Button size="sm" onClick={() => setProvingId(id)}>
                           Generate PoC
-                        </Button>
+                        </ui.Button>
                       )
                     }
                   >
                     {location}
-                  </ListRow>
+                  </ui.ListRow>
                 ))}
             </ul>
             {provingId && (
@@ -100,10 +91,10 @@ function LiveResults({ scan }: { scan: ScanEntry }): ReactNode {
                 onClose={() => setProvingId(undefined)}
               />
             )}
-          </Section>
+          </ui.Section>
         );
       }}
-    </Loaded>
+    </ui.Loaded>
   );
 }
 
@@ -135,40 +126,40 @@ export function LiveScan({ id }: { id: string }): ReactNode {
   }, [status, reason, refresh]);
 
   const more = status && (
-    <ButtonLink size="sm" to={isActive(status) ? `/scanner?scan=${id}` : `/results/${id}`}>
+    <ui.ButtonLink size="sm" to={isActive(status) ? `/scanner?scan=${id}` : `/results/${id}`}>
       {isActive(status) ? 'Full Log' : 'All Results'}
-    </ButtonLink>
+    </ui.ButtonLink>
   );
   return (
-    <Card
+    <ui.Card
       title="Live Scan Progress"
       description={live.data?.target}
       actions={
         status && (
           <>
-            <ScanStatusBadge status={status} />
+            <ui.ScanStatusBadge status={status} />
             {more}
           </>
         )
       }
     >
-      <Loaded query={live} what="the scan" failure="Failed to monitor scan progress">
+      <ui.Loaded query={live} what="the scan" failure="Failed to monitor scan progress">
         {(scan) => (
           <div className="flex flex-col gap-4">
-            <Meter label="Progress" value={scan.progress} />
+            <ui.Meter label="Progress" value={scan.progress} />
             <ol aria-label="Phases" className="grid grid-cols-2 gap-2 md:grid-cols-5">
               {scan.phases.map((phase) => (
                 <li key={phase.name} className="flex flex-col justify-between rounded-lg border p-2.5">
                   <p className="font-medium text-sm">{phase.name}</p>
-                  <StatusDot tone={PHASE_TONES[phase.status]}>{sentenceCase(phase.status)}</StatusDot>
+                  <ui.StatusDot tone={PHASE_TONES[phase.status]}>{sentenceCase(phase.status)}</ui.StatusDot>
                 </li>
               ))}
             </ol>
-            {scan.reason && <Alert tone="warning">{scan.reason}</Alert>}
+            {scan.reason && <ui.Alert tone="warning">{scan.reason}</ui.Alert>}
             {!isActive(scan.status) && <LiveResults scan={scan} />}
           </div>
         )}
-      </Loaded>
-    </Card>
+      </ui.Loaded>
+    </ui.Card>
   );
 }

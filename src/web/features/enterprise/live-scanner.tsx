@@ -3,12 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { KnownTarget } from '../../../core/shared/contracts/index.js';
 import { usePagedCall } from '../../api/hooks.js';
-import { Button, ButtonLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { SearchBox, Toolbar } from '../../components/filters.js';
-import { Chips } from '../../components/list-row.js';
-import { EmptyState, Loaded } from '../../components/states.js';
-import { Pager } from '../../components/table.js';
+import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
 import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -30,7 +25,7 @@ function TargetTile({ target, action }: { target: KnownTarget; action: ReactNode
           {[ip !== name && ip, type, os].filter(Boolean).join(' · ')}
         </p>
       </div>
-      <Chips items={services.slice(0, 6).map(({ service, port }) => `${service}:${port}`)} />
+      <ui.Chips items={services.slice(0, 6).map(({ service, port }) => `${service}:${port}`)} />
       <div className="mt-auto flex items-center justify-between gap-2">
         <span className="text-muted text-xs">
           {plural(known_vulnerabilities, 'known vulnerability', 'known vulnerabilities')}
@@ -63,30 +58,30 @@ export function LiveScanner(): ReactNode {
   const liveId = query.get('live');
   const starterOf = ({ asset_id }: KnownTarget): ReactNode =>
     project.can_change && (
-      <Button
+      <ui.Button
         size="sm"
         icon={Play}
         disabled={scan.isPending}
         onClick={() => scan.start({ id: asset_id, profile: profile || undefined })}
       >
         Start Scan
-      </Button>
+      </ui.Button>
     );
 
   return (
     <>
-      <Card
+      <ui.Card
         title="Live Target Scanner"
         description="Scan one of your assets, and watch it here."
         actions={
-          <Button icon={RotateCw} onClick={() => list.refetch()}>
+          <ui.Button icon={RotateCw} onClick={() => list.refetch()}>
             Refresh Targets
-          </Button>
+          </ui.Button>
         }
         flush
       >
-        <Toolbar>
-          <SearchBox
+        <ui.Toolbar>
+          <ui.SearchBox
             label="Search targets"
             value={search}
             onChange={(text) => setView({ search: text, page: 1 })}
@@ -96,30 +91,30 @@ export function LiveScanner(): ReactNode {
             value={profile}
             onChange={({ target }) => setProfile(target.value)}
           />
-        </Toolbar>
-        <Loaded query={list} what="the targets" failure="Failed to load targets">
+        </ui.Toolbar>
+        <ui.Loaded query={list} what="the targets" failure="Failed to load targets">
           {({ targets, ...paging }) => (
             <>
               {targets.length === 0 && (
-                <EmptyState
+                <ui.EmptyState
                   icon={Server}
                   title="No targets"
                   text="Every asset of this project is listed here."
                 >
-                  <ButtonLink to="/assets">View Assets</ButtonLink>
-                </EmptyState>
+                  <ui.ButtonLink to="/assets">View Assets</ui.ButtonLink>
+                </ui.EmptyState>
               )}
               <ul className="grid gap-3 px-4 pb-4 empty:hidden sm:grid-cols-2 xl:grid-cols-3">
                 {targets.map((target) => (
                   <TargetTile key={target.asset_id} target={target} action={starterOf(target)} />
                 ))}
               </ul>
-              <Pager {...paging} onPage={(next) => setView({ search, page: next })} />
+              <ui.Pager {...paging} onPage={(next) => setView({ search, page: next })} />
             </>
           )}
-        </Loaded>
+        </ui.Loaded>
         {scan.confirmation}
-      </Card>
+      </ui.Card>
       {liveId && <LiveScan key={liveId} id={liveId} />}
     </>
   );

@@ -12,10 +12,7 @@ import {
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
-import { ActionTile } from '../../components/action-tile.js';
-import { Card, StatGrid, StatTile } from '../../components/card.js';
-import { Meter } from '../../components/charts/meter.js';
-import { onDemand } from '../../components/on-demand.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { SecurityPanel } from '../account/security-panel.js';
 import { useProject } from '../projects/current-project.js';
@@ -23,13 +20,15 @@ import { SeverityCard } from '../statistics/charts.js';
 import { RiskTrendCard } from './risk-trend.js';
 import { AssetsSummary, FindingsSummary, RecentActivity, SiemSummary } from './summaries.js';
 
-const AssetFormDialog = onDemand(
+const AssetFormDialog = ui.onDemand(
   async () => (await import('../assets/asset-form-dialog.js')).AssetFormDialog,
 );
-const UploadTargetsDialog = onDemand(
+const UploadTargetsDialog = ui.onDemand(
   async () => (await import('../assets/upload-targets-dialog.js')).UploadTargetsDialog,
 );
-const ScheduleDialog = onDemand(async () => (await import('../schedules/schedule-dialog.js')).ScheduleDialog);
+const ScheduleDialog = ui.onDemand(
+  async () => (await import('../schedules/schedule-dialog.js')).ScheduleDialog,
+);
 
 const PLACES = [
   { to: '/assets', name: 'Network Assets', text: 'Hosts, tags and owners', icon: Server },
@@ -56,22 +55,22 @@ function Figures({
       'Nothing has been scanned'
     ) : (
       <span className="flex flex-col gap-1.5">
-        <Meter label="Risk score" value={risk_score} max={10} />
+        <ui.Meter label="Risk score" value={risk_score} max={10} />
         {sentenceCase(risk_level ?? '')}, of 10
       </span>
     );
   return (
-    <StatGrid>
-      <StatTile label="Active Scans" icon={Radar} value={active_scans} note="Running or queued" />
-      <StatTile
+    <ui.StatGrid>
+      <ui.StatTile label="Active Scans" icon={Radar} value={active_scans} note="Running or queued" />
+      <ui.StatTile
         label="Critical Vulnerabilities"
         icon={OctagonAlert}
         value={critical_vulnerabilities}
         note="Still open"
       />
-      <StatTile label="Total Assets" icon={Server} value={total_assets} />
-      <StatTile label="Risk Score" icon={Gauge} value={risk_score?.toFixed(1) ?? '–'} note={risk} />
-    </StatGrid>
+      <ui.StatTile label="Total Assets" icon={Server} value={total_assets} />
+      <ui.StatTile label="Risk Score" icon={Gauge} value={risk_score?.toFixed(1) ?? '–'} note={risk} />
+    </ui.StatGrid>
   );
 }
 
@@ -79,14 +78,14 @@ function AssetActions(): ReactNode {
   const [chosen, choose] = useState<(typeof ACTIONS)[number]>();
   const obstacle = useProject().project.can_change ? undefined : 'Read-only';
   return (
-    <Card title="Quick Actions">
+    <ui.Card title="Quick Actions">
       <div className="grid gap-3 sm:grid-cols-3">
         {ACTIONS.map((action) => (
-          <ActionTile key={action.name} {...action} obstacle={obstacle} to={() => choose(action)} />
+          <ui.ActionTile key={action.name} {...action} obstacle={obstacle} to={() => choose(action)} />
         ))}
       </div>
       {chosen && <chosen.Form onClose={() => choose(undefined)} />}
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -96,7 +95,7 @@ export function EnterpriseOverview({ statistics }: { statistics: Statistics }): 
       <Figures {...statistics} />
       <nav aria-label="Estate" className="grid gap-3 *:bg-surface sm:grid-cols-2 lg:gap-4 xl:grid-cols-4">
         {PLACES.map((place) => (
-          <ActionTile key={place.to} {...place} />
+          <ui.ActionTile key={place.to} {...place} />
         ))}
       </nav>
       {statistics.total_findings > 0 && (

@@ -1,11 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { ResponseOf } from '../../../core/shared/contracts/index.js';
 import { usePagedCall } from '../../api/hooks.js';
-import { Card } from '../../components/card.js';
-import { DayChart } from '../../components/charts/day-chart.js';
-import { TrendChart } from '../../components/charts/trend-chart.js';
-import { Segmented } from '../../components/segmented.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { formatDay } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { PERIODS } from '../statistics/charts.js';
@@ -28,7 +24,7 @@ function RiskLine({ days }: { days: ResponseOf<'getRiskTrends'>['trends'] }): Re
     .map(({ x, score }, index) => `${index === 0 ? `M${x} ` : 'V'}${TOP_SCORE - score}H${x + 1}`)
     .join('');
   return (
-    <DayChart headline={summary} label={`The risk score is ${summary}`} days={days} top={TOP_SCORE}>
+    <ui.DayChart headline={summary} label={`The risk score is ${summary}`} days={days} top={TOP_SCORE}>
       <path d={`${line}V${TOP_SCORE}H${first.x}Z`} fill="var(--pp-accent)" opacity={0.15} />
       <path
         d={line}
@@ -37,7 +33,7 @@ function RiskLine({ days }: { days: ResponseOf<'getRiskTrends'>['trends'] }): Re
         strokeWidth={2}
         vectorEffect="non-scaling-stroke"
       />
-    </DayChart>
+    </ui.DayChart>
   );
 }
 
@@ -47,15 +43,15 @@ export function RiskTrendCard(): ReactNode {
   const trends = usePagedCall('getRiskTrends', { project: useProject().project.id, days });
   const actions = (
     <>
-      <Segmented label="Measure" value={mode} options={MODES} onChange={setMode} />
-      <Segmented label="Period" value={days} options={PERIODS} onChange={setDays} />
+      <ui.Segmented label="Measure" value={mode} options={MODES} onChange={setMode} />
+      <ui.Segmented label="Period" value={days} options={PERIODS} onChange={setDays} />
     </>
   );
   return (
-    <Card title="Risk Trend" actions={actions} className="lg:col-span-2">
-      <Loaded query={trends} what="the trend">
-        {({ trends }) => (mode === 'risk' ? <RiskLine days={trends} /> : <TrendChart days={trends} />)}
-      </Loaded>
-    </Card>
+    <ui.Card title="Risk Trend" actions={actions} className="lg:col-span-2">
+      <ui.Loaded query={trends} what="the trend">
+        {({ trends }) => (mode === 'risk' ? <RiskLine days={trends} /> : <ui.TrendChart days={trends} />)}
+      </ui.Loaded>
+    </ui.Card>
   );
 }

@@ -8,16 +8,7 @@ import {
   type Statistics,
 } from '../../../core/shared/contracts/index.js';
 import { usePagedCall } from '../../api/hooks.js';
-import { ScanStatusBadge } from '../../components/badge.js';
-import { ButtonLink } from '../../components/button.js';
-import { Card, StatGrid, StatTile } from '../../components/card.js';
-import { Meter } from '../../components/charts/meter.js';
-import { ListRow } from '../../components/list-row.js';
-import { SeverityCounts } from '../../components/severity.js';
-import { LoadedList } from '../../components/states.js';
-import { Pager } from '../../components/table.js';
-import { Tabs } from '../../components/tabs.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 import { nameOfScan } from '../scans/names.js';
 import { LiveScanner } from './live-scanner.js';
@@ -53,22 +44,22 @@ function ScanLine({ scan }: { scan: ScanEntry }): ReactNode {
   const actions = (
     <>
       {hasFailed && (
-        <ButtonLink size="sm" to={`/scan?${new URLSearchParams({ target: targets.join(' ') })}`}>
+        <ui.ButtonLink size="sm" to={`/scan?${new URLSearchParams({ target: targets.join(' ') })}`}>
           Retry
-        </ButtonLink>
+        </ui.ButtonLink>
       )}
-      <ButtonLink size="sm" to={isActive(status) ? `/scanner?scan=${id}` : `/results?jobId=${id}`}>
+      <ui.ButtonLink size="sm" to={isActive(status) ? `/scanner?scan=${id}` : `/results?jobId=${id}`}>
         {isActive(status) ? 'Monitor' : hasFailed ? 'View Details' : 'View Results'}
-      </ButtonLink>
+      </ui.ButtonLink>
     </>
   );
   return (
-    <ListRow
+    <ui.ListRow
       title={nameOfScan(scan)}
       badges={
         <>
-          <ScanStatusBadge status={status} />
-          <SeverityCounts counts={scan.finding_counts} />
+          <ui.ScanStatusBadge status={status} />
+          <ui.SeverityCounts counts={scan.finding_counts} />
         </>
       }
       actions={actions}
@@ -77,10 +68,10 @@ function ScanLine({ scan }: { scan: ScanEntry }): ReactNode {
         {[plural(scan.steps.length, 'step'), isActive(status) && `${progress}%`, reason]
           .filter(Boolean)
           .join(' · ')}{' '}
-        · <TimeAgo at={scan.created_at} />
+        · <ui.TimeAgo at={scan.created_at} />
       </p>
-      {isActive(status) && <Meter label="Progress" value={progress} />}
-    </ListRow>
+      {isActive(status) && <ui.Meter label="Progress" value={progress} />}
+    </ui.ListRow>
   );
 }
 
@@ -92,16 +83,20 @@ function ScanGroup({ status, empty }: Group): ReactNode {
     { refetchInterval: REFRESH_MS },
   );
   return (
-    <Card flush>
-      <LoadedList
+    <ui.Card flush>
+      <ui.LoadedList
         query={list}
         what="the scans"
-        empty={{ icon: Radar, title: empty, children: <ButtonLink to="/scan">Start New Scan</ButtonLink> }}
-        footer={(paging) => <Pager {...paging} onPage={setPage} />}
+        empty={{
+          icon: Radar,
+          title: empty,
+          children: <ui.ButtonLink to="/scan">Start New Scan</ui.ButtonLink>,
+        }}
+        footer={(paging) => <ui.Pager {...paging} onPage={setPage} />}
       >
         {({ scans }) => scans.map((scan) => <ScanLine key={scan.id} scan={scan} />)}
-      </LoadedList>
-    </Card>
+      </ui.LoadedList>
+    </ui.Card>
   );
 }
 
@@ -116,23 +111,23 @@ export function ScanOverviewTab({ statistics }: { statistics: Statistics }): Rea
   } = statistics;
   return (
     <div className="flex flex-col gap-4">
-      <StatGrid>
-        <StatTile label="Total Scans" icon={Radar} value={total_scans} />
-        <StatTile label="Active Scans" icon={Activity} value={active_scans} />
-        <StatTile
+      <ui.StatGrid>
+        <ui.StatTile label="Total Scans" icon={Radar} value={total_scans} />
+        <ui.StatTile label="Active Scans" icon={Activity} value={active_scans} />
+        <ui.StatTile
           label="Vulnerabilities"
           icon={Bug}
           value={open_findings}
           note={`Open, ${formatNumber(critical_vulnerabilities)} critical`}
         />
-        <StatTile
+        <ui.StatTile
           label="Success Rate"
           icon={CircleCheck}
           value={success_rate === null ? '–' : `${success_rate}%`}
           note={`${formatNumber(completed_scans)} completed in full`}
         />
-      </StatGrid>
-      <Tabs
+      </ui.StatGrid>
+      <ui.Tabs
         label="Scans"
         phoneColumns={2}
         tabs={GROUPS.map((group) => ({ ...group, content: <ScanGroup {...group} /> }))}

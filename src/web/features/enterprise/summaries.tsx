@@ -5,23 +5,15 @@ import { PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { type Asset, OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
 import { useCall, usePolledCall } from '../../api/hooks.js';
-import { AlertBadge, AssetStatusDot, RiskBadge } from '../../components/asset-badges.js';
-import { Badge, ScanStatusBadge } from '../../components/badge.js';
-import { Button, ButtonLink, MoreLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { ListRow } from '../../components/list-row.js';
-import { onDemand } from '../../components/on-demand.js';
-import { FindingLine } from '../../components/severity-list.js';
-import { LoadedList } from '../../components/states.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { DestinationStatus } from '../destinations/destination-status.js';
 import { useTriage } from '../findings/use-triage.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
 import { nameOfScan } from '../scans/names.js';
 
-const FindingView = onDemand(async () => (await import('../findings/finding-view.js')).FindingView);
-const AssetDialog = onDemand(async () => (await import('../assets/asset-dialog.js')).AssetDialog);
+const FindingView = ui.onDemand(async () => (await import('../findings/finding-view.js')).FindingView);
+const AssetDialog = ui.onDemand(async () => (await import('../assets/asset-dialog.js')).AssetDialog);
 
 const SHOWN = { findings: 10, assets: 10, integrations: 3, scans: 4 };
 
@@ -35,13 +27,13 @@ export function FindingsSummary(): ReactNode {
     limit: SHOWN.findings,
   });
   return (
-    <Card
+    <ui.Card
       title="Security Findings"
       description="Open ones, the most pressing first"
-      actions={<MoreLink to="/security-findings">All findings</MoreLink>}
+      actions={<ui.MoreLink to="/security-findings">All findings</ui.MoreLink>}
       flush
     >
-      <LoadedList
+      <ui.LoadedList
         query={list}
         what="the findings"
         loading="Loading security findings..."
@@ -54,14 +46,14 @@ export function FindingsSummary(): ReactNode {
         {({ findings }) =>
           findings.map(({ id, ...finding }) => (
             <li key={id} className="flex items-center gap-3 px-4 py-2">
-              <FindingLine {...finding} />
-              <Button size="sm" onClick={() => setOpenId(id)}>
+              <ui.FindingLine {...finding} />
+              <ui.Button size="sm" onClick={() => setOpenId(id)}>
                 Details
-              </Button>
+              </ui.Button>
             </li>
           ))
         }
-      </LoadedList>
+      </ui.LoadedList>
       {openId && (
         <FindingView
           layout="dialog"
@@ -72,7 +64,7 @@ export function FindingsSummary(): ReactNode {
         />
       )}
       {triage.dialog}
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -86,9 +78,9 @@ function AssetLine({ asset }: { asset: Asset }): ReactNode {
     <>
       <span className="flex items-center gap-2">
         <span className="mr-auto truncate font-medium text-sm">{name}</span>
-        <AlertBadge count={asset.open_warnings} />
-        <AssetStatusDot status={asset.status} />
-        <RiskBadge risk={asset.risk_level} />
+        <ui.AlertBadge count={asset.open_warnings} />
+        <ui.AssetStatusDot status={asset.status} />
+        <ui.RiskBadge risk={asset.risk_level} />
       </span>
       <span className="wrap-anywhere mt-0.5 block text-muted text-xs">
         {[type, ip !== name && ip, load, asset.risk_level !== 'unknown' && plural(vulnerabilities, 'issue')]
@@ -97,7 +89,7 @@ function AssetLine({ asset }: { asset: Asset }): ReactNode {
         {asset.last_seen_at && (
           <>
             {' '}
-            · seen <TimeAgo at={asset.last_seen_at} />
+            · seen <ui.TimeAgo at={asset.last_seen_at} />
           </>
         )}
       </span>
@@ -109,13 +101,13 @@ export function AssetsSummary(): ReactNode {
   const [openId, setOpenId] = useState<string>();
   const list = usePolledCall('listAssets', { project: useProject().project.id, limit: SHOWN.assets });
   return (
-    <Card
+    <ui.Card
       title="Network Assets"
       description="Those most at risk first"
-      actions={<MoreLink to="/assets">All assets</MoreLink>}
+      actions={<ui.MoreLink to="/assets">All assets</ui.MoreLink>}
       flush
     >
-      <LoadedList
+      <ui.LoadedList
         query={list}
         what="the assets"
         loading="Loading assets..."
@@ -138,23 +130,23 @@ export function AssetsSummary(): ReactNode {
             </li>
           ))
         }
-      </LoadedList>
+      </ui.LoadedList>
       {openId && <AssetDialog id={openId} onClose={() => setOpenId(undefined)} />}
-    </Card>
+    </ui.Card>
   );
 }
 
 export function SiemSummary(): ReactNode {
   const list = usePolledCall('listSiemIntegrations', { project: useProject().project.id });
   return (
-    <Card
+    <ui.Card
       title="SIEM Integrations"
       actions={
-        Boolean(list.data?.integrations.length) && <MoreLink to="/dashboard?tab=siem">Manage</MoreLink>
+        Boolean(list.data?.integrations.length) && <ui.MoreLink to="/dashboard?tab=siem">Manage</ui.MoreLink>
       }
       flush
     >
-      <LoadedList
+      <ui.LoadedList
         query={list}
         what="the integrations"
         failure="Failed to load SIEM integrations"
@@ -162,23 +154,23 @@ export function SiemSummary(): ReactNode {
         empty={{
           icon: Cable,
           title: 'No SIEM is connected',
-          children: <ButtonLink to="/dashboard?tab=siem">Configure SIEM</ButtonLink>,
+          children: <ui.ButtonLink to="/dashboard?tab=siem">Configure SIEM</ui.ButtonLink>,
         }}
       >
         {({ integrations }) =>
           integrations
             .slice(0, SHOWN.integrations)
             .map((each) => (
-              <ListRow
+              <ui.ListRow
                 key={each.id}
                 title={each.name}
-                badges={<Badge>{PROVIDER_NAMES[each.provider]}</Badge>}
+                badges={<ui.Badge>{PROVIDER_NAMES[each.provider]}</ui.Badge>}
                 actions={<DestinationStatus {...each} />}
               />
             ))
         }
-      </LoadedList>
-    </Card>
+      </ui.LoadedList>
+    </ui.Card>
   );
 }
 
@@ -189,8 +181,8 @@ export function RecentActivity(): ReactNode {
     limit: SHOWN.scans,
   });
   return (
-    <Card title="Recent Activity" actions={<MoreLink to="/scan">New Scan</MoreLink>} flush>
-      <LoadedList
+    <ui.Card title="Recent Activity" actions={<ui.MoreLink to="/scan">New Scan</ui.MoreLink>} flush>
+      <ui.LoadedList
         query={list}
         what="the scans"
         loading="Loading recent scans..."
@@ -203,22 +195,22 @@ export function RecentActivity(): ReactNode {
       >
         {({ scans }) =>
           scans.map((scan) => (
-            <ListRow
+            <ui.ListRow
               key={scan.id}
               title={
                 <Link to={`/results/${scan.id}`} className="hover:text-accent hover:underline">
                   {nameOfScan(scan)}
                 </Link>
               }
-              actions={<ScanStatusBadge status={scan.status} />}
+              actions={<ui.ScanStatusBadge status={scan.status} />}
             >
               <p>
-                {plural(scan.findings, 'finding')} · <TimeAgo at={scan.created_at} />
+                {plural(scan.findings, 'finding')} · <ui.TimeAgo at={scan.created_at} />
               </p>
-            </ListRow>
+            </ui.ListRow>
           ))
         }
-      </LoadedList>
-    </Card>
+      </ui.LoadedList>
+    </ui.Card>
   );
 }

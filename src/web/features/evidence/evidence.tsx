@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Evidence } from '../../../core/shared/contracts/index.js';
-import { CodeBlock } from '../../components/copy.js';
+import * as ui from '../../components/index.js';
 import { type HighlightContext, highlightsOf, splitAt } from './highlights.js';
 
 function Quote({ name, text, parts = [] }: { name: string; text: string; parts?: string[] }): ReactNode {
@@ -9,7 +9,7 @@ function Quote({ name, text, parts = [] }: { name: string; text: string; parts?:
   return (
     <div>
       <p className="mb-1 font-medium text-muted text-xs">{name}</p>
-      <CodeBlock text={text} label={`Copy ${name.toLowerCase()}`}>
+      <ui.CodeBlock text={text} label={`Copy ${name.toLowerCase()}`}>
         {splitAt(text, parts).map((piece, index) =>
           index % 2 === 0 ? (
             piece
@@ -22,7 +22,7 @@ function Quote({ name, text, parts = [] }: { name: string; text: string; parts?:
             </mark>
           ),
         )}
-      </CodeBlock>
+      </ui.CodeBlock>
     </div>
   );
 }

@@ -1,8 +1,7 @@
 import { ChevronDown, Gauge, MessageSquarePlus, RefreshCw, UserRoundPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FINDING_STATUSES } from '../../../core/shared/contracts/index.js';
-import { Button } from '../../components/button.js';
-import { Menu, MenuItem } from '../../components/menu.js';
+import * as ui from '../../components/index.js';
 import { ACTIONS, type Action } from './actions.js';
 import { STATUS_LOOKS } from './badges.js';
 import { Key } from './shortcuts-dialog.js';
@@ -24,31 +23,31 @@ export function ActionBar({ canRetest, onAction }: ActionBarProps): ReactNode {
   if (!useMayTriage())
     return <span className="text-muted text-sm">You may read this project, and not change it.</span>;
   const trigger = (
-    <Button variant="primary">
+    <ui.Button variant="primary">
       Set status <ChevronDown />
-    </Button>
+    </ui.Button>
   );
   return (
     <>
-      <Menu trigger={trigger} align="start">
+      <ui.Menu trigger={trigger} align="start">
         {FINDING_STATUSES.map((status) => (
-          <MenuItem key={status} icon={STATUS_LOOKS[status].icon} onSelect={() => onAction(status)}>
+          <ui.MenuItem key={status} icon={STATUS_LOOKS[status].icon} onSelect={() => onAction(status)}>
             {ACTIONS[status].label}
             <span aria-hidden="true" className="ml-auto">
               <Key>{ACTIONS[status].key}</Key>
             </span>
-          </MenuItem>
+          </ui.MenuItem>
         ))}
-      </Menu>
+      </ui.Menu>
       {BUTTONS.filter(([action]) => canRetest || action !== 'retest').map(([action, icon]) => (
-        <Button
+        <ui.Button
           key={action}
           icon={icon}
           aria-keyshortcuts={ACTIONS[action].key}
           onClick={() => onAction(action)}
         >
           {ACTIONS[action].label}
-        </Button>
+        </ui.Button>
       ))}
     </>
   );

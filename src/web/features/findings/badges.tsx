@@ -2,10 +2,10 @@ import { CircleCheck, CircleDot, CircleSlash, Eye, type LucideIcon, ShieldHalf }
 import type { ReactNode } from 'react';
 import { dayOf } from '../../../core/shared/catalogue/units.js';
 import type { FindingChange, FindingRow, FindingStatus } from '../../../core/shared/contracts/index.js';
-import { Badge, type Tone } from '../../components/badge.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 
-export const STATUS_LOOKS: Record<FindingStatus, { tone: Tone; icon: LucideIcon }> = {
+export const STATUS_LOOKS: Record<FindingStatus, { tone: ui.Tone; icon: LucideIcon }> = {
   open: { tone: 'neutral', icon: CircleDot },
   investigating: { tone: 'accent', icon: Eye },
   resolved: { tone: 'success', icon: CircleCheck },
@@ -16,13 +16,13 @@ export const STATUS_LOOKS: Record<FindingStatus, { tone: Tone; icon: LucideIcon 
 export function StatusBadge({ status, verified }: Pick<FindingRow, 'status' | 'verified'>): ReactNode {
   const isUnverified = status === 'resolved' && !verified;
   return (
-    <Badge {...STATUS_LOOKS[status]} {...(isUnverified && { tone: 'neutral' })}>
+    <ui.Badge {...STATUS_LOOKS[status]} {...(isUnverified && { tone: 'neutral' })}>
       {isUnverified ? 'Resolved, untested' : sentenceCase(status)}
-    </Badge>
+    </ui.Badge>
   );
 }
 
-const CHANGE_TONES: Record<FindingChange, Tone> = {
+const CHANGE_TONES: Record<FindingChange, ui.Tone> = {
   new: 'accent',
   unchanged: 'neutral',
   reopened: 'warning',
@@ -31,9 +31,13 @@ const CHANGE_TONES: Record<FindingChange, Tone> = {
 };
 
 export function ChangeBadge({ change }: { change: FindingChange }): ReactNode {
-  return <Badge tone={CHANGE_TONES[change]}>{sentenceCase(change)}</Badge>;
+  return <ui.Badge tone={CHANGE_TONES[change]}>{sentenceCase(change)}</ui.Badge>;
 }
 
 export function DueDate({ day }: { day: string }): ReactNode {
-  return day < dayOf() ? <Badge tone="danger">Overdue</Badge> : <span className="text-muted">{day}</span>;
+  return day < dayOf() ? (
+    <ui.Badge tone="danger">Overdue</ui.Badge>
+  ) : (
+    <span className="text-muted">{day}</span>
+  );
 }

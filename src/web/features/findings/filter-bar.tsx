@@ -1,7 +1,6 @@
 import type { ReactNode, Ref } from 'react';
 import { FINDING_CHANGES, FINDING_STATUSES, SEVERITIES } from '../../../core/shared/contracts/index.js';
-import { FilterMenu, SearchBox } from '../../components/filters.js';
-import { SeverityMark } from '../../components/severity.js';
+import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
 import { ALL, type Filter } from './filter.js';
 
@@ -17,27 +16,27 @@ export function FilterBar({ filter, showsChange, searchRef }: FilterBarProps): R
     change({ [name]: chosen.length > 0 ? chosen : ALL, page: null });
   return (
     <>
-      <SearchBox
+      <ui.SearchBox
         ref={searchRef}
         label="Search findings"
         value={filter.search}
         onChange={(search) => change({ search, page: null })}
       />
-      <FilterMenu
+      <ui.FilterMenu
         label="Severity"
         options={SEVERITIES}
-        markOf={(severity) => <SeverityMark severity={severity} />}
+        markOf={(severity) => <ui.SeverityMark severity={severity} />}
         chosen={filter.severity}
         onChange={(severity) => change({ severity, page: null })}
       />
-      <FilterMenu
+      <ui.FilterMenu
         label="Status"
         options={FINDING_STATUSES}
         chosen={filter.status}
         onChange={(chosen) => choose('status', chosen)}
       />
       {showsChange && (
-        <FilterMenu
+        <ui.FilterMenu
           label="Change"
           options={FINDING_CHANGES}
           chosen={filter.change}

@@ -7,11 +7,7 @@ import {
   threatFactsOf,
   wasSeen,
 } from '../../../core/shared/contracts/index.js';
-import { Alert } from '../../components/alert.js';
-import { CodeBlock } from '../../components/copy.js';
-import { ExternalLink } from '../../components/external-link.js';
-import { Facts, Section } from '../../components/facts.js';
-import { useDownload } from '../../components/use-download.js';
+import * as ui from '../../components/index.js';
 import { EvidenceView } from '../evidence/evidence.js';
 import { handlingFacts, technicalFacts } from './finding-facts.js';
 import { FindingHistory } from './finding-history.js';
@@ -19,7 +15,7 @@ import { FindingHistory } from './finding-history.js';
 export const PROSE = 'wrap-anywhere whitespace-pre-wrap text-sm';
 
 function AttachmentRow({ id, name, size }: Attachment): ReactNode {
-  const { mutate } = useDownload('getAttachment');
+  const { mutate } = ui.useDownload('getAttachment');
   return (
     <p className="flex items-center gap-2">
       <Paperclip className="text-muted" />
@@ -33,42 +29,42 @@ function AttachmentRow({ id, name, size }: Attachment): ReactNode {
 
 export function Proof(finding: FindingDetail): ReactNode {
   return (
-    <Section title="Proof">
+    <ui.Section title="Proof">
       <EvidenceView evidence={finding.evidence} subject={finding} />
-    </Section>
+    </ui.Section>
   );
 }
 
 export function Places({ places }: Pick<FindingDetail, 'places'>): ReactNode {
   if (places.length < 2) return null;
   return (
-    <Section title={`Seen at ${plural(places.length, 'place')}`}>
-      <CodeBlock text={places.join('\n')} label="Copy places" />
-    </Section>
+    <ui.Section title={`Seen at ${plural(places.length, 'place')}`}>
+      <ui.CodeBlock text={places.join('\n')} label="Copy places" />
+    </ui.Section>
   );
 }
 
 export function References({ references }: Pick<FindingDetail, 'references'>): ReactNode {
   if (references.length === 0) return null;
   return (
-    <Section title="References">
+    <ui.Section title="References">
       {[...new Set(references)].map((url) => (
         <p key={url} className="wrap-anywhere">
-          <ExternalLink url={url} />
+          <ui.ExternalLink url={url} />
         </p>
       ))}
-    </Section>
+    </ui.Section>
   );
 }
 
 export function Attachments({ attachments }: Pick<FindingDetail, 'attachments'>): ReactNode {
   if (attachments.length === 0) return null;
   return (
-    <Section title="Attachments">
+    <ui.Section title="Attachments">
       {attachments.map((attachment) => (
         <AttachmentRow key={attachment.id} {...attachment} />
       ))}
-    </Section>
+    </ui.Section>
   );
 }
 
@@ -77,31 +73,31 @@ export function FindingDetails({ finding }: { finding: FindingDetail }): ReactNo
   return (
     <div key={finding.id} className="flex flex-col gap-5">
       {!wasSeen(finding) && (
-        <Alert
+        <ui.Alert
           tone={change === 'resolved' ? 'success' : 'warning'}
           title={change === 'resolved' ? 'This scan showed it gone' : 'This scan did not test it again'}
         >
           {finding.change_reason}
-        </Alert>
+        </ui.Alert>
       )}
-      <CodeBlock text={finding.location} label="Copy location" />
+      <ui.CodeBlock text={finding.location} label="Copy location" />
       {description && <p className={PROSE}>{description}</p>}
-      <Facts
+      <ui.Facts
         facts={{ ...technicalFacts(finding), ...threatFactsOf(finding.threat), ...handlingFacts(finding) }}
       />
       <Proof {...finding} />
       {remediation && (
-        <Section title="How to fix it">
+        <ui.Section title="How to fix it">
           <p className={PROSE}>{remediation}</p>
-        </Section>
+        </ui.Section>
       )}
       <Places places={places} />
       <References references={references} />
       <Attachments attachments={attachments} />
       {history.length > 0 && (
-        <Section title="History">
+        <ui.Section title="History">
           <FindingHistory history={history} />
-        </Section>
+        </ui.Section>
       )}
     </div>
   );

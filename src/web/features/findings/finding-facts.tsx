@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { FindingDetail } from '../../../core/shared/contracts/index.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { DueDate } from './badges.js';
 
 function FilterLink({ filter, value }: { filter: string; value: string }): ReactNode {
@@ -50,11 +50,11 @@ export function handlingFacts(finding: FindingDetail): FactList {
     'Found by': finding.sources.map((source) => <FilterLink key={source} filter="source" value={source} />),
     Seen:
       finding.sightings.length === 1 ? (
-        <TimeAgo at={finding.first_seen_at} />
+        <ui.TimeAgo at={finding.first_seen_at} />
       ) : (
         <>
-          {plural(finding.sightings.length, 'time')}, first <TimeAgo at={finding.first_seen_at} /> and last{' '}
-          <TimeAgo at={finding.last_seen_at} />
+          {plural(finding.sightings.length, 'time')}, first <ui.TimeAgo at={finding.first_seen_at} /> and last{' '}
+          <ui.TimeAgo at={finding.last_seen_at} />
         </>
       ),
     ID: <code className="text-xs">{finding.id}</code>,

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { HistoryEntry } from '../../../core/shared/contracts/index.js';
-import { TextLink } from '../../components/button.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 
 /** An entry of the history, or a time that a source saw the finding. */
 export type TimelineEvent = Omit<HistoryEntry, 'field'> & { field: HistoryEntry['field'] | 'sighting' };
@@ -22,9 +21,9 @@ export function FindingHistory({ history }: { history: TimelineEvent[] }): React
           <span className="absolute top-1.5 -left-[20.5px] size-2 rounded-full bg-line-strong" />
           <span className="font-medium">{entry.actor}</span> {describeEvent(entry)}{' '}
           <span className="text-muted">
-            · <TimeAgo at={entry.at} />
+            · <ui.TimeAgo at={entry.at} />
           </span>{' '}
-          {entry.scan_id && <TextLink to={`/results/${entry.scan_id}`}>Results</TextLink>}
+          {entry.scan_id && <ui.TextLink to={`/results/${entry.scan_id}`}>Results</ui.TextLink>}
           {entry.note && <p className="whitespace-pre-wrap text-muted">{entry.note}</p>}
         </li>
       ))}

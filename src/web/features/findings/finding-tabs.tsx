@@ -2,13 +2,7 @@ import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type FindingDetail, OPEN_STATUSES, threatFactsOf } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
-import { Meter } from '../../components/charts/meter.js';
-import { CodeBlock } from '../../components/copy.js';
-import { Facts, Section } from '../../components/facts.js';
-import { SEVERITY_LOOKS } from '../../components/severity.js';
-import { Loaded } from '../../components/states.js';
-import { DialogTabs } from '../../components/tabs.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { FixSteps } from '../retest/fix-steps.js';
 import { ActionBar } from './action-bar.js';
@@ -31,7 +25,7 @@ function Overview({ finding, onAction }: PanelProps): ReactNode {
   return (
     <>
       {description && <p className={PROSE}>{description}</p>}
-      <Facts
+      <ui.Facts
         facts={{ Asset: <AssetLink finding={finding} />, Location: location, ...handlingFacts(finding) }}
       />
       <div className="flex flex-wrap gap-2">
@@ -44,8 +38,8 @@ function Overview({ finding, onAction }: PanelProps): ReactNode {
 function Technical({ finding }: PanelProps): ReactNode {
   return (
     <>
-      <CodeBlock text={finding.location} label="Copy location" />
-      <Facts facts={{ Confidence: sentenceCase(finding.confidence), ...technicalFacts(finding) }} />
+      <ui.CodeBlock text={finding.location} label="Copy location" />
+      <ui.Facts facts={{ Confidence: sentenceCase(finding.confidence), ...technicalFacts(finding) }} />
       <Proof {...finding} />
       <Places places={finding.places} />
       <Attachments attachments={finding.attachments} />
@@ -57,28 +51,28 @@ function Mitigation({ finding: { id, remediation, step }, canRetest, onAction }:
   const assessment = useCall('assessFinding', { id });
   return (
     <>
-      <Loaded query={assessment} what="the fix">
+      <ui.Loaded query={assessment} what="the fix">
         {({ fix }) => (
           <>
             {fix && (
-              <Section title={fix.action}>
+              <ui.Section title={fix.action}>
                 {fix.stack.length > 0 && <p className="text-muted">Written for {fix.stack.join(', ')}.</p>}
                 <FixSteps steps={fix.steps} />
-              </Section>
+              </ui.Section>
             )}
             {remediation && !fix?.steps.includes(remediation) && (
-              <Section title="The source's advice">
+              <ui.Section title="The source's advice">
                 <p className={PROSE}>{remediation}</p>
-              </Section>
+              </ui.Section>
             )}
             {!fix && !remediation && <p className="text-muted text-sm">This finding calls for no fix.</p>}
           </>
         )}
-      </Loaded>
+      </ui.Loaded>
       {canRetest && step !== null && (
-        <Button icon={RefreshCw} className="self-start" onClick={() => onAction('retest')}>
+        <ui.Button icon={RefreshCw} className="self-start" onClick={() => onAction('retest')}>
           Verify Fix
-        </Button>
+        </ui.Button>
       )}
     </>
   );
@@ -90,16 +84,16 @@ function Intelligence({ finding }: PanelProps): ReactNode {
   const { KEV, EPSS } = threatFactsOf(threat);
   const silence = cve.length > 0 ? 'Not in the data that is loaded' : 'Does not apply without a CVE';
   return (
-    <Loaded query={assessment} what="the assessment">
+    <ui.Loaded query={assessment} what="the assessment">
       {({ score, explanation, difficulty }) => (
         <>
-          <Section
+          <ui.Section
             title={`Risk score ${score.toFixed(1)} of 10${OPEN_STATUSES.includes(status) ? '' : ', if it were open'}`}
           >
-            <Meter label="Risk score" value={score} max={10} colour={SEVERITY_LOOKS[severity].colour} />
+            <ui.Meter label="Risk score" value={score} max={10} colour={ui.SEVERITY_LOOKS[severity].colour} />
             <p className="text-muted">{explanation}</p>
-          </Section>
-          <Facts
+          </ui.Section>
+          <ui.Facts
             facts={{
               CVE: cve.join(', '),
               CVSS: cvss?.toFixed(1) ?? 'None was reported',
@@ -114,7 +108,7 @@ function Intelligence({ finding }: PanelProps): ReactNode {
           <References references={finding.references} />
         </>
       )}
-    </Loaded>
+    </ui.Loaded>
   );
 }
 
@@ -125,12 +119,12 @@ function Timeline({ finding: { history, sightings } }: PanelProps): ReactNode {
     return { at, actor: source, field: 'sighting', value: null, note: null, scan_id };
   });
   return (
-    <Section title="Newest first">
+    <ui.Section title="Newest first">
       <FindingHistory history={[...history, ...seen].sort((a, b) => a.at.localeCompare(b.at))} />
       {again.length > seen.length && (
         <p className="text-muted">Only the last {SIGHTINGS_SHOWN} sightings are listed.</p>
       )}
-    </Section>
+    </ui.Section>
   );
 }
 
@@ -146,5 +140,5 @@ export function FindingTabs(props: PanelProps): ReactNode {
       ),
     }),
   );
-  return <DialogTabs label="Finding" phoneColumns={3} tabs={tabs} />;
+  return <ui.DialogTabs label="Finding" phoneColumns={3} tabs={tabs} />;
 }

@@ -1,11 +1,7 @@
 import { ChevronDown, ChevronUp, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCall } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { Button, IconButton } from '../../components/button.js';
-import { Dialog, DialogFooter } from '../../components/dialog.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { ActionBar } from './action-bar.js';
 import type { Action } from './actions.js';
@@ -37,15 +33,15 @@ export function FindingView(props: FindingViewProps): ReactNode {
   const finding = detail.data;
   const badges = finding && (
     <>
-      <SeverityBadge severity={finding.severity} />
+      <ui.SeverityBadge severity={finding.severity} />
       <StatusBadge {...finding} />
       {scanId && <ChangeBadge change={finding.change} />}
-      <Badge>{sentenceCase(finding.confidence)}</Badge>
-      {finding.exploit_available && <Badge tone="danger">Exploit known</Badge>}
+      <ui.Badge>{sentenceCase(finding.confidence)}</ui.Badge>
+      {finding.exploit_available && <ui.Badge tone="danger">Exploit known</ui.Badge>}
     </>
   );
   return (
-    <Dialog
+    <ui.Dialog
       shape={isDialog ? 'lg' : 'right'}
       title={finding?.title ?? title ?? 'Finding'}
       description={<span className="mt-1.5 flex min-h-5.5 flex-wrap gap-1.5">{badges}</span>}
@@ -55,27 +51,27 @@ export function FindingView(props: FindingViewProps): ReactNode {
         <div className="-top-1 z-10 -mx-5 -mt-1 mb-4 flex flex-wrap items-center gap-2 border-b bg-surface px-5 pt-1 pb-3 sm:sticky">
           <ActionBar canRetest={canRetest} onAction={onAction} />
           <span className="ml-auto flex">
-            <IconButton label="Previous finding" icon={ChevronUp} onClick={() => onMove?.(-1)} />
-            <IconButton label="Next finding" icon={ChevronDown} onClick={() => onMove?.(1)} />
+            <ui.IconButton label="Previous finding" icon={ChevronUp} onClick={() => onMove?.(-1)} />
+            <ui.IconButton label="Next finding" icon={ChevronDown} onClick={() => onMove?.(1)} />
           </span>
         </div>
       )}
-      <Loaded query={detail} what="the finding" rows={8}>
+      <ui.Loaded query={detail} what="the finding" rows={8}>
         {(loaded) => <Body finding={loaded} canRetest={canRetest} onAction={onAction} />}
-      </Loaded>
+      </ui.Loaded>
       {isDialog && (
-        <DialogFooter>
-          <Button onClick={onClose}>Close</Button>
-          <Button
+        <ui.DialogFooter>
+          <ui.Button onClick={onClose}>Close</ui.Button>
+          <ui.Button
             variant="primary"
             icon={Eye}
             disabled={!mayTriage || !finding || finding.status === 'investigating'}
             onClick={() => onAction('investigating')}
           >
             Mark as Investigating
-          </Button>
-        </DialogFooter>
+          </ui.Button>
+        </ui.DialogFooter>
       )}
-    </Dialog>
+    </ui.Dialog>
   );
 }

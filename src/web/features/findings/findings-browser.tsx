@@ -3,12 +3,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { FindingRow } from '../../../core/shared/contracts/index.js';
-import { Button, IconButton } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Toolbar } from '../../components/filters.js';
-import { onDemand } from '../../components/on-demand.js';
-import { EmptyState } from '../../components/states.js';
-import type { TableHandle } from '../../components/virtual-table.js';
+import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
 import { ACTIONS, type Action, type Matching, sizeOf } from './actions.js';
 import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';
@@ -21,9 +16,9 @@ import { useSelection } from './use-selection.js';
 import { useShortcuts } from './use-shortcuts.js';
 import { useTriage } from './use-triage.js';
 
-const ActionBar = onDemand(async () => (await import('./action-bar.js')).ActionBar);
-const ShortcutsDialog = onDemand(async () => (await import('./shortcuts-dialog.js')).ShortcutsDialog);
-const FindingView = onDemand(async () => (await import('./finding-view.js')).FindingView);
+const ActionBar = ui.onDemand(async () => (await import('./action-bar.js')).ActionBar);
+const ShortcutsDialog = ui.onDemand(async () => (await import('./shortcuts-dialog.js')).ShortcutsDialog);
+const FindingView = ui.onDemand(async () => (await import('./finding-view.js')).FindingView);
 
 export interface FindingsBrowserProps<Row> extends Pick<FindingViewProps, 'layout' | 'scanId' | 'canRetest'> {
   /** The findings that pass the filter. */
@@ -49,7 +44,7 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
   const { rows, total, filter, scanId, showsChange = false, canRetest } = props;
   const { layout, noMatchTitle = 'No finding matches these filters' } = props;
   const [query, change] = useQueryString();
-  const table = useRef<TableHandle>(null);
+  const table = useRef<ui.TableHandle>(null);
   const search = useRef<HTMLInputElement>(null);
   const [isHelping, setHelping] = useState(false);
   const selection = useSelection(rows, props.matching);
@@ -96,14 +91,14 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
   );
 
   const noMatch = (
-    <EmptyState icon={SearchX} title={noMatchTitle}>
-      <Button onClick={() => change(NO_FILTERS)}>Clear filters</Button>
-    </EmptyState>
+    <ui.EmptyState icon={SearchX} title={noMatchTitle}>
+      <ui.Button onClick={() => change(NO_FILTERS)}>Clear filters</ui.Button>
+    </ui.EmptyState>
   );
   const nothing = props.placeholder ?? (isNarrowed(query) ? noMatch : props.empty);
   return (
-    <Card flush>
-      <Toolbar>
+    <ui.Card flush>
+      <ui.Toolbar>
         {isSelecting ? (
           <>
             <span className="mr-2 font-medium text-sm tabular-nums">
@@ -111,13 +106,13 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
             </span>
             <ActionBar canRetest={canRetest && Array.isArray(selection.subject)} onAction={act} />
             {selection.widen && (
-              <Button variant="ghost" className="text-accent!" onClick={selection.widen}>
+              <ui.Button variant="ghost" className="text-accent!" onClick={selection.widen}>
                 Select all {formatNumber(total ?? 0)} that match
-              </Button>
+              </ui.Button>
             )}
-            <Button variant="ghost" onClick={selection.clear}>
+            <ui.Button variant="ghost" onClick={selection.clear}>
               Select none
-            </Button>
+            </ui.Button>
           </>
         ) : (
           <>
@@ -128,13 +123,13 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
         <span role="status" className="ml-auto whitespace-nowrap text-muted text-sm tabular-nums">
           {total !== undefined && plural(total, 'finding')}
         </span>
-        <IconButton
+        <ui.IconButton
           label="Keyboard shortcuts"
           icon={Keyboard}
           className="max-md:hidden"
           onClick={() => setHelping(true)}
         />
-      </Toolbar>
+      </ui.Toolbar>
       {rows.length === 0 ? (
         <div className="border-t">{nothing}</div>
       ) : (
@@ -164,6 +159,6 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
       )}
       {triage.dialog}
       {isHelping && <ShortcutsDialog onClose={() => setHelping(false)} />}
-    </Card>
+    </ui.Card>
   );
 }

@@ -2,10 +2,7 @@ import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { MouseEvent, ReactNode, Ref } from 'react';
 import { Link } from 'react-router-dom';
 import type { FindingRow } from '../../../core/shared/contracts/index.js';
-import { Badge } from '../../components/badge.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { Checkbox } from '../../components/toggles.js';
-import { type Column, type TableHandle, VirtualTable } from '../../components/virtual-table.js';
+import * as ui from '../../components/index.js';
 import { cx } from '../../support/classes.js';
 import { useQueryString, withChanges } from '../../support/query.js';
 import { ChangeBadge, DueDate, StatusBadge } from './badges.js';
@@ -14,8 +11,8 @@ import type { Selection } from './use-selection.js';
 
 /** Builds a list's columns from the common ones. The checkbox column always comes first. */
 export type ColumnsOf<Row> = (
-  common: Record<'severity' | 'finding' | 'status', Column<Row>>,
-) => Column<Row>[];
+  common: Record<'severity' | 'finding' | 'status', ui.Column<Row>>,
+) => ui.Column<Row>[];
 
 interface FindingsTableProps<Row> {
   rows: readonly Row[];
@@ -25,7 +22,7 @@ interface FindingsTableProps<Row> {
   cursor: number;
   showsChange: boolean;
   onOpen: (index: number) => void;
-  ref: Ref<TableHandle>;
+  ref: Ref<ui.TableHandle>;
 }
 
 export function FindingsTable<Row extends FindingRow>({
@@ -40,7 +37,7 @@ export function FindingsTable<Row extends FindingRow>({
 }: FindingsTableProps<Row>): ReactNode {
   const [query, change] = useQueryString();
 
-  function sortable(name: string, sort: Sort): Pick<Column<FindingRow>, 'name' | 'head' | 'sorted'> {
+  function sortable(name: string, sort: Sort): Pick<ui.Column<FindingRow>, 'name' | 'head' | 'sorted'> {
     const isSorted = (filter.sort ?? 'severity') === sort;
     const isAscending = isSorted && filter.order === 'asc';
     const Arrow = isAscending ? ArrowDown : ArrowUp;
@@ -58,18 +55,18 @@ export function FindingsTable<Row extends FindingRow>({
   }
 
   const count = selection.ids.length;
-  const ticks: Column<Row> = {
+  const ticks: ui.Column<Row> = {
     name: 'Selected',
     className: 'w-10',
     head: (
-      <Checkbox
+      <ui.Checkbox
         aria-label="Select all"
         checked={count > 0 && (count === rows.length || 'indeterminate')}
         onCheckedChange={selection.toggleAll}
       />
     ),
     cell: ({ id, title }) => (
-      <Checkbox
+      <ui.Checkbox
         aria-label={`Select ${title}`}
         className="*:after:absolute *:after:-inset-3"
         checked={selection.has(id)}
@@ -81,7 +78,7 @@ export function FindingsTable<Row extends FindingRow>({
     severity: {
       ...sortable('Severity', 'severity'),
       className: 'w-25 max-sm:hidden',
-      cell: ({ severity }) => <SeverityBadge severity={severity} />,
+      cell: ({ severity }) => <ui.SeverityBadge severity={severity} />,
     },
     finding: {
       ...sortable('Finding', 'title'),
@@ -95,13 +92,13 @@ export function FindingsTable<Row extends FindingRow>({
             >
               {finding.title}
             </Link>
-            {finding.exploit_available && <Badge tone="danger">Exploit known</Badge>}
+            {finding.exploit_available && <ui.Badge tone="danger">Exploit known</ui.Badge>}
           </div>
           <p className="truncate font-mono text-muted text-xs">
             {[finding.location, finding.parameter, finding.cve[0]].filter(Boolean).join(' · ')}
           </p>
           <div className="mt-1.5 flex flex-wrap gap-1 sm:hidden">
-            <SeverityBadge severity={finding.severity} />
+            <ui.SeverityBadge severity={finding.severity} />
             <StatusBadge {...finding} />
             {showsChange && <ChangeBadge change={finding.change} />}
           </div>
@@ -114,7 +111,7 @@ export function FindingsTable<Row extends FindingRow>({
       cell: (finding) => <StatusBadge {...finding} />,
     },
   };
-  const columns: Column<Row>[] = columnsOf?.(common) ?? [
+  const columns: ui.Column<Row>[] = columnsOf?.(common) ?? [
     ...Object.values(common),
     showsChange
       ? {
@@ -140,7 +137,7 @@ export function FindingsTable<Row extends FindingRow>({
     if (!isOnControl && !wantsNewTab) onOpen(index);
   };
   return (
-    <VirtualTable
+    <ui.VirtualTable
       ref={ref}
       label="Findings"
       items={rows}

@@ -1,10 +1,7 @@
 import { Bug, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCall } from '../../api/hooks.js';
-import { ScanStatusBadge } from '../../components/badge.js';
-import { ButtonLink, TextLink } from '../../components/button.js';
-import { EmptyState } from '../../components/states.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 
 /** Names the project and its latest scan, which shows how current the list is. */
@@ -18,10 +15,10 @@ export function LatestScan(): ReactNode {
       {scan && (
         <>
           <span>
-            <TextLink to={`/results/${scan.id}`}>Latest {scan.kind}</TextLink>:{' '}
-            <TimeAgo at={scan.created_at} />
+            <ui.TextLink to={`/results/${scan.id}`}>Latest {scan.kind}</ui.TextLink>:{' '}
+            <ui.TimeAgo at={scan.created_at} />
           </span>
-          <ScanStatusBadge status={scan.status} />
+          <ui.ScanStatusBadge status={scan.status} />
         </>
       )}
     </span>
@@ -32,27 +29,27 @@ export function NoFindings({ showsAll }: { showsAll: boolean }): ReactNode {
   const { project } = useProject();
   if (project.is_empty) {
     return (
-      <EmptyState
+      <ui.EmptyState
         icon={Bug}
         title="Nothing has been scanned yet"
         text="Findings come from scans and from imported reports."
       >
         {project.can_change && (
-          <ButtonLink to="/scan" variant="primary" icon={Plus}>
+          <ui.ButtonLink to="/scan" variant="primary" icon={Plus}>
             New Scan
-          </ButtonLink>
+          </ui.ButtonLink>
         )}
-      </EmptyState>
+      </ui.EmptyState>
     );
   }
   return (
-    <EmptyState
+    <ui.EmptyState
       icon={Bug}
       title={showsAll ? 'No findings' : 'No open findings'}
       text="That holds only for what was tested. Each scan's coverage says what was not."
     >
-      {!showsAll && <ButtonLink to="?status=all">Show closed findings</ButtonLink>}
-      <ButtonLink to="/scans">See the scans</ButtonLink>
-    </EmptyState>
+      {!showsAll && <ui.ButtonLink to="?status=all">Show closed findings</ui.ButtonLink>}
+      <ui.ButtonLink to="/scans">See the scans</ui.ButtonLink>
+    </ui.EmptyState>
   );
 }

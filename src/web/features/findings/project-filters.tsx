@@ -1,8 +1,7 @@
 import { AlarmClock, UserRound, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
-import { FilterMenu } from '../../components/filters.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { sentenceCase } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
@@ -20,7 +19,7 @@ function SourceFilter(): ReactNode {
   const source = query.get('source');
   const chosen = source ? [source] : [];
   return (
-    <FilterMenu
+    <ui.FilterMenu
       label="Source"
       options={[...new Set([...(data?.sources ?? []), ...chosen])]}
       nameOf={nameOfSource}
@@ -39,25 +38,25 @@ export function ProjectFilters(): ReactNode {
   return (
     <>
       <SourceFilter />
-      <Button
+      <ui.Button
         icon={AlarmClock}
         aria-pressed={isOverdue}
         className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent"
         onClick={() => change({ overdue: isOverdue ? null : 'true', page: null })}
       >
         Overdue
-      </Button>
+      </ui.Button>
       {isShared && email && !query.get('assignee') && (
-        <Button icon={UserRound} onClick={() => change({ assignee: email, page: null })}>
+        <ui.Button icon={UserRound} onClick={() => change({ assignee: email, page: null })}>
           Mine
-        </Button>
+        </ui.Button>
       )}
       {EXACT_FILTERS.filter((name) => name !== 'source' && query.get(name)).map((name) => (
-        <Button key={name} title="Remove this filter" onClick={() => change({ [name]: null, page: null })}>
+        <ui.Button key={name} title="Remove this filter" onClick={() => change({ [name]: null, page: null })}>
           <span className="text-muted">{sentenceCase(name)}:</span>{' '}
           <span className="max-w-40 truncate">{query.get(name)}</span>
           <X className="text-muted" />
-        </Button>
+        </ui.Button>
       ))}
     </>
   );

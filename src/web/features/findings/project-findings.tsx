@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Finding, FindingStatus } from '../../../core/shared/contracts/index.js';
 import { usePagedCall } from '../../api/hooks.js';
-import { Page } from '../../components/page.js';
-import { ErrorState, SkeletonRows } from '../../components/states.js';
-import { Pager } from '../../components/table.js';
+import * as ui from '../../components/index.js';
 import { pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
 import { DownloadReport } from '../reports/download-report.js';
@@ -66,7 +64,7 @@ export function ProjectFindings({
     </>
   );
   return (
-    <Page title={title} description={<LatestScan />} actions={buttons}>
+    <ui.Page title={title} description={<LatestScan />} actions={buttons}>
       {children}
       <FindingsBrowser
         key={project.id}
@@ -79,14 +77,14 @@ export function ProjectFindings({
         moreFilters={<ProjectFilters />}
         placeholder={
           data ? undefined : list.isError ? (
-            <ErrorState title={failureTitle} error={list.error} onRetry={() => list.refetch()} />
+            <ui.ErrorState title={failureTitle} error={list.error} onRetry={() => list.refetch()} />
           ) : (
-            <SkeletonRows rows={8} />
+            <ui.SkeletonRows rows={8} />
           )
         }
         empty={<NoFindings showsAll={status.length === 0} />}
-        footer={data && <Pager {...data} />}
+        footer={data && <ui.Pager {...data} />}
       />
-    </Page>
+    </ui.Page>
   );
 }

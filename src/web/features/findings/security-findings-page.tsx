@@ -3,10 +3,7 @@ import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Finding } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
-import { countIn, StatGrid, StatTile } from '../../components/card.js';
-import { BackToDashboard } from '../../components/page.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
 import { AssetLink } from './asset-link.js';
@@ -19,47 +16,47 @@ function Figures(): ReactNode {
   const { data } = statistics;
   const investigated = data && `${formatNumber(data.by_status.investigating)} under investigation`;
   return (
-    <StatGrid>
-      <StatTile
+    <ui.StatGrid>
+      <ui.StatTile
         label="Total"
         icon={Bug}
-        value={countIn(statistics, (all) => all.total_findings)}
+        value={ui.countIn(statistics, (all) => all.total_findings)}
         note="Of every status"
       />
-      <StatTile
+      <ui.StatTile
         label="Critical"
         icon={OctagonAlert}
-        value={countIn(statistics, (all) => all.open_by_severity.critical)}
+        value={ui.countIn(statistics, (all) => all.open_by_severity.critical)}
         note="Still open"
       />
-      <StatTile
+      <ui.StatTile
         label="High"
         icon={TriangleAlert}
-        value={countIn(statistics, (all) => all.open_by_severity.high)}
+        value={ui.countIn(statistics, (all) => all.open_by_severity.high)}
         note="Still open"
       />
-      <StatTile
+      <ui.StatTile
         label="Open"
         icon={CircleDot}
-        value={countIn(statistics, (all) => all.open_findings)}
+        value={ui.countIn(statistics, (all) => all.open_findings)}
         note={investigated}
       />
-      <StatTile
+      <ui.StatTile
         label="Resolved"
         icon={CircleCheck}
-        value={countIn(statistics, (all) => all.by_status.resolved)}
+        value={ui.countIn(statistics, (all) => all.by_status.resolved)}
         note="By a test or a person"
       />
-    </StatGrid>
+    </ui.StatGrid>
   );
 }
 
 function DetailsButton({ id }: { id: string }): ReactNode {
   const [, change] = useQueryString();
   return (
-    <Button size="sm" onClick={() => change({ finding: id })}>
+    <ui.Button size="sm" onClick={() => change({ finding: id })}>
       Details
-    </Button>
+    </ui.Button>
   );
 }
 
@@ -79,7 +76,7 @@ const columnsOf: ColumnsOf<Finding> = ({ finding, severity, status }) => [
   {
     name: 'Discovered',
     className: 'w-28 text-muted max-xl:hidden',
-    cell: ({ first_seen_at }) => <TimeAgo at={first_seen_at} />,
+    cell: ({ first_seen_at }) => <ui.TimeAgo at={first_seen_at} />,
   },
   {
     name: 'Source',
@@ -104,7 +101,7 @@ export default function SecurityFindingsPage(): ReactNode {
   return (
     <ProjectFindings
       title="Security Findings"
-      actions={<BackToDashboard />}
+      actions={<ui.BackToDashboard />}
       layout="dialog"
       searchesFullText
       columnsOf={columnsOf}

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { Dialog } from '../../components/dialog.js';
-import { Section } from '../../components/facts.js';
+import * as ui from '../../components/index.js';
 import { ACTIONS } from './actions.js';
 
 const GROUPS: Record<string, [what: string, ...keys: string[]][]> = {
@@ -26,7 +25,7 @@ export function Key({ children }: { children: string }): ReactNode {
 
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
-    <Dialog
+    <ui.Dialog
       shape="md"
       title="Keyboard Shortcuts"
       description="Triage applies to the finding that is shown, or else the selected ones, or else the marked row."
@@ -35,7 +34,7 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: on a small screen it scrolls, and holds no control */}
       <div tabIndex={0} className="grid gap-x-10 gap-y-5 outline-none sm:grid-cols-2">
         {Object.entries(GROUPS).map(([title, shortcuts]) => (
-          <Section key={title} title={title}>
+          <ui.Section key={title} title={title}>
             {shortcuts.map(([what, ...keys]) => (
               <p key={what} className="flex items-center gap-1">
                 <span className="mr-auto">{what}</span>
@@ -44,9 +43,9 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
                 ))}
               </p>
             ))}
-          </Section>
+          </ui.Section>
         ))}
       </div>
-    </Dialog>
+    </ui.Dialog>
   );
 }

@@ -8,8 +8,7 @@ import {
   type Triage,
 } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Field, Input, Options, Select, TextareaField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { attachmentOf } from '../../support/attachment.js';
 
@@ -30,12 +29,12 @@ type DialogAction = keyof typeof TITLES;
 
 function Reason({ isRequired }: { isRequired?: boolean }): ReactNode {
   return (
-    <Field
+    <ui.Field
       label={OPTION_LABELS['--reason']}
       hint={isRequired ? undefined : 'Optional. It is kept in the history.'}
     >
-      <Input name="reason" required={isRequired} pattern=".*\S.*" maxLength={2000} />
-    </Field>
+      <ui.Input name="reason" required={isRequired} pattern=".*\S.*" maxLength={2000} />
+    </ui.Field>
   );
 }
 
@@ -45,9 +44,9 @@ function Assignee(): ReactNode {
   const list = useId();
   return (
     <>
-      <Field label="Assignee" hint="A name or an e-mail address. Empty assigns it to nobody.">
-        <Input name="assignee" maxLength={200} list={list} defaultValue={account.email ?? ''} />
-      </Field>
+      <ui.Field label="Assignee" hint="A name or an e-mail address. Empty assigns it to nobody.">
+        <ui.Input name="assignee" maxLength={200} list={list} defaultValue={account.email ?? ''} />
+      </ui.Field>
       <datalist id={list}>
         {members.map(({ id, email, full_name }) => (
           <option key={id} value={email}>
@@ -63,18 +62,18 @@ function SeverityFields(): ReactNode {
   const [severity, setSeverity] = useState('');
   return (
     <>
-      <Field label="New severity">
-        <Select
+      <ui.Field label="New severity">
+        <ui.Select
           name="severity"
           required
           value={severity}
           onChange={({ target }) => setSeverity(target.value)}
         >
           <option value="">Choose one</option>
-          <Options of={SEVERITIES} />
+          <ui.Options of={SEVERITIES} />
           <option value="reported">As it was reported</option>
-        </Select>
-      </Field>
+        </ui.Select>
+      </ui.Field>
       <Reason isRequired={severity !== 'reported'} />
     </>
   );
@@ -102,7 +101,7 @@ export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDia
   }
 
   return (
-    <FormDialog
+    <ui.FormDialog
       title={TITLES[question]}
       description={`This changes ${plural(count, 'finding')}.`}
       submit="Save"
@@ -110,26 +109,32 @@ export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDia
       {...dialog}
     >
       {question === 'accepted' && (
-        <Field label={OPTION_LABELS['--until']} hint="After this day it is open again.">
-          <Input type="date" name="until" required min={dayOf()} max="9999-12-31" />
-        </Field>
+        <ui.Field label={OPTION_LABELS['--until']} hint="After this day it is open again.">
+          <ui.Input type="date" name="until" required min={dayOf()} max="9999-12-31" />
+        </ui.Field>
       )}
       {FINDING_STATUSES.some((status) => status === question) && <Reason />}
       {question === 'severity' && <SeverityFields />}
       {question === 'assignee' && <Assignee />}
       {question === 'note' && (
-        <TextareaField label="Note" name="note" rows={4} required={files.length === 0} maxLength={20_000} />
+        <ui.TextareaField
+          label="Note"
+          name="note"
+          rows={4}
+          required={files.length === 0}
+          maxLength={20_000}
+        />
       )}
       {question === 'note' && count === 1 && (
-        <Field label="Attachments">
-          <Input
+        <ui.Field label="Attachments">
+          <ui.Input
             type="file"
             multiple
             className="file:mr-3 file:h-full file:font-medium file:text-accent"
             onChange={({ target }) => setFiles([...(target.files ?? [])])}
           />
-        </Field>
+        </ui.Field>
       )}
-    </FormDialog>
+    </ui.FormDialog>
   );
 }

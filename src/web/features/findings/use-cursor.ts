@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useState } from 'react';
-import type { TableHandle } from '../../components/virtual-table.js';
+import type * as ui from '../../components/index.js';
 import { useQueryString, withChanges } from '../../support/query.js';
 
 interface Cursor {
@@ -14,7 +14,7 @@ interface Cursor {
 
 const NO_ROW: { index: number; id?: string } = { index: -1 };
 
-export function useCursor(rows: readonly { id: string }[], table: RefObject<TableHandle | null>): Cursor {
+export function useCursor(rows: readonly { id: string }[], table: RefObject<ui.TableHandle | null>): Cursor {
   const [query, change] = useQueryString();
   const [place, setPlace] = useState(NO_ROW);
   // The URL lags by a render, and a key pressed meanwhile must not act on the previous finding.

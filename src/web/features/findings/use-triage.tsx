@@ -4,13 +4,13 @@ import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Finding, FindingRow } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { FINDING_CALLS, useRefresh } from '../../api/hooks.js';
-import { onDemand } from '../../components/on-demand.js';
+import * as ui from '../../components/index.js';
 import { toast, toastError } from '../../support/toast.js';
 import { type Action, sizeOf, type TriageTarget } from './actions.js';
 import type { TriageChange } from './triage-dialog.js';
 
-const TriageDialog = onDemand(async () => (await import('./triage-dialog.js')).TriageDialog);
-const RetestDialog = onDemand(async () => (await import('../retest/retest-dialog.js')).RetestDialog);
+const TriageDialog = ui.onDemand(async () => (await import('./triage-dialog.js')).TriageDialog);
+const RetestDialog = ui.onDemand(async () => (await import('../retest/retest-dialog.js')).RetestDialog);
 
 function withTriage(rows: FindingRow[], triaged: Finding[]): FindingRow[] {
   const byId = new Map(triaged.map((finding) => [finding.id, finding]));

@@ -2,7 +2,7 @@ import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
 import { MAINTENANCE } from '../../../core/shared/contracts/index.js';
-import { Button, ButtonLink } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import { AuthCard, AuthLayout } from '../auth/auth-layout.js';
 
@@ -13,15 +13,15 @@ export default function MaintenancePage(): ReactNode {
     <AuthLayout>
       <AuthCard {...MAINTENANCE}>
         <div className="flex flex-wrap gap-2">
-          <Button variant="primary" icon={RotateCw} onClick={reload}>
+          <ui.Button variant="primary" icon={RotateCw} onClick={reload}>
             Try again
-          </Button>
+          </ui.Button>
           {account ? (
-            <Button onClick={signOut}>Logout</Button>
+            <ui.Button onClick={signOut}>Logout</ui.Button>
           ) : (
-            <ButtonLink to="/auth" state={{ next: pathname + search }}>
+            <ui.ButtonLink to="/auth" state={{ next: pathname + search }}>
               Admin sign-in
-            </ButtonLink>
+            </ui.ButtonLink>
           )}
         </div>
       </AuthCard>

@@ -1,7 +1,7 @@
 import { ArrowRight, Play } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
-import { Button, ButtonLink } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import type { AuthState } from '../auth/auth-page.js';
 import { usePracticeScan } from '../scan-start/use-practice-scan.js';
@@ -15,10 +15,10 @@ export function StartButton(): ReactNode {
   const { account } = useSession();
   const way = account ? { to: '/dashboard' } : { to: '/auth', state: TO_SIGN_UP };
   return (
-    <ButtonLink {...way} variant="primary" size="lg">
+    <ui.ButtonLink {...way} variant="primary" size="lg">
       {account ? 'Go to Dashboard' : 'Start scanning'}
       <ArrowRight />
-    </ButtonLink>
+    </ui.ButtonLink>
   );
 }
 
@@ -41,7 +41,7 @@ export function DemoButton(): ReactNode {
   const signInFirst = (): void =>
     void navigate('/auth', { state: { nextState: WANTS_DEMO } satisfies AuthState });
   return (
-    <Button
+    <ui.Button
       size="lg"
       icon={Play}
       disabled={isLoading}
@@ -49,6 +49,6 @@ export function DemoButton(): ReactNode {
       onClick={account ? start : signInFirst}
     >
       Live demo
-    </Button>
+    </ui.Button>
   );
 }

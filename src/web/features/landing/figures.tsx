@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatDuration, formatNumber } from '../../../core/shared/catalogue/units.js';
 import { useCall } from '../../api/hooks.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { COLUMN } from './section.js';
 
 function Figure({ label, value, note }: { label: string; value: string; note: string }): ReactNode {
@@ -18,7 +18,7 @@ export function Figures(): ReactNode {
   const figures = useCall('getSiteFigures', {});
   return (
     <section aria-label="This installation in figures" className={`${COLUMN} pt-12`}>
-      <Loaded query={figures} what="this installation's figures" rows={2}>
+      <ui.Loaded query={figures} what="this installation's figures" rows={2}>
         {({ targets_scanned, vulnerabilities_found, accuracy_rate, average_scan_seconds }) => (
           <div className="grid grid-cols-2 gap-8 lg:grid-cols-4">
             <Figure
@@ -43,7 +43,7 @@ export function Figures(): ReactNode {
             />
           </div>
         )}
-      </Loaded>
+      </ui.Loaded>
     </section>
   );
 }

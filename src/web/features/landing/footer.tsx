@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { EDITED_PAGES } from '../../../core/shared/contracts/index.js';
 import { urlOf } from '../../api/client.js';
-import { TextLink } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import { useSiteContent } from '../content/site-pages.js';
 import { COLUMN } from './section.js';
@@ -35,9 +35,9 @@ export function Footer(): ReactNode {
         <SupportContact />
         <nav aria-label="More" className="flex gap-4">
           {[EDITED_PAGES.features, EDITED_PAGES.pricing].map(({ name, path }) => (
-            <TextLink key={path} to={path}>
+            <ui.TextLink key={path} to={path}>
               {name}
-            </TextLink>
+            </ui.TextLink>
           ))}
           <a href={urlOf('getOpenApi', {})} className="link">
             API description

@@ -1,9 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
-import { Button, ButtonLink } from '../../components/button.js';
-import { Logo } from '../../components/logo.js';
-import { Skeleton } from '../../components/states.js';
-import { ThemeToggle } from '../../components/theme-toggle.js';
+import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import { COLUMN } from './section.js';
 
@@ -12,12 +9,12 @@ const SECTIONS = { features: 'Features', comparison: 'Why Parapet', pricing: 'Pr
 function AccountControls(): ReactNode {
   const { account, isLoading, signOut } = useSession();
   const navigate = useNavigate();
-  if (isLoading) return <Skeleton className="h-8.5 w-24" />;
+  if (isLoading) return <ui.Skeleton className="h-8.5 w-24" />;
   if (!account) {
     return (
-      <ButtonLink to="/auth" variant="primary">
+      <ui.ButtonLink to="/auth" variant="primary">
         Get Started
-      </ButtonLink>
+      </ui.ButtonLink>
     );
   }
   return (
@@ -25,12 +22,12 @@ function AccountControls(): ReactNode {
       <span className="max-w-40 truncate px-2 font-medium text-sm max-sm:hidden">
         {account.email?.split('@')[0] ?? 'owner'}
       </span>
-      <Button variant="ghost" onClick={() => signOut().then(() => navigate('/auth'))}>
+      <ui.Button variant="ghost" onClick={() => signOut().then(() => navigate('/auth'))}>
         Logout
-      </Button>
-      <ButtonLink to="/dashboard" variant="primary">
+      </ui.Button>
+      <ui.ButtonLink to="/dashboard" variant="primary">
         Dashboard
-      </ButtonLink>
+      </ui.ButtonLink>
     </>
   );
 }
@@ -39,7 +36,7 @@ export function Header(): ReactNode {
   return (
     <header className="sticky top-0 z-30 border-b bg-canvas">
       <div className={`${COLUMN} flex h-15 items-center gap-1`}>
-        <Logo />
+        <ui.Logo />
         <nav aria-label="Sections" className="ml-8 flex gap-6 font-medium text-muted text-sm max-md:hidden">
           {Object.entries(SECTIONS).map(([id, name]) => (
             <Link key={id} to={`/#${id}`} className="rounded-sm hover:text-ink">
@@ -48,7 +45,7 @@ export function Header(): ReactNode {
           ))}
         </nav>
         <span className="flex-1" />
-        <ThemeToggle />
+        <ui.ThemeToggle />
         <AccountControls />
       </div>
     </header>

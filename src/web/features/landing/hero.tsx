@@ -1,6 +1,6 @@
 import { BadgeCheck, CircleCheck, FileSearch, Radar, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Badge } from '../../components/badge.js';
+import * as ui from '../../components/index.js';
 import { usePage, useSiteContent } from '../content/site-pages.js';
 import { DemoButton, StartButton } from './calls-to-action.js';
 import { COLUMN } from './section.js';
@@ -64,9 +64,9 @@ function Badges(): ReactNode {
     <ul aria-label="Badges" className="mt-6 flex flex-wrap gap-2">
       {[...new Set(badges)].map((badge) => (
         <li key={badge}>
-          <Badge tone="accent" icon={BadgeCheck}>
+          <ui.Badge tone="accent" icon={BadgeCheck}>
             {badge}
-          </Badge>
+          </ui.Badge>
         </li>
       ))}
     </ul>

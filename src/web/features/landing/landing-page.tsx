@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { LogoMark } from '../../components/logo.js';
-import { Wall } from '../../components/wall.js';
+import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import { PageText } from '../content/page-text.js';
 import { usePage } from '../content/site-pages.js';
@@ -19,15 +18,15 @@ export default function LandingPage(): ReactNode {
     <PublicPage page="index">
       <Hero />
       <PageText text={usePage('index').content} className={`${COLUMN} pb-14 *:max-w-3xl`} />
-      <Wall>
+      <ui.Wall>
         {account && <Figures />}
         <Features />
-      </Wall>
+      </ui.Wall>
       <Comparison />
       <Pricing />
-      <Wall>
+      <ui.Wall>
         <section className="flex flex-col items-center px-4 py-20 text-center">
-          <LogoMark className="size-10" />
+          <ui.LogoMark className="size-10" />
           <h2 className="mt-5 font-semibold text-2xl tracking-tight md:text-3xl">
             See what your systems show
           </h2>
@@ -36,7 +35,7 @@ export default function LandingPage(): ReactNode {
           </p>
           <StartButton />
         </section>
-      </Wall>
+      </ui.Wall>
     </PublicPage>
   );
 }

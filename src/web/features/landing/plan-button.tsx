@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PricingPlan } from '../../../core/shared/contracts/index.js';
-import { Button, ButtonLink } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import { useMayChangeTier, useTierChange } from '../dashboard/use-tier-change.js';
 import { TO_SIGN_UP } from './calls-to-action.js';
@@ -17,20 +17,20 @@ export function PlanButton({ plan: { name, tier, popular } }: { plan: PricingPla
   if (!tier) return <Note>Ask your admin</Note>;
   if (!account) {
     return (
-      <ButtonLink
+      <ui.ButtonLink
         to="/auth"
         state={{ ...TO_SIGN_UP, next: tier === 'Free' ? '/dashboard' : '/#pricing' }}
         variant={variant}
       >
         Choose {name}
-      </ButtonLink>
+      </ui.ButtonLink>
     );
   }
   if (account.subscription_tier === tier) return <Note>Your current plan</Note>;
   if (!mayChange) return <Note>Ask your admin</Note>;
   return (
-    <Button variant={variant} busy={isPending} onClick={() => changeTo(tier)}>
+    <ui.Button variant={variant} busy={isPending} onClick={() => changeTo(tier)}>
       Choose {name}
-    </Button>
+    </ui.Button>
   );
 }

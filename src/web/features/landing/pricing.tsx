@@ -1,9 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import { PRICING_PLANS, type PricingPlan, TIERS, type Tier } from '../../../core/shared/contracts/index.js';
-import { Badge } from '../../components/badge.js';
-import { FeatureList } from '../../components/feature-list.js';
-import { Segmented } from '../../components/segmented.js';
+import * as ui from '../../components/index.js';
 import { cx } from '../../support/classes.js';
 import { featuresOf } from '../dashboard/tier-features.js';
 import { PlanButton } from './plan-button.js';
@@ -17,7 +15,7 @@ const PERIODS = [
     value: 'year',
     label: (
       <>
-        Yearly <Badge tone="accent">Save 2 months</Badge>
+        Yearly <ui.Badge tone="accent">Save 2 months</ui.Badge>
       </>
     ),
   },
@@ -69,7 +67,7 @@ function Plan({ plan, period }: { plan: PricingPlan; period: Period }): ReactNod
       </div>
       <Price plan={plan} period={period} />
       <PlanButton plan={plan} />
-      <FeatureList features={tier ? featuresOf(tier, tierBelow(tier)) : CUSTOM_FEATURES} />
+      <ui.FeatureList features={tier ? featuresOf(tier, tierBelow(tier)) : CUSTOM_FEATURES} />
       {tier && tier !== name && (
         <p className="mt-auto text-muted text-xs">This plan gives the {tier} tier.</p>
       )}
@@ -82,7 +80,7 @@ export function Pricing(placement: Placement): ReactNode {
   return (
     <EditedSection page="pricing" {...placement}>
       <div className="-mt-4 mb-8">
-        <Segmented<Period> label="Billing period" value={period} options={PERIODS} onChange={setPeriod} />
+        <ui.Segmented<Period> label="Billing period" value={period} options={PERIODS} onChange={setPeriod} />
       </div>
       <div className="grid gap-x-3 gap-y-5 sm:grid-cols-2 lg:grid-cols-3 xl:grid-cols-5">
         {PRICING_PLANS.map((plan) => (

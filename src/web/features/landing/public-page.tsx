@@ -1,8 +1,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { useLocation, useNavigationType } from 'react-router-dom';
 import { EDITED_PAGES, type PageId } from '../../../core/shared/contracts/index.js';
-import { useTitle } from '../../components/root.js';
-import { ErrorState, LoadingScreen } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import { EditedPage, useSiteContent } from '../content/site-pages.js';
 import { Footer } from './footer.js';
@@ -24,13 +23,13 @@ function useScrollToSection(isReady: boolean): void {
 
 function Frame({ page, children }: PublicPageProps): ReactNode {
   const { site, error, reload } = useSession();
-  useTitle(EDITED_PAGES[page].tab);
+  ui.useTitle(EDITED_PAGES[page].tab);
   useScrollToSection(site !== undefined);
   return (
     <div className="flex min-h-dvh flex-col">
       <Header />
       <main className="flex-1">
-        {error && <ErrorState title="Could not reach the server" error={error} onRetry={reload} />}
+        {error && <ui.ErrorState title="Could not reach the server" error={error} onRetry={reload} />}
         {children}
       </main>
       <Footer />
@@ -40,7 +39,7 @@ function Frame({ page, children }: PublicPageProps): ReactNode {
 
 /** The page waits for the admin's text, so that the default text does not flash first. */
 export function PublicPage(props: PublicPageProps): ReactNode {
-  if (!useSiteContent().isFetched) return <LoadingScreen />;
+  if (!useSiteContent().isFetched) return <ui.LoadingScreen />;
   return (
     <EditedPage page={props.page}>
       <Frame {...props} />

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type UIEvent, useLayoutEffect, useRef, useState } from 'react';
-import { Button } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 import { type LogEntry, timeOf } from './scan-log.js';
 
 const LINE_HEIGHT = 20;
@@ -86,14 +86,14 @@ export function LogView({ entries, count, prompt }: LogViewProps): ReactNode {
         </p>
       </div>
       {!isFollowing && (
-        <Button
+        <ui.Button
           size="sm"
           icon={ArrowDown}
           className="absolute right-5 bottom-5"
           onClick={() => setFollowing(true)}
         >
           Latest
-        </Button>
+        </ui.Button>
       )}
     </div>
   );

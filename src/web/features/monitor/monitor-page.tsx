@@ -3,10 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Navigate, useSearchParams } from 'react-router-dom';
 import type { ScanEntry } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
-import { Button, ButtonLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Page } from '../../components/page.js';
-import { EmptyState, ErrorState, Loaded, SkeletonRows } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { useScan } from '../scans/use-scan.js';
 import { Monitor } from './monitor.js';
 
@@ -14,13 +11,13 @@ function ScanMonitor({ id, active }: { id: string; active: ScanEntry[] }): React
   const { data, error, refetch } = useScan(id);
   if (data) return <Monitor scan={data} active={active} />;
   return (
-    <Card flush>
+    <ui.Card flush>
       {error ? (
-        <ErrorState title="Failed to fetch scan status" error={error} onRetry={refetch} />
+        <ui.ErrorState title="Failed to fetch scan status" error={error} onRetry={refetch} />
       ) : (
-        <SkeletonRows />
+        <ui.SkeletonRows />
       )}
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -28,16 +25,16 @@ function ScanMonitor({ id, active }: { id: string; active: ScanEntry[] }): React
 function RedirectToNewest({ scan }: { scan: ScanEntry | undefined }): ReactNode {
   if (scan) return <Navigate replace to={`/scanner?scan=${scan.id}`} />;
   return (
-    <EmptyState
+    <ui.EmptyState
       icon={SquareTerminal}
       title="No active scans found"
       text="A scan shows here while it is queued or running."
     >
-      <ButtonLink to="/scan" variant="primary" icon={Plus}>
+      <ui.ButtonLink to="/scan" variant="primary" icon={Plus}>
         Start New Scan
-      </ButtonLink>
-      <ButtonLink to="/scans">Earlier scans</ButtonLink>
-    </EmptyState>
+      </ui.ButtonLink>
+      <ui.ButtonLink to="/scans">Earlier scans</ui.ButtonLink>
+    </ui.EmptyState>
   );
 }
 
@@ -52,25 +49,25 @@ export default function MonitorPage(): ReactNode {
   };
   const actions = (
     <>
-      <Button icon={RotateCw} onClick={reload}>
+      <ui.Button icon={RotateCw} onClick={reload}>
         Refresh
-      </Button>
-      <ButtonLink to="/dashboard" icon={ArrowLeft}>
+      </ui.Button>
+      <ui.ButtonLink to="/dashboard" icon={ArrowLeft}>
         Return to Dashboard
-      </ButtonLink>
+      </ui.ButtonLink>
     </>
   );
   return (
-    <Page title="Scanner Monitor" actions={actions}>
+    <ui.Page title="Scanner Monitor" actions={actions}>
       {id ? (
         <ScanMonitor key={`${id} ${reloads}`} id={id} active={active.data?.scans ?? []} />
       ) : (
-        <Card flush>
-          <Loaded query={active} what="the active scans">
+        <ui.Card flush>
+          <ui.Loaded query={active} what="the active scans">
             {({ scans }) => <RedirectToNewest scan={scans[0]} />}
-          </Loaded>
-        </Card>
+          </ui.Loaded>
+        </ui.Card>
       )}
-    </Page>
+    </ui.Page>
   );
 }

@@ -1,8 +1,7 @@
 import { CircleStop, FileText, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.js';
-import { Button, ButtonLink } from '../../components/button.js';
-import { Select } from '../../components/field.js';
+import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
 import { nameOfScan } from '../scans/names.js';
 import { useScanControls } from '../scans/use-scan-controls.js';
@@ -15,7 +14,7 @@ function Picker({ scan, others }: { scan: ScanEntry; others: ScanEntry[] }): Rea
   const [, change] = useQueryString();
   if (others.length === 0) return <h2 className="truncate font-medium font-mono">{nameOfScan(scan)}</h2>;
   return (
-    <Select
+    <ui.Select
       aria-label="Scan to watch"
       value={scan.id}
       onChange={({ target }) => change({ scan: target.value })}
@@ -25,7 +24,7 @@ function Picker({ scan, others }: { scan: ScanEntry; others: ScanEntry[] }): Rea
           {nameOfScan(each)} ({each.id})
         </option>
       ))}
-    </Select>
+    </ui.Select>
   );
 }
 
@@ -42,18 +41,22 @@ export function Monitor({ scan, active }: { scan: ScanEntry; active: ScanEntry[]
           <Picker scan={scan} others={active.filter(({ id }) => id !== scan.id)} />
         </div>
         {canChange && isRunning && (
-          <Button icon={CircleStop} busy={cancel.isPending} onClick={() => cancel.mutate({ id: scan.id })}>
+          <ui.Button icon={CircleStop} busy={cancel.isPending} onClick={() => cancel.mutate({ id: scan.id })}>
             Cancel Scan
-          </Button>
+          </ui.Button>
         )}
         {canChange && scan.resumable && (
-          <Button icon={Play} busy={resume.isPending} onClick={() => resume.mutate({ id: scan.id })}>
+          <ui.Button icon={Play} busy={resume.isPending} onClick={() => resume.mutate({ id: scan.id })}>
             Resume
-          </Button>
+          </ui.Button>
         )}
-        <ButtonLink to={`/results/${scan.id}`} icon={FileText} variant={isRunning ? 'secondary' : 'primary'}>
+        <ui.ButtonLink
+          to={`/results/${scan.id}`}
+          icon={FileText}
+          variant={isRunning ? 'secondary' : 'primary'}
+        >
           {isRunning ? 'Results So Far' : 'View Results'}
-        </ButtonLink>
+        </ui.ButtonLink>
       </div>
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem]">
         <Terminal log={log} status={status} connection={connection} />

@@ -2,11 +2,7 @@ import type { ReactNode } from 'react';
 import { formatDuration, formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/shared/contracts/index.js';
 import type { ScanView } from '../../../core/shared/contracts/scan-view.js';
-import { TextLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Meter } from '../../components/charts/meter.js';
-import { Facts } from '../../components/facts.js';
-import { SeverityCounts } from '../../components/severity.js';
+import * as ui from '../../components/index.js';
 import { STEP_LOOKS, StepMark } from '../scans/step-status.js';
 
 export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView }): ReactNode {
@@ -22,23 +18,23 @@ export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView 
 
   return (
     <div className="flex min-w-0 flex-col gap-4">
-      <Card>
-        <Facts
+      <ui.Card>
+        <ui.Facts
           facts={{
-            Findings: Object.values(counts).some(Boolean) ? <SeverityCounts counts={counts} /> : none,
+            Findings: Object.values(counts).some(Boolean) ? <ui.SeverityCounts counts={counts} /> : none,
             Withheld: !isActive(scan.status) && view.withheld && (
-              <TextLink to={`/results/${scan.id}?tab=withheld`}>
+              <ui.TextLink to={`/results/${scan.id}?tab=withheld`}>
                 {plural(view.withheld.count, 'request')}
-              </TextLink>
+              </ui.TextLink>
             ),
             Elapsed: formatDuration(view.progress.elapsed_ms),
             Requests: traffic('requests'),
             'Port connects': view.progress.connects > 0 && traffic('connects'),
           }}
         />
-      </Card>
+      </ui.Card>
       {steps.length > 0 && (
-        <Card title="Steps">
+        <ui.Card title="Steps">
           <ul className="flex flex-col gap-2.5">
             {steps.map(({ id, status, reason }) => {
               const { done = 0, total = 0 } = view.progress.steps.find((step) => step.id === id) ?? {};
@@ -53,13 +49,13 @@ export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView 
                       {isRunning ? `${formatNumber(done)}/${formatNumber(total)}` : STEP_LOOKS[status].label}
                     </span>
                   </div>
-                  {isRunning && <Meter label={name} value={done} max={total} />}
+                  {isRunning && <ui.Meter label={name} value={done} max={total} />}
                   {reason && <p className="wrap-anywhere -mt-1 pl-6 text-muted text-xs">{reason}</p>}
                 </li>
               );
             })}
           </ul>
-        </Card>
+        </ui.Card>
       )}
     </div>
   );

@@ -3,14 +3,12 @@ import { plural } from '../../../core/shared/catalogue/units.js';
 import { badgeOf, isActive, type ScanStatus } from '../../../core/shared/contracts/index.js';
 import type { Connection } from '../../api/follow-scan.js';
 import { POLL_MS } from '../../api/hooks.js';
-import { Badge, type Tone } from '../../components/badge.js';
-import { CopyButton } from '../../components/copy.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { LogView } from './log-view.js';
 import { type ScanLog, textOf } from './scan-log.js';
 
-const BADGE_TONES: Record<ScanStatus, Tone> = {
+const BADGE_TONES: Record<ScanStatus, ui.Tone> = {
   pending: 'warning',
   running: 'warning',
   completed: 'success',
@@ -43,10 +41,10 @@ export function Terminal({ log, status, connection }: TerminalProps): ReactNode 
     >
       <div className="flex items-center gap-3 border-b bg-surface py-1.5 pr-2 pl-4">
         <span role="status" className="flex font-mono">
-          <Badge tone={BADGE_TONES[status]}>{badgeOf(status)}</Badge>
+          <ui.Badge tone={BADGE_TONES[status]}>{badgeOf(status)}</ui.Badge>
         </span>
         <span className="mr-auto truncate font-mono text-muted text-xs">Parapet v{site.version}</span>
-        <CopyButton label="Copy log" text={() => textOf(entries)} />
+        <ui.CopyButton label="Copy log" text={() => textOf(entries)} />
       </div>
       <LogView
         entries={entries}
@@ -54,7 +52,7 @@ export function Terminal({ log, status, connection }: TerminalProps): ReactNode 
         prompt={status === 'pending' ? 'Queued. It starts when a worker is free.' : '>'}
       />
       <div className="flex flex-wrap items-center gap-x-4 border-t bg-surface px-4 py-2 text-muted text-xs">
-        <Checkbox label="Show URLs" checked={showsUrls} onCheckedChange={() => setShowsUrls(!showsUrls)} />
+        <ui.Checkbox label="Show URLs" checked={showsUrls} onCheckedChange={() => setShowsUrls(!showsUrls)} />
         <span className="ml-auto tabular-nums">{plural(entries.length, 'line')}</span>
         {connection && (isActive(status) || isLost) && (
           <span role="status" className={isLost ? 'text-danger' : 'text-success'}>

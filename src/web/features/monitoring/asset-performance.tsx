@@ -8,12 +8,7 @@ import {
   type HistoryRange,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, usePagedCall } from '../../api/hooks.js';
-import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Button } from '../../components/button.js';
-import { Section } from '../../components/facts.js';
-import { SecretDialog } from '../../components/secret-dialog.js';
-import { Segmented } from '../../components/segmented.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { useCanChange } from '../projects/current-project.js';
 import { HistoryCharts } from './history-chart.js';
@@ -24,37 +19,40 @@ const RANGES = HISTORY_RANGES.map((value) => ({ value, label: sentenceCase(value
 
 function Controls({ id, state: { monitor, connector } }: { id: string; state: AssetState }): ReactNode {
   const [isSetting, setSetting] = useState(false);
-  const stop = useAction('stopMonitoring', { refreshes: ASSET_CALLS, failure: 'Failed to stop monitoring' });
+  const stop = useAction('stopMonitoring', {
+    refreshes: ui.ASSET_CALLS,
+    failure: 'Failed to stop monitoring',
+  });
   const deploy = useAction('deployConnector', {
-    refreshes: ASSET_CALLS,
+    refreshes: ui.ASSET_CALLS,
     failure: 'Failed to deploy a connector',
   });
   const revoke = useAction('revokeConnector', {
-    refreshes: ASSET_CALLS,
+    refreshes: ui.ASSET_CALLS,
     failure: 'Failed to revoke the connector',
   });
   return (
     <div className="flex flex-wrap gap-2">
-      <Button icon={Activity} onClick={() => setSetting(true)}>
+      <ui.Button icon={Activity} onClick={() => setSetting(true)}>
         {monitor ? 'Change Monitoring' : 'Monitor'}
-      </Button>
+      </ui.Button>
       {monitor && (
-        <Button busy={stop.isPending} onClick={() => stop.mutate({ assets: [id] })}>
+        <ui.Button busy={stop.isPending} onClick={() => stop.mutate({ assets: [id] })}>
           Stop Monitoring
-        </Button>
+        </ui.Button>
       )}
       {connector ? (
-        <Button icon={Unplug} busy={revoke.isPending} onClick={() => revoke.mutate({ id: connector.id })}>
+        <ui.Button icon={Unplug} busy={revoke.isPending} onClick={() => revoke.mutate({ id: connector.id })}>
           Revoke Connector
-        </Button>
+        </ui.Button>
       ) : (
-        <Button icon={Plug} busy={deploy.isPending} onClick={() => deploy.mutate({ target: id })}>
+        <ui.Button icon={Plug} busy={deploy.isPending} onClick={() => deploy.mutate({ target: id })}>
           Deploy Connector
-        </Button>
+        </ui.Button>
       )}
       {isSetting && <MonitorDialog asset={{ id, monitor }} onClose={() => setSetting(false)} />}
       {deploy.data && (
-        <SecretDialog
+        <ui.SecretDialog
           title="Start the connector"
           description={`Run this on the asset within ${CONNECTOR.tokenMinutes} minutes. Its token works once. The connector only reports, and takes no commands.`}
           secret={deploy.data.command}
@@ -70,19 +68,19 @@ export function AssetPerformance({ asset: { id, project_id } }: { asset: AssetDe
   const canChange = useCanChange(project_id);
   const state = usePagedCall('getAssetPerformance', { id, range }, { refetchInterval: MONITORING_POLL_MS });
   return (
-    <Loaded query={state} what="the readings" rows={6}>
+    <ui.Loaded query={state} what="the readings" rows={6}>
       {(loaded) => (
         <>
           <Readings state={loaded} />
           {canChange && <Controls id={id} state={loaded} />}
-          <Section title="History">
+          <ui.Section title="History">
             <div>
-              <Segmented label="Period" value={range} options={RANGES} onChange={setRange} />
+              <ui.Segmented label="Period" value={range} options={RANGES} onChange={setRange} />
             </div>
             <HistoryCharts history={loaded.history} />
-          </Section>
+          </ui.Section>
         </>
       )}
-    </Loaded>
+    </ui.Loaded>
   );
 }

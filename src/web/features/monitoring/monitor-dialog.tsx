@@ -3,9 +3,7 @@ import { MONITOR } from '../../../core/shared/catalogue/index.js';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { AssetState } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { ASSET_CALLS } from '../../components/asset-badges.js';
-import { Field, Input, InputField, SelectField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
@@ -27,7 +25,7 @@ export function MonitorDialog({ asset, onClose }: MonitorDialogProps): ReactNode
   );
   const ids = asset ? [asset.id] : (chosen.data?.assets.map(({ id }) => id) ?? []);
   const monitoring = useAuthorizedAction('startMonitoring', {
-    refreshes: ASSET_CALLS,
+    refreshes: ui.ASSET_CALLS,
     onSuccess({ started, refused: [first, ...others] }) {
       const text =
         first &&
@@ -49,7 +47,7 @@ export function MonitorDialog({ asset, onClose }: MonitorDialogProps): ReactNode
       : plural(ids.length, 'asset'));
 
   return (
-    <FormDialog
+    <ui.FormDialog
       title={asset ? 'Monitor this asset' : 'Monitor assets'}
       description="Parapet connects to each service in your name, times that, and sends nothing."
       submit="Start Monitoring"
@@ -58,7 +56,7 @@ export function MonitorDialog({ asset, onClose }: MonitorDialogProps): ReactNode
       onClose={onClose}
     >
       {!asset && (
-        <SelectField
+        <ui.SelectField
           label="Assets"
           hint={count}
           value={tag}
@@ -68,10 +66,10 @@ export function MonitorDialog({ asset, onClose }: MonitorDialogProps): ReactNode
           none="All assets"
         />
       )}
-      <Field label="Ports" hint="Leave it empty to follow the services that scans find.">
-        <Input name="ports" placeholder="22,443" defaultValue={asset?.monitor?.ports ?? ''} />
-      </Field>
-      <InputField
+      <ui.Field label="Ports" hint="Leave it empty to follow the services that scans find.">
+        <ui.Input name="ports" placeholder="22,443" defaultValue={asset?.monitor?.ports ?? ''} />
+      </ui.Field>
+      <ui.InputField
         label="Seconds between checks"
         name="interval"
         type="number"
@@ -81,6 +79,6 @@ export function MonitorDialog({ asset, onClose }: MonitorDialogProps): ReactNode
         defaultValue={asset?.monitor?.interval ?? MONITOR.interval.usual}
       />
       {monitoring.confirmation}
-    </FormDialog>
+    </ui.FormDialog>
   );
 }

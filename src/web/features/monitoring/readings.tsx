@@ -2,12 +2,7 @@ import { TrendingDown, TrendingUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration, plural } from '../../../core/shared/catalogue/units.js';
 import type { AssetState, Metrics, ServiceCheck } from '../../../core/shared/contracts/index.js';
-import { Alert } from '../../components/alert.js';
-import { Badge } from '../../components/badge.js';
-import { Meter } from '../../components/charts/meter.js';
-import { Facts } from '../../components/facts.js';
-import { StatusDot } from '../../components/list-row.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 
 export const MONITORING_POLL_MS = 3000;
@@ -68,7 +63,7 @@ export function Readings({ state }: { state: AssetState }): ReactNode {
             {value === null ? (
               <span className="h-1.5 rounded-full bg-subtle" />
             ) : (
-              <Meter
+              <ui.Meter
                 label={label}
                 value={value}
                 colour={value >= 90 ? 'var(--pp-critical-mark)' : undefined}
@@ -77,7 +72,7 @@ export function Readings({ state }: { state: AssetState }): ReactNode {
           </div>
         );
       })}
-      <Facts
+      <ui.Facts
         facts={{
           Network: metrics ? trafficOf(metrics) : absent,
           Uptime:
@@ -87,20 +82,20 @@ export function Readings({ state }: { state: AssetState }): ReactNode {
                 ? plural(Math.floor(uptime / 86_400), 'day')
                 : formatDuration(1000 * uptime),
           Response: response === null ? (monitor ? '–' : 'not monitored') : formatMilliseconds(response),
-          Checked: monitor && (monitor.checked_at ? <TimeAgo at={monitor.checked_at} /> : 'Not yet'),
+          Checked: monitor && (monitor.checked_at ? <ui.TimeAgo at={monitor.checked_at} /> : 'Not yet'),
         }}
       />
       {monitor?.pause && (
-        <Alert tone="warning" title="Monitoring is paused">
+        <ui.Alert tone="warning" title="Monitoring is paused">
           {monitor.pause}
-        </Alert>
+        </ui.Alert>
       )}
       <div className="flex flex-wrap gap-1 empty:hidden">
         {monitor?.services.map(({ name, port, status }) => (
-          <Badge key={port} tone={monitor.is_stale ? 'neutral' : SERVICE_TONES[status]}>
+          <ui.Badge key={port} tone={monitor.is_stale ? 'neutral' : SERVICE_TONES[status]}>
             {name}:{port}
             {status !== 'running' && ` ${status}`}
-          </Badge>
+          </ui.Badge>
         ))}
       </div>
     </div>
@@ -116,10 +111,10 @@ interface ServiceStatusProps {
 export function ServiceStatus({ check: { status, response_ms, reason } }: ServiceStatusProps): ReactNode {
   return (
     <span title={reason ?? undefined}>
-      <StatusDot tone={SERVICE_TONES[status]}>
+      <ui.StatusDot tone={SERVICE_TONES[status]}>
         {sentenceCase(status)}
         {response_ms !== null && `, ${formatMilliseconds(response_ms)}`}
-      </StatusDot>
+      </ui.StatusDot>
     </span>
   );
 }

@@ -1,19 +1,17 @@
 import type { ReactNode } from 'react';
-import { ButtonLink } from '../../components/button.js';
-import { LogoMark } from '../../components/logo.js';
-import { useTitle } from '../../components/root.js';
+import * as ui from '../../components/index.js';
 
 export function NotFoundPage(): ReactNode {
-  useTitle('Page not found');
+  ui.useTitle('Page not found');
   return (
     <main className="flex min-h-dvh flex-col items-center justify-center px-6 text-center">
-      <LogoMark className="size-12" />
+      <ui.LogoMark className="size-12" />
       <p className="mt-6 font-mono text-muted text-sm">404</p>
       <h1 className="mt-1 font-semibold text-2xl tracking-tight">Oops! Page not found</h1>
       <p className="mt-2 text-muted">Nothing is at this address. The link may be old or mistyped.</p>
-      <ButtonLink to="/" variant="primary" className="mt-6">
+      <ui.ButtonLink to="/" variant="primary" className="mt-6">
         Return to Home
-      </ButtonLink>
+      </ui.ButtonLink>
     </main>
   );
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useMemo } from 'react';
 import { DEFAULT_PROJECT, isModerator, type ProjectEntry } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
-import { ErrorState } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { RouteLoading, useSignedIn } from '../../session/guards.js';
 import { requiredContext } from '../../support/context.js';
 import { rememberProject, useRememberedProject } from './remembered-project.js';
@@ -47,7 +47,7 @@ export function ProjectProvider({ children }: { children: ReactNode }): ReactNod
   if (current) return <ProjectContext value={current}>{children}</ProjectContext>;
   if (list.isPending) return <RouteLoading />;
   return (
-    <ErrorState title="Could not load your projects" error={list.error} onRetry={() => list.refetch()} />
+    <ui.ErrorState title="Could not load your projects" error={list.error} onRetry={() => list.refetch()} />
   );
 }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PROJECT, DEMO_PROJECT } from '../../../core/shared/contracts/index.js';
-import { Alert } from '../../components/alert.js';
+import * as ui from '../../components/index.js';
 import { useProject } from './current-project.js';
 
 /** Warns that the demo project is current, as after a practice scan, so that no real scan goes into it. */
@@ -10,12 +10,12 @@ export function DemoProjectNotice(): ReactNode {
   if (project.name !== DEMO_PROJECT || !usual) return null;
   return (
     <div className="mx-auto max-w-7xl px-4 pt-6 lg:px-8">
-      <Alert tone="accent">
+      <ui.Alert tone="accent">
         A scan started now goes to {project.name}, beside the practice site's findings.{' '}
         <button type="button" className="link" onClick={() => selectProject(usual.id)}>
           Switch to the {usual.name} project
         </button>
-      </Alert>
+      </ui.Alert>
     </div>
   );
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
-import { InputField, TextareaField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from './current-project.js';
 
@@ -16,7 +15,7 @@ export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNod
     },
   });
   return (
-    <FormDialog
+    <ui.FormDialog
       title="New project"
       description="A client, a product or a network. Its scans and findings stay apart from all others."
       submit="Create project"
@@ -24,8 +23,8 @@ export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNod
       onSubmit={(field) => create.mutate({ name: field('name'), description: field('description') })}
       onClose={onClose}
     >
-      <InputField label="Name" name="name" required maxLength={100} autoComplete="off" />
-      <TextareaField label="Description" hint="Optional" name="description" rows={2} maxLength={2000} />
-    </FormDialog>
+      <ui.InputField label="Name" name="name" required maxLength={100} autoComplete="off" />
+      <ui.TextareaField label="Description" hint="Optional" name="description" rows={2} maxLength={2000} />
+    </ui.FormDialog>
   );
 }

@@ -1,17 +1,9 @@
 import { ChevronsUpDown, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import {
-  Menu,
-  MenuItem,
-  MenuLabel,
-  MenuRadioGroup,
-  MenuRadioItem,
-  MenuSeparator,
-} from '../../components/menu.js';
-import { onDemand } from '../../components/on-demand.js';
+import * as ui from '../../components/index.js';
 import { useProject } from './current-project.js';
 
-const NewProjectDialog = onDemand(async () => (await import('./new-project-dialog.js')).NewProjectDialog);
+const NewProjectDialog = ui.onDemand(async () => (await import('./new-project-dialog.js')).NewProjectDialog);
 
 export function ProjectSwitcher(): ReactNode {
   const { project, projects, selectProject } = useProject();
@@ -38,21 +30,21 @@ export function ProjectSwitcher(): ReactNode {
   );
   return (
     <>
-      <Menu trigger={trigger} align="start">
-        <MenuLabel>Projects</MenuLabel>
-        <MenuRadioGroup value={project.id} onValueChange={selectProject}>
+      <ui.Menu trigger={trigger} align="start">
+        <ui.MenuLabel>Projects</ui.MenuLabel>
+        <ui.MenuRadioGroup value={project.id} onValueChange={selectProject}>
           {projects.map(({ id, name, owner, is_own }) => (
-            <MenuRadioItem key={id} value={id} textValue={name}>
+            <ui.MenuRadioItem key={id} value={id} textValue={name}>
               <span className="truncate">{name}</span>{' '}
               {!is_own && <span className="truncate text-muted text-xs">{owner}</span>}
-            </MenuRadioItem>
+            </ui.MenuRadioItem>
           ))}
-        </MenuRadioGroup>
-        <MenuSeparator />
-        <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+        </ui.MenuRadioGroup>
+        <ui.MenuSeparator />
+        <ui.MenuItem icon={Plus} onSelect={() => setCreating(true)}>
           New project
-        </MenuItem>
-      </Menu>
+        </ui.MenuItem>
+      </ui.Menu>
       {isCreating && <NewProjectDialog onClose={() => setCreating(false)} />}
     </>
   );

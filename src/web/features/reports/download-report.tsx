@@ -3,8 +3,7 @@ import { ChevronDown, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FORMATS, REPORT_FORMATS, type ReportFormat } from '../../../core/shared/contracts/index.js';
 import { download } from '../../api/client.js';
-import { Button } from '../../components/button.js';
-import { Menu, MenuItem } from '../../components/menu.js';
+import * as ui from '../../components/index.js';
 import { toast, toastError } from '../../support/toast.js';
 
 const NAMES: Record<ReportFormat, string> = {
@@ -29,7 +28,7 @@ export function DownloadReport({ of }: { of: { scan_id: string } | { project: st
     onError: (error) => toastError('Download Failed', error),
   });
   const more = (
-    <Button
+    <ui.Button
       aria-label="Other formats"
       icon={ChevronDown}
       disabled={isPending}
@@ -38,19 +37,19 @@ export function DownloadReport({ of }: { of: { scan_id: string } | { project: st
   );
   return (
     <div className="flex">
-      <Button icon={Download} busy={isPending} className="rounded-r-none" onClick={() => mutate('text')}>
+      <ui.Button icon={Download} busy={isPending} className="rounded-r-none" onClick={() => mutate('text')}>
         Download Report
-      </Button>
-      <Menu trigger={more}>
+      </ui.Button>
+      <ui.Menu trigger={more}>
         {REPORT_FORMATS.filter((format) => FORMATS[format].endings.length > 0).map((format) => (
-          <MenuItem key={format} onSelect={() => mutate(format)}>
+          <ui.MenuItem key={format} onSelect={() => mutate(format)}>
             {NAMES[format]}
             <span aria-hidden="true" className="ml-auto font-mono text-muted text-xs">
               {FORMATS[format].endings[0]}
             </span>
-          </MenuItem>
+          </ui.MenuItem>
         ))}
-      </Menu>
+      </ui.Menu>
     </div>
   );
 }

@@ -3,8 +3,7 @@ import { useNavigate } from 'react-router-dom';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { ScanEntry, Withheld } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { ConfirmDialog } from '../../components/dialog.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { nameOfScan } from '../scans/names.js';
 
@@ -28,7 +27,7 @@ export function AllowDialog({ scan, chosen, onClose }: AllowDialogProps): ReactN
     },
   });
   return (
-    <ConfirmDialog
+    <ui.ConfirmDialog
       title={`Test ${requests}?`}
       description="This will change data on the target. Each is sent many times with test values, under this scan's sign-in, and may create or overwrite records, or send mail. Parapet cannot undo that."
       action="Send and Test"
@@ -42,7 +41,7 @@ export function AllowDialog({ scan, chosen, onClose }: AllowDialogProps): ReactN
         ))}
         {chosen.length > MAX_NAMED && <li>and {formatNumber(chosen.length - MAX_NAMED)} more</li>}
       </ul>
-      <FormError error={allow.error} />
-    </ConfirmDialog>
+      <ui.FormError error={allow.error} />
+    </ui.ConfirmDialog>
   );
 }

@@ -2,9 +2,7 @@ import { Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import { analysisOf, type ScanEntry, type ScanOverview } from '../../../core/shared/contracts/index.js';
-import { Badge } from '../../components/badge.js';
-import { Card } from '../../components/card.js';
-import { SeverityDonut } from '../../components/charts/severity-donut.js';
+import * as ui from '../../components/index.js';
 import { DownloadReport } from '../reports/download-report.js';
 import { NoAnalysis } from './no-analysis.js';
 import { Recommendations } from './recommendations.js';
@@ -27,7 +25,7 @@ export function AnalysisTab({ scan, overview, canChange }: AnalysisTabProps): Re
   return (
     <div className="flex flex-col gap-4">
       <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
-        <Card
+        <ui.Card
           title="Executive Summary"
           description="From the findings as they stand today."
           actions={<DownloadReport of={{ scan_id: scan.id }} />}
@@ -43,19 +41,19 @@ export function AnalysisTab({ scan, overview, canChange }: AnalysisTabProps): Re
           <p className="wrap-anywhere whitespace-pre-wrap text-sm">{analysis.executive_summary}</p>
           <p className="mt-3 flex flex-wrap items-center gap-x-2 gap-y-1 text-muted text-xs">
             {written_by && (
-              <Badge tone="accent" icon={Sparkles}>
+              <ui.Badge tone="accent" icon={Sparkles}>
                 Written by a language model
-              </Badge>
+              </ui.Badge>
             )}
             {written_by
               ? `${written_by} wrote the summary and the descriptions. The scores and the steps come from rules.`
               : 'Written by rules, without a language model.'}
           </p>
-        </Card>
-        <Card title="How it is scored">
-          <SeverityDonut counts={analysis.counts} unit="open" />
+        </ui.Card>
+        <ui.Card title="How it is scored">
+          <ui.SeverityDonut counts={analysis.counts} unit="open" />
           <p className="mt-4 text-muted text-xs">{analysis.explanation}</p>
-        </Card>
+        </ui.Card>
       </div>
       <Recommendations
         scan={scan}

@@ -3,9 +3,7 @@ import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import { FINDING_CHANGES, type Finding, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Card } from '../../components/card.js';
-import { Field, Select } from '../../components/field.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
 import { ChangeBadge } from '../findings/badges.js';
@@ -37,7 +35,7 @@ function Differences({ findings, canChange }: { findings: Finding[]; canChange: 
         {...useFiltered(findings, ONLY_CHANGED)}
         showsChange
         canRetest={canChange}
-        empty={<EmptyState icon={GitCompareArrows} title="No finding differs between the two" />}
+        empty={<ui.EmptyState icon={GitCompareArrows} title="No finding differs between the two" />}
       />
     </>
   );
@@ -52,29 +50,29 @@ function Comparison({ scan, earlier, canChange }: TabProps & { earlier: ScanEntr
   return (
     <div className="flex flex-col gap-4">
       {earlier.length > 0 && (
-        <Field label="Compared with" className="max-w-lg">
-          <Select value={from ?? ''} onChange={({ target }) => change({ from: target.value })}>
+        <ui.Field label="Compared with" className="max-w-lg">
+          <ui.Select value={from ?? ''} onChange={({ target }) => change({ from: target.value })}>
             {!from && <option value="">Choose an earlier {scan.kind}</option>}
             {earlier.map((each) => (
               <option key={each.id} value={each.id}>
                 {formatDateTime(each.created_at)} · {nameOfScan(each)}
               </option>
             ))}
-          </Select>
-        </Field>
+          </ui.Select>
+        </ui.Field>
       )}
       {from ? (
-        <Loaded query={diff} what="the changes">
+        <ui.Loaded query={diff} what="the changes">
           {({ findings }) => <Differences findings={findings} canChange={canChange} />}
-        </Loaded>
+        </ui.Loaded>
       ) : (
-        <Card flush>
-          <EmptyState
+        <ui.Card flush>
+          <ui.EmptyState
             icon={GitCompareArrows}
             title={`No earlier ${scan.kind} of these targets`}
             text="After the next one, this tab shows what is new, what is gone and what was not tested again."
           />
-        </Card>
+        </ui.Card>
       )}
     </div>
   );
@@ -84,7 +82,7 @@ export function ChangesTab({ scan, canChange }: TabProps): ReactNode {
   const kind = scan.kind === 'project' ? [] : [scan.kind];
   const list = useCall('listScans', { project: [scan.project_id], kind, limit: SCANS_OFFERED });
   return (
-    <Loaded query={list} what="the earlier scans">
+    <ui.Loaded query={list} what="the earlier scans">
       {({ scans }) => (
         <Comparison
           scan={scan}
@@ -92,6 +90,6 @@ export function ChangesTab({ scan, canChange }: TabProps): ReactNode {
           earlier={scans.filter(({ created_at }) => created_at < scan.created_at)}
         />
       )}
-    </Loaded>
+    </ui.Loaded>
   );
 }

@@ -9,10 +9,7 @@ import {
   type WriteGroup,
 } from '../../../core/shared/contracts/index.js';
 import { usePagedCall } from '../../api/hooks.js';
-import { Dialog } from '../../components/dialog.js';
-import { Loaded } from '../../components/states.js';
-import { Pager, Row, Table, Td } from '../../components/table.js';
-import type { Column } from '../../components/virtual-table.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime } from '../../support/format.js';
 import { ListCard, Mono } from './list-card.js';
 
@@ -24,18 +21,18 @@ interface WriteRowProps {
 
 function WriteRow({ write: { at, status, url, original_url, values, restores } }: WriteRowProps): ReactNode {
   return (
-    <Row className="align-top">
-      <Td className="whitespace-nowrap tabular-nums">{at && secondOf(at)}</Td>
-      <Td className="whitespace-nowrap">{at && describeStatus(status)}</Td>
-      <Td className="wrap-anywhere w-full min-w-48">
+    <ui.Row className="align-top">
+      <ui.Td className="whitespace-nowrap tabular-nums">{at && secondOf(at)}</ui.Td>
+      <ui.Td className="whitespace-nowrap">{at && describeStatus(status)}</ui.Td>
+      <ui.Td className="wrap-anywhere w-full min-w-48">
         {restores && <p className="font-medium">The form's own values, sent again</p>}
         <p className="whitespace-pre-wrap font-mono text-xs">
           {[...(original_url ? [url] : []), ...values.map(({ name, value }) => `${name}=${value}`)].join(
             '\n',
           )}
         </p>
-      </Td>
-    </Row>
+      </ui.Td>
+    </ui.Row>
   );
 }
 
@@ -50,26 +47,26 @@ function WritesDialog({ id, group, onClose }: WritesDialogProps): ReactNode {
   const { method, url } = group;
   const list = usePagedCall('listSentWrites', { id, method, url, page });
   return (
-    <Dialog shape="lg" title="Writes That Were Sent" description={requestOf(group)} onClose={onClose}>
-      <Loaded query={list} what="the writes">
+    <ui.Dialog shape="lg" title="Writes That Were Sent" description={requestOf(group)} onClose={onClose}>
+      <ui.Loaded query={list} what="the writes">
         {({ writes, ...paging }) => (
           <>
-            <Table label="Writes" columns={['Time (UTC)', 'Status', 'Values']}>
+            <ui.Table label="Writes" columns={['Time (UTC)', 'Status', 'Values']}>
               {writes.map((write) => (
                 <WriteRow key={write.id} write={write} />
               ))}
-            </Table>
-            <Pager {...paging} onPage={setPage} />
+            </ui.Table>
+            <ui.Pager {...paging} onPage={setPage} />
           </>
         )}
-      </Loaded>
-    </Dialog>
+      </ui.Loaded>
+    </ui.Dialog>
   );
 }
 
 export function CleanupCard({ overview }: { overview: ScanOverview }): ReactNode {
   const [opened, setOpened] = useState<WriteGroup>();
-  const columns: Column<WriteGroup>[] = [
+  const columns: ui.Column<WriteGroup>[] = [
     {
       name: 'Request',
       cell: (group) => (

@@ -11,16 +11,13 @@ import {
   STEP_CATALOGUE,
   STEP_IDS,
 } from '../../../core/shared/contracts/index.js';
-import { Card } from '../../components/card.js';
-import { Facts } from '../../components/facts.js';
-import { EmptyState } from '../../components/states.js';
-import type { Column } from '../../components/virtual-table.js';
+import * as ui from '../../components/index.js';
 import { namesOfSteps } from '../scans/names.js';
 import { StepStatus } from '../scans/step-status.js';
 import { CleanupCard } from './cleanup-card.js';
 import { ListCard, Mono } from './list-card.js';
 
-const COVERAGE_COLUMNS: Column<Coverage>[] = [
+const COVERAGE_COLUMNS: ui.Column<Coverage>[] = [
   { name: 'Outcome', className: 'w-27', cell: ({ status }) => <StepStatus status={status} /> },
   {
     name: 'Step',
@@ -45,7 +42,7 @@ const COVERAGE_COLUMNS: Column<Coverage>[] = [
   },
 ];
 
-const REFUSAL_COLUMNS: Column<Refusal>[] = [
+const REFUSAL_COLUMNS: ui.Column<Refusal>[] = [
   { name: 'Place', cell: ({ place }) => <Mono>{place}</Mono> },
   {
     name: 'Reason',
@@ -74,7 +71,7 @@ function Plan({ overview: { scan, scope, coverage, advisories } }: { overview: S
   const tested = new Set(coverage.filter(({ status }) => status === 'completed').map(({ place }) => place));
   return (
     <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
-      <Card title="Steps">
+      <ui.Card title="Steps">
         <ul className="flex flex-col gap-1.5 text-sm">
           {scan.steps.map(({ id, status, reason }) => (
             <li key={id}>
@@ -86,9 +83,9 @@ function Plan({ overview: { scan, scope, coverage, advisories } }: { overview: S
             </li>
           ))}
         </ul>
-      </Card>
-      <Card title="Scope">
-        <Facts
+      </ui.Card>
+      <ui.Card title="Scope">
+        <ui.Facts
           facts={{
             Targets: scan.targets.join(', '),
             'Also in scope': scope.included.join(', '),
@@ -100,7 +97,7 @@ function Plan({ overview: { scan, scope, coverage, advisories } }: { overview: S
             'Steps not run': namesOfSteps(unchosen),
           }}
         />
-      </Card>
+      </ui.Card>
     </div>
   );
 }
@@ -113,13 +110,13 @@ export function CoverageTab({ overview }: { overview: ScanOverview }): ReactNode
   );
   if (scan.kind === 'import') {
     return (
-      <Card flush>
-        <EmptyState
+      <ui.Card flush>
+        <ui.EmptyState
           icon={ListChecks}
           title="An import has no coverage"
           text="Another tool's report says what it found, and not what it left untested."
         />
-      </Card>
+      </ui.Card>
     );
   }
   return (

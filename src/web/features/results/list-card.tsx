@@ -1,9 +1,6 @@
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { Card } from '../../components/card.js';
-import { SearchBox, Toolbar } from '../../components/filters.js';
-import { EmptyState } from '../../components/states.js';
-import { type Column, VirtualTable } from '../../components/virtual-table.js';
+import * as ui from '../../components/index.js';
 
 const MAX_ROWS_WITHOUT_SEARCH = 10;
 
@@ -11,7 +8,7 @@ interface MatchesCardProps<Item> {
   title: string;
   description?: string;
   items: readonly Item[];
-  columns: Column<Item>[];
+  columns: ui.Column<Item>[];
   rowHeight?: number;
   children?: ReactNode;
 }
@@ -42,20 +39,20 @@ export function MatchesCard<Item>({
   ...table
 }: MatchesCardProps<Item>): ReactNode {
   return (
-    <Card flush>
-      <Toolbar>
+    <ui.Card flush>
+      <ui.Toolbar>
         <div className="mr-auto">
           <h2 className="font-semibold">{title}</h2>
           {description && <p className="text-muted text-sm">{description}</p>}
         </div>
         {children}
-      </Toolbar>
+      </ui.Toolbar>
       {table.items.length > 0 ? (
-        <VirtualTable label={title} {...table} />
+        <ui.VirtualTable label={title} {...table} />
       ) : (
-        <EmptyState icon={SearchX} title="Nothing matches" />
+        <ui.EmptyState icon={SearchX} title="Nothing matches" />
       )}
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -63,11 +60,11 @@ export function MatchesCard<Item>({
 export function ListCard<Item>({ items, textOf, empty, ...card }: ListCardProps<Item>): ReactNode {
   const [search, setSearch] = useState('');
   const matching = useMatching(items, search, textOf);
-  if (items.length === 0) return empty && <Card flush>{empty}</Card>;
+  if (items.length === 0) return empty && <ui.Card flush>{empty}</ui.Card>;
   return (
     <MatchesCard {...card} items={matching}>
       {items.length > MAX_ROWS_WITHOUT_SEARCH && (
-        <SearchBox label="Search this list" value={search} onChange={setSearch} />
+        <ui.SearchBox label="Search this list" value={search} onChange={setSearch} />
       )}
     </MatchesCard>
   );

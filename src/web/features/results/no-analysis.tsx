@@ -8,9 +8,7 @@ import {
   tierAllows,
   tierMessage,
 } from '../../../core/shared/contracts/index.js';
-import { Button, ButtonLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { EmptyState } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 import { useAddSteps } from '../scans/use-add-steps.js';
 import { whyInconclusive } from './outcome.js';
@@ -33,24 +31,24 @@ export function NoAnalysis({ scan, overview, canChange }: NoAnalysisProps): Reac
     isLocked && tierMessage(tierRequired).text,
   ];
   return (
-    <Card flush>
-      <EmptyState icon={Sparkles} title="No analysis" text={reasons.filter(Boolean).join(' ')}>
+    <ui.Card flush>
+      <ui.EmptyState icon={Sparkles} title="No analysis" text={reasons.filter(Boolean).join(' ')}>
         {isLocked && (
-          <ButtonLink to="/#pricing" variant="primary">
+          <ui.ButtonLink to="/#pricing" variant="primary">
             Upgrade
-          </ButtonLink>
+          </ui.ButtonLink>
         )}
         {isAddable && !isLocked && (
-          <Button
+          <ui.Button
             variant="primary"
             busy={addSteps.isPending}
             onClick={() => addSteps.start({ id: scan.id, steps: ['ai'] })}
           >
             Run {name}
-          </Button>
+          </ui.Button>
         )}
-      </EmptyState>
+      </ui.EmptyState>
       {addSteps.confirmation}
-    </Card>
+    </ui.Card>
   );
 }

@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { countBySeverity } from '../../../core/shared/catalogue/severities.js';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import { isActive, isOutstanding, type ScanOverview, wasSeen } from '../../../core/shared/contracts/index.js';
-import { StatGrid, StatTile } from '../../components/card.js';
-import { SeverityCounts, SeverityMark } from '../../components/severity.js';
+import * as ui from '../../components/index.js';
 import { isConclusive, servicesOf, whyInconclusive } from './outcome.js';
 
 const UNKNOWN = <span className="text-muted">Unknown</span>;
@@ -20,7 +19,7 @@ function RiskLevel({ level }: { level: keyof typeof LEVELS }): ReactNode {
   const { severity, className } = LEVELS[level];
   return (
     <span className={`flex items-center gap-2 max-sm:text-xl max-sm:leading-8 sm:*:size-3.5 ${className}`}>
-      <SeverityMark severity={severity} />
+      <ui.SeverityMark severity={severity} />
       {level}
     </span>
   );
@@ -32,11 +31,11 @@ function RiskTile({ overview }: { overview: ScanOverview }): ReactNode {
   const doubt = isActive(scan.status) ? 'the scan is not over' : 'the results are incomplete';
   if (!risk || (!isSure && !findings.some(isOutstanding))) {
     const note = risk || isActive(scan.status) ? `Not rated: ${doubt}` : 'Nothing was tested';
-    return <StatTile label="Risk Level" icon={Gauge} value={UNKNOWN} note={note} />;
+    return <ui.StatTile label="Risk Level" icon={Gauge} value={UNKNOWN} note={note} />;
   }
   const score = `${risk.overall_risk_score.toFixed(1)} out of 10`;
   return (
-    <StatTile
+    <ui.StatTile
       label="Risk Level"
       icon={Gauge}
       value={<RiskLevel level={risk.risk_level} />}
@@ -54,7 +53,7 @@ export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNo
   const earlier = findings.length - seen.length;
   const breakdown = (
     <span className="flex flex-wrap gap-x-2.5">
-      <SeverityCounts counts={countBySeverity(seen)} />
+      <ui.SeverityCounts counts={countBySeverity(seen)} />
       {open < seen.length && <span>{formatNumber(open)} still open</span>}
       {earlier > 0 && <span>+{formatNumber(earlier)} earlier</span>}
     </span>
@@ -70,20 +69,20 @@ export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNo
   return (
     <section aria-label="Scan Overview">
       <h2 className="mb-2 font-semibold">Scan Overview</h2>
-      <StatGrid>
-        <StatTile
+      <ui.StatGrid>
+        <ui.StatTile
           label="Vulnerabilities"
           icon={Bug}
           value={seen.length > 0 || isSure ? formatNumber(seen.length) : UNKNOWN}
           note={seen.length > 0 ? breakdown : none}
         />
-        <StatTile
+        <ui.StatTile
           label="Open Ports"
           icon={Network}
           value={ofPorts(ports.length)}
           note={portNote ?? `On ${plural(hosts, 'host')}`}
         />
-        <StatTile
+        <ui.StatTile
           label="Services"
           icon={Server}
           value={ofPorts(services.length)}
@@ -93,7 +92,7 @@ export function OverviewTiles({ overview }: { overview: ScanOverview }): ReactNo
           }
         />
         <RiskTile overview={overview} />
-      </StatGrid>
+      </ui.StatGrid>
     </section>
   );
 }

@@ -1,11 +1,7 @@
 import { CircleCheck, FlaskConical, Wrench } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { FindingRow, Recommendation, ScanEntry } from '../../../core/shared/contracts/index.js';
-import { Badge } from '../../components/badge.js';
-import { Button, TextLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { EmptyState } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { FixDialog } from '../retest/fix-dialog.js';
 import { PocDialog } from '../retest/poc-dialog.js';
 import { useFirst } from './show-more.js';
@@ -42,8 +38,8 @@ export function Recommendations({
 
   return (
     <>
-      <Card flush title="Recommendations" description="One fix each, the most urgent first.">
-        {shown.length + fixed.length === 0 && <EmptyState title="No open finding called for a fix" />}
+      <ui.Card flush title="Recommendations" description="One fix each, the most urgent first.">
+        {shown.length + fixed.length === 0 && <ui.EmptyState title="No open finding called for a fix" />}
         <ol className="divide-y">
           {[...shown, ...fixed].map((recommendation) => {
             const { rank, title, action, place, description, severity } = recommendation;
@@ -57,41 +53,41 @@ export function Recommendations({
                 <div className="wrap-anywhere min-w-0 flex-1 basis-60">
                   <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
                     <h3 className="font-semibold">{action}</h3>
-                    <SeverityBadge severity={severity} />
+                    <ui.SeverityBadge severity={severity} />
                     {isFixed && (
-                      <Badge tone="success" icon={CircleCheck}>
+                      <ui.Badge tone="success" icon={CircleCheck}>
                         Fixed
-                      </Badge>
+                      </ui.Badge>
                     )}
                   </div>
                   <p className="mt-0.5 font-mono text-muted text-xs">{place}</p>
                   <p className="mt-1.5 text-muted">
                     {description}{' '}
-                    <TextLink to={`/results/${scan.id}?finding=${recommendation.findings[0]}`}>
+                    <ui.TextLink to={`/results/${scan.id}?finding=${recommendation.findings[0]}`}>
                       Details
-                    </TextLink>
+                    </ui.TextLink>
                   </p>
                 </div>
                 <div className="ml-8 flex gap-2">
                   {canChange && !isFixed && (
-                    <Button size="sm" icon={FlaskConical} onClick={() => open('poc', recommendation)}>
+                    <ui.Button size="sm" icon={FlaskConical} onClick={() => open('poc', recommendation)}>
                       PoC
-                    </Button>
+                    </ui.Button>
                   )}
-                  <Button
+                  <ui.Button
                     size="sm"
                     icon={Wrench}
                     disabled={isFixed}
                     onClick={() => open('fix', recommendation)}
                   >
                     Fix Issue
-                  </Button>
+                  </ui.Button>
                 </div>
               </li>
             );
           })}
         </ol>
-      </Card>
+      </ui.Card>
       {more}
       {opened?.dialog === 'poc' && opened.recommendation.findings[0] && (
         <PocDialog project={scan.project_id} findingId={opened.recommendation.findings[0]} onClose={close} />

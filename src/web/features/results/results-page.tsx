@@ -2,10 +2,7 @@ import { type ReactNode, useEffect } from 'react';
 import { Navigate, useParams, useSearchParams } from 'react-router-dom';
 import { isActive } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
-import { ButtonLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Page } from '../../components/page.js';
-import { ErrorState, SkeletonRows } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { hasCode, messageOf } from '../../support/errors.js';
 import { useScan } from '../scans/use-scan.js';
 import { Results } from './results.js';
@@ -32,19 +29,19 @@ function ScanResults({ id }: { id: string }): ReactNode {
     ? 'Failed to load scan session. It does not exist, or it was deleted.'
     : `Failed to fetch scan results. ${messageOf(error)}`;
   return (
-    <Page title="Results" actions={<ButtonLink to="/scanner">Back to Scanner</ButtonLink>}>
-      <Card flush>
+    <ui.Page title="Results" actions={<ui.ButtonLink to="/scanner">Back to Scanner</ui.ButtonLink>}>
+      <ui.Card flush>
         {error ? (
-          <ErrorState
+          <ui.ErrorState
             title="Error Loading Results"
             error={problem}
             onRetry={() => refresh('getScan', 'getScanOverview')}
           />
         ) : (
-          <SkeletonRows rows={10} />
+          <ui.SkeletonRows rows={10} />
         )}
-      </Card>
-    </Page>
+      </ui.Card>
+    </ui.Page>
   );
 }
 

@@ -3,11 +3,7 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { isGap, type ScanEntry, type ScanOverview } from '../../../core/shared/contracts/index.js';
-import { ScanStatusBadge } from '../../components/badge.js';
-import { ButtonLink } from '../../components/button.js';
-import { onDemand } from '../../components/on-demand.js';
-import { Page } from '../../components/page.js';
-import { type Tab, Tabs } from '../../components/tabs.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime, sentenceCase } from '../../support/format.js';
 import { DownloadReport } from '../reports/download-report.js';
 import { nameOfScan } from '../scans/names.js';
@@ -18,15 +14,15 @@ import { OverviewTiles } from './overview-tiles.js';
 import { StatusNotice, WithheldNotice } from './status-notice.js';
 import { VulnerabilitiesTab } from './vulnerabilities-tab.js';
 
-const AnalysisTab = onDemand(async () => (await import('./analysis-tab.js')).AnalysisTab);
-const ChangesTab = onDemand(async () => (await import('./changes-tab.js')).ChangesTab);
-const CoverageTab = onDemand(async () => (await import('./coverage-tab.js')).CoverageTab);
-const PortsTab = onDemand(async () => (await import('./surface-tabs.js')).PortsTab);
-const ServicesTab = onDemand(async () => (await import('./surface-tabs.js')).ServicesTab);
-const SubdomainsTab = onDemand(async () => (await import('./subdomains-tab.js')).SubdomainsTab);
-const UrlsTab = onDemand(async () => (await import('./surface-tabs.js')).UrlsTab);
-const TlsTab = onDemand(async () => (await import('./tls-tab.js')).TlsTab);
-const WithheldTab = onDemand(async () => (await import('./withheld-tab.js')).WithheldTab);
+const AnalysisTab = ui.onDemand(async () => (await import('./analysis-tab.js')).AnalysisTab);
+const ChangesTab = ui.onDemand(async () => (await import('./changes-tab.js')).ChangesTab);
+const CoverageTab = ui.onDemand(async () => (await import('./coverage-tab.js')).CoverageTab);
+const PortsTab = ui.onDemand(async () => (await import('./surface-tabs.js')).PortsTab);
+const ServicesTab = ui.onDemand(async () => (await import('./surface-tabs.js')).ServicesTab);
+const SubdomainsTab = ui.onDemand(async () => (await import('./subdomains-tab.js')).SubdomainsTab);
+const UrlsTab = ui.onDemand(async () => (await import('./surface-tabs.js')).UrlsTab);
+const TlsTab = ui.onDemand(async () => (await import('./tls-tab.js')).TlsTab);
+const WithheldTab = ui.onDemand(async () => (await import('./withheld-tab.js')).WithheldTab);
 
 export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOverview }): ReactNode {
   const navigate = useNavigate();
@@ -34,7 +30,7 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
   const shared = { scan, overview, canChange };
   // A zero would read as "none", where it may mean "not looked for".
   const count = ({ length }: readonly unknown[]): number | undefined => length || undefined;
-  const tabs: Tab[] = [
+  const tabs: ui.Tab[] = [
     {
       id: 'vulnerabilities',
       label: 'Vulnerabilities',
@@ -80,24 +76,24 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
   ];
   const actions = (
     <>
-      <ButtonLink to={scan.kind === 'import' ? '/scanner' : `/scanner?scan=${scan.id}`} icon={ArrowLeft}>
+      <ui.ButtonLink to={scan.kind === 'import' ? '/scanner' : `/scanner?scan=${scan.id}`} icon={ArrowLeft}>
         <span className="max-sm:sr-only">Back to Scanner</span>
-      </ButtonLink>
+      </ui.ButtonLink>
       <DownloadReport of={{ scan_id: scan.id }} />
       {canChange && <ScanMenu scan={scan} onDeleted={() => navigate('/scans')} />}
     </>
   );
   return (
-    <Page
+    <ui.Page
       title={nameOfScan(scan)}
-      badge={<ScanStatusBadge status={overview.scan.status} />}
+      badge={<ui.ScanStatusBadge status={overview.scan.status} />}
       description={details.filter(Boolean).join(' · ')}
       actions={actions}
     >
       <StatusNotice overview={overview} />
       <WithheldNotice overview={overview} />
       <OverviewTiles overview={overview} />
-      <Tabs label="Results" tabs={tabs} />
-    </Page>
+      <ui.Tabs label="Results" tabs={tabs} />
+    </ui.Page>
   );
 }

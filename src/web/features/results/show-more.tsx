@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
-import { Button } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 
 const PAGE_SIZE = 25;
 
@@ -9,9 +9,9 @@ export function useFirst<Item>(items: readonly Item[]): [Item[], ReactNode] {
   const [count, setCount] = useState(PAGE_SIZE);
   const left = items.length - count;
   const more = left > 0 && (
-    <Button className="self-center" onClick={() => setCount(count + PAGE_SIZE)}>
+    <ui.Button className="self-center" onClick={() => setCount(count + PAGE_SIZE)}>
       Show more ({formatNumber(left)} left)
-    </Button>
+    </ui.Button>
   );
   return [items.slice(0, count), more];
 }

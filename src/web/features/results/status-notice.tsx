@@ -5,8 +5,7 @@ import {
   type ScanOverview,
   type ScanStatus,
 } from '../../../core/shared/contracts/index.js';
-import { Alert } from '../../components/alert.js';
-import { TextLink } from '../../components/button.js';
+import * as ui from '../../components/index.js';
 import { isConclusive } from './outcome.js';
 
 const TITLES: Record<ScanStatus, string> = {
@@ -24,19 +23,19 @@ export function StatusNotice({ overview }: { overview: ScanOverview }): ReactNod
   if (isConclusive(overview)) return null;
   if (isActive(scan.status)) {
     return (
-      <Alert tone="warning" title={TITLES[scan.status]}>
-        These are its results so far. <TextLink to={`/scanner?scan=${scan.id}`}>Watch it</TextLink>
-      </Alert>
+      <ui.Alert tone="warning" title={TITLES[scan.status]}>
+        These are its results so far. <ui.TextLink to={`/scanner?scan=${scan.id}`}>Watch it</ui.TextLink>
+      </ui.Alert>
     );
   }
   const sentences = [scan.reason?.replace(/\.?$/, '.'), risk ? risk.caveat : 'Nothing was tested.'];
   return (
-    <Alert tone={scan.status === 'failed' ? 'danger' : 'warning'} title={TITLES[scan.status]}>
+    <ui.Alert tone={scan.status === 'failed' ? 'danger' : 'warning'} title={TITLES[scan.status]}>
       {sentences.filter(Boolean).join(' ')}{' '}
-      <TextLink to={`/results/${scan.id}?tab=coverage`} replace>
+      <ui.TextLink to={`/results/${scan.id}?tab=coverage`} replace>
         What was not tested, and why
-      </TextLink>
-    </Alert>
+      </ui.TextLink>
+    </ui.Alert>
   );
 }
 
@@ -47,12 +46,12 @@ export function WithheldNotice({
 }): ReactNode {
   if (!summary) return null;
   return (
-    <Alert tone="warning" title={countWithheld(summary.count)}>
+    <ui.Alert tone="warning" title={countWithheld(summary.count)}>
       {summary.allowable > 0 &&
         'To test some, tick them under Withheld, or start a scan with Writes set under Advanced. '}
-      <TextLink to={`/results/${scan.id}?tab=withheld`} replace>
+      <ui.TextLink to={`/results/${scan.id}?tab=withheld`} replace>
         See what was withheld
-      </TextLink>
-    </Alert>
+      </ui.TextLink>
+    </ui.Alert>
   );
 }

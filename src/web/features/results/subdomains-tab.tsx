@@ -7,19 +7,17 @@ import type {
   ScanOverview,
   Subdomain,
 } from '../../../core/shared/contracts/index.js';
-import { Card } from '../../components/card.js';
-import { Facts } from '../../components/facts.js';
-import type { Column } from '../../components/virtual-table.js';
+import * as ui from '../../components/index.js';
 import { ListCard, Mono } from './list-card.js';
 import { NoneFound } from './none-found.js';
 
-const SUBDOMAIN_COLUMNS: Column<Subdomain>[] = [
+const SUBDOMAIN_COLUMNS: ui.Column<Subdomain>[] = [
   { name: 'Name', cell: ({ name }) => <Mono>{name}</Mono> },
   { name: 'Addresses', cell: ({ addresses }) => <Mono>{addresses.join(', ') || 'None known'}</Mono> },
   { name: 'Found by', className: 'w-40 text-muted max-md:hidden', cell: ({ source }) => source },
 ];
 
-const RECORD_COLUMNS: Column<DnsRecord>[] = [
+const RECORD_COLUMNS: ui.Column<DnsRecord>[] = [
   { name: 'Name', className: 'w-1/3', cell: ({ name }) => <Mono>{name}</Mono> },
   { name: 'Type', className: 'w-20', cell: ({ type }) => <Mono>{type}</Mono> },
   { name: 'Value', cell: ({ value }) => <Mono>{value}</Mono> },
@@ -32,7 +30,7 @@ const ACCESS_NAMES: Record<Bucket['access'], string> = {
   not_tested: 'Not tested',
 };
 
-const BUCKET_COLUMNS: Column<Bucket>[] = [
+const BUCKET_COLUMNS: ui.Column<Bucket>[] = [
   { name: 'Bucket', cell: ({ url }) => <Mono>{url}</Mono> },
   { name: 'Provider', className: 'w-44 text-muted max-md:hidden', cell: ({ provider }) => provider },
   { name: 'Access', className: 'w-36', cell: ({ access }) => ACCESS_NAMES[access] },
@@ -46,8 +44,8 @@ function MailCard({ policy }: { policy: MailPolicy }): ReactNode {
   const record = (text: string | null): ReactNode => (text ? <Mono>{text}</Mono> : 'None');
   const keys = policy.dkim.map(({ selector, algorithm, bits }) => `${selector} (${algorithm}, ${bits} bits)`);
   return (
-    <Card title={`Mail of ${policy.domain}`}>
-      <Facts
+    <ui.Card title={`Mail of ${policy.domain}`}>
+      <ui.Facts
         facts={{
           Servers: record(policy.servers.join(', ')),
           SPF: record(policy.spf),
@@ -56,14 +54,14 @@ function MailCard({ policy }: { policy: MailPolicy }): ReactNode {
           'MTA-STS': record(policy.mta_sts),
         }}
       />
-    </Card>
+    </ui.Card>
   );
 }
 
 function RegistrationCard({ registration }: { registration: Registration }): ReactNode {
   return (
-    <Card title={`Registration of ${registration.subject}`}>
-      <Facts
+    <ui.Card title={`Registration of ${registration.subject}`}>
+      <ui.Facts
         facts={{
           Network: registration.network,
           Registrar: registration.registrar,
@@ -75,7 +73,7 @@ function RegistrationCard({ registration }: { registration: Registration }): Rea
           'Name servers': registration.name_servers.join(', '),
         }}
       />
-    </Card>
+    </ui.Card>
   );
 }
 

@@ -9,15 +9,14 @@ import type {
   ScanOverview,
 } from '../../../core/shared/contracts/index.js';
 import { formatEndpoint } from '../../../core/shared/contracts/text.js';
-import { Badge } from '../../components/badge.js';
-import type { Column } from '../../components/virtual-table.js';
+import * as ui from '../../components/index.js';
 import { ListCard, Mono } from './list-card.js';
 import { NoneFound } from './none-found.js';
 import { servicesOf } from './outcome.js';
 
 type TabProps = { overview: ScanOverview };
 
-const PORT_COLUMNS: Column<OpenPort>[] = [
+const PORT_COLUMNS: ui.Column<OpenPort>[] = [
   { name: 'Host', cell: ({ host }) => <Mono>{host}</Mono> },
   {
     name: 'Port',
@@ -32,7 +31,7 @@ const PORT_COLUMNS: Column<OpenPort>[] = [
   },
 ];
 
-const HOST_COLUMNS: Column<Host>[] = [
+const HOST_COLUMNS: ui.Column<Host>[] = [
   {
     name: 'Host',
     cell: ({ host, address, unreliable }) => (
@@ -51,7 +50,7 @@ const HOST_COLUMNS: Column<Host>[] = [
   })),
 ];
 
-const SERVICE_COLUMNS: Column<OpenPort>[] = [
+const SERVICE_COLUMNS: ui.Column<OpenPort>[] = [
   { name: 'Port', cell: (port) => <Mono>{formatEndpoint(port)}</Mono> },
   { name: 'Service', className: 'w-20 sm:w-36', cell: ({ service }) => service },
   {
@@ -61,11 +60,11 @@ const SERVICE_COLUMNS: Column<OpenPort>[] = [
   {
     name: 'Status',
     className: 'w-32 max-sm:hidden',
-    cell: ({ tls }) => <Badge>{tls ? 'Open, over TLS' : 'Open'}</Badge>,
+    cell: ({ tls }) => <ui.Badge>{tls ? 'Open, over TLS' : 'Open'}</ui.Badge>,
   },
 ];
 
-const TECHNOLOGY_COLUMNS: Column<DetectedTechnology>[] = [
+const TECHNOLOGY_COLUMNS: ui.Column<DetectedTechnology>[] = [
   { name: 'Name', cell: ({ name, version }) => [name, version].filter(Boolean).join(' ') },
   { name: 'Place', cell: ({ place }) => <Mono>{place}</Mono> },
   {
@@ -75,13 +74,13 @@ const TECHNOLOGY_COLUMNS: Column<DetectedTechnology>[] = [
   },
 ];
 
-const ARCHIVE_COLUMNS: Column<ArchivedUrl>[] = [
+const ARCHIVE_COLUMNS: ui.Column<ArchivedUrl>[] = [
   { name: 'URL', cell: ({ url }) => <Mono>{url}</Mono> },
   { name: 'Archive', className: 'w-36 text-muted max-md:hidden', cell: ({ source }) => source },
   { name: 'Captured', className: 'w-28', cell: ({ captured_at }) => captured_at?.slice(0, 10) },
 ];
 
-const URL_COLUMNS: Column<CrawledUrl>[] = [
+const URL_COLUMNS: ui.Column<CrawledUrl>[] = [
   { name: 'Status', className: 'w-18', cell: ({ status }) => <Mono>{status ?? 'None'}</Mono> },
   { name: 'Method', className: 'w-18', cell: ({ method }) => <Mono>{method}</Mono> },
   { name: 'URL', cell: ({ url }) => <Mono>{url}</Mono> },

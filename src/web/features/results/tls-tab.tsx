@@ -2,21 +2,25 @@ import type { ReactNode } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Certificate, Grade, ScanOverview, TlsEndpoint } from '../../../core/shared/contracts/index.js';
 import { formatEndpoint } from '../../../core/shared/contracts/text.js';
-import { TONES, type Tone } from '../../components/badge.js';
-import { Card } from '../../components/card.js';
-import { Facts, Section } from '../../components/facts.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime } from '../../support/format.js';
 import { Mono } from './list-card.js';
 import { NoneFound } from './none-found.js';
 import { useFirst } from './show-more.js';
 
-const GRADE_TONES: Record<Grade, Tone> = { A: 'success', B: 'low', C: 'medium', D: 'warning', F: 'danger' };
+const GRADE_TONES: Record<Grade, ui.Tone> = {
+  A: 'success',
+  B: 'low',
+  C: 'medium',
+  D: 'warning',
+  F: 'danger',
+};
 
 function CertificateFacts({ certificate }: { certificate: Certificate }): ReactNode {
   const { key_type, key_bits, trusted, trust_problem } = certificate;
   return (
-    <Section title="Certificate">
-      <Facts
+    <ui.Section title="Certificate">
+      <ui.Facts
         facts={{
           Subject: certificate.subject,
           Issuer: certificate.issuer,
@@ -29,7 +33,7 @@ function CertificateFacts({ certificate }: { certificate: Certificate }): ReactN
           'SHA-256': <Mono>{certificate.sha256}</Mono>,
         }}
       />
-    </Section>
+    </ui.Section>
   );
 }
 
@@ -37,10 +41,10 @@ function Endpoint({ endpoint }: { endpoint: TlsEndpoint }): ReactNode {
   const { grade, grade_reasons, starttls, protocols, certificate, other_certificates } = endpoint;
   const certificates = [...(certificate ? [certificate] : []), ...other_certificates];
   return (
-    <Card>
+    <ui.Card>
       <div className="mb-4 flex items-center gap-3 border-b pb-4">
         <span
-          className={`grid size-11 shrink-0 place-items-center rounded-lg font-semibold text-xl ${TONES[grade ? GRADE_TONES[grade] : 'neutral']}`}
+          className={`grid size-11 shrink-0 place-items-center rounded-lg font-semibold text-xl ${ui.TONES[grade ? GRADE_TONES[grade] : 'neutral']}`}
         >
           <span className="sr-only">Grade </span>
           {grade ?? '?'}
@@ -61,7 +65,7 @@ function Endpoint({ endpoint }: { endpoint: TlsEndpoint }): ReactNode {
             <CertificateFacts key={each.sha256} certificate={each} />
           ))}
         </div>
-        <Section title="Protocols">
+        <ui.Section title="Protocols">
           {protocols.toReversed().map(({ version, ciphers }) => (
             <details key={version}>
               <summary>
@@ -73,9 +77,9 @@ function Endpoint({ endpoint }: { endpoint: TlsEndpoint }): ReactNode {
               </pre>
             </details>
           ))}
-        </Section>
+        </ui.Section>
       </div>
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -84,9 +88,9 @@ export function TlsTab({ overview }: { overview: ScanOverview }): ReactNode {
   return (
     <div className="flex flex-col gap-4">
       {endpoints.length === 0 && (
-        <Card flush>
+        <ui.Card flush>
           <NoneFound overview={overview} step="ssl_analysis" what="TLS services" />
-        </Card>
+        </ui.Card>
       )}
       {endpoints.map((endpoint) => (
         <Endpoint key={formatEndpoint(endpoint)} endpoint={endpoint} />

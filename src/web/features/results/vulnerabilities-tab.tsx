@@ -2,8 +2,7 @@ import { CircleHelp, SearchCheck } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import type { FindingRow, ScanOverview } from '../../../core/shared/contracts/index.js';
-import { ButtonLink } from '../../components/button.js';
-import { EmptyState } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { applyFilter, type Filter, filterIn } from '../findings/filter.js';
 import { FindingsBrowser } from '../findings/findings-browser.js';
 import { isConclusive } from './outcome.js';
@@ -34,11 +33,11 @@ function NoVulnerabilities({ overview }: { overview: ScanOverview }): ReactNode 
         text: 'This scan has not tested all that it should.',
       };
   return (
-    <EmptyState {...look}>
-      <ButtonLink to={`/results/${overview.scan.id}?tab=coverage`} replace>
+    <ui.EmptyState {...look}>
+      <ui.ButtonLink to={`/results/${overview.scan.id}?tab=coverage`} replace>
         See what was tested
-      </ButtonLink>
-    </EmptyState>
+      </ui.ButtonLink>
+    </ui.EmptyState>
   );
 }
 

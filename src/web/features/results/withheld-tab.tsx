@@ -7,10 +7,7 @@ import {
   type ScanOverview,
   type Withheld,
 } from '../../../core/shared/contracts/index.js';
-import { Button } from '../../components/button.js';
-import { SearchBox } from '../../components/filters.js';
-import { Checkbox } from '../../components/toggles.js';
-import type { Column } from '../../components/virtual-table.js';
+import * as ui from '../../components/index.js';
 import { AllowDialog } from './allow-dialog.js';
 import { MatchesCard, Mono, useMatching } from './list-card.js';
 
@@ -27,7 +24,7 @@ function Reason({ request }: { request: Withheld }): ReactNode {
   );
 }
 
-const COLUMNS: Column<Withheld>[] = [
+const COLUMNS: ui.Column<Withheld>[] = [
   {
     name: 'Request and fields',
     cell: (request) => (
@@ -66,7 +63,7 @@ export function WithheldTab({ scan, overview: { withheld }, canChange }: Withhel
       setTicked(next);
     };
     return (
-      <Checkbox
+      <ui.Checkbox
         aria-label={label}
         disabled={ids.length === 0}
         checked={count > 0 && (count === ids.length || 'indeterminate')}
@@ -74,7 +71,7 @@ export function WithheldTab({ scan, overview: { withheld }, canChange }: Withhel
       />
     );
   };
-  const ticks: Column<Withheld> = {
+  const ticks: ui.Column<Withheld> = {
     name: 'Tick',
     className: 'w-10',
     head: tickBox('Tick all shown', shown),
@@ -92,15 +89,15 @@ export function WithheldTab({ scan, overview: { withheld }, canChange }: Withhel
       columns={canAllow ? [ticks, ...COLUMNS] : COLUMNS}
       rowHeight={57}
     >
-      <SearchBox label="Search this list" value={search} onChange={setSearch} />
+      <ui.SearchBox label="Search this list" value={search} onChange={setSearch} />
       {canAllow && (
-        <Button
+        <ui.Button
           variant="primary"
           disabled={chosen.length === 0 || isActive(scan.status)}
           onClick={() => setAsking(true)}
         >
           Test Ticked{chosen.length > 0 && ` (${formatNumber(chosen.length)})`}
-        </Button>
+        </ui.Button>
       )}
       {isAsking && <AllowDialog scan={scan} chosen={chosen} onClose={() => setAsking(false)} />}
     </MatchesCard>

@@ -2,8 +2,7 @@ import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Recommendation } from '../../../core/shared/contracts/index.js';
-import { Button } from '../../components/button.js';
-import { Dialog, DialogActions } from '../../components/dialog.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { FixSteps } from './fix-steps.js';
 import { RetestResult, VERDICTS } from './retest-result.js';
@@ -29,7 +28,7 @@ export function FixDialog({ recommendation, findings, canRetest, onClose }: FixD
   const isFixed = state.phase === 'done' && state.verdict === 'fixed';
   const where = [place, stack.length > 0 && `written for ${stack.join(', ')}`].filter(Boolean).join(' · ');
   return (
-    <Dialog shape="lg" title={`Fix: ${action}`} description={where} onClose={onClose}>
+    <ui.Dialog shape="lg" title={`Fix: ${action}`} description={where} onClose={onClose}>
       <div className="flex flex-col gap-4">
         <FixSteps steps={steps} />
         {canRetest && state.phase === 'idle' && (
@@ -39,17 +38,17 @@ export function FixDialog({ recommendation, findings, canRetest, onClose }: FixD
           </p>
         )}
         <RetestResult state={state} headlines={HEADLINES} />
-        <DialogActions>
-          <Button variant={isFixed ? 'primary' : 'secondary'} onClick={onClose}>
+        <ui.DialogActions>
+          <ui.Button variant={isFixed ? 'primary' : 'secondary'} onClick={onClose}>
             Done
-          </Button>
+          </ui.Button>
           {canRetest && !isFixed && (
-            <Button variant="primary" icon={RefreshCw} busy={state.phase === 'running'} onClick={run}>
+            <ui.Button variant="primary" icon={RefreshCw} busy={state.phase === 'running'} onClick={run}>
               Verify Fix
-            </Button>
+            </ui.Button>
           )}
-        </DialogActions>
+        </ui.DialogActions>
       </div>
-    </Dialog>
+    </ui.Dialog>
   );
 }

@@ -1,9 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { type Finding, POC_OUTCOMES } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
-import { Button } from '../../components/button.js';
-import { Dialog, DialogActions } from '../../components/dialog.js';
-import { Section } from '../../components/facts.js';
+import * as ui from '../../components/index.js';
 import { toast, toastError } from '../../support/toast.js';
 import { EvidenceView } from '../evidence/evidence.js';
 import { RetestResult } from './retest-result.js';
@@ -37,7 +35,7 @@ export function PocDialog({ project, findingId, announces, onClose }: PocDialogP
       toast({ title: 'PoC Completed', text: POC_OUTCOMES[verdict], destructive: verdict !== 'fixed' }),
   });
   return (
-    <Dialog
+    <ui.Dialog
       shape="lg"
       title={finding ? `Proof of Concept: ${finding.title}` : 'Proof of Concept'}
       description="The recorded, harmless probe is sent again. Nothing is exploited."
@@ -46,19 +44,19 @@ export function PocDialog({ project, findingId, announces, onClose }: PocDialogP
       <div className="flex flex-col gap-4">
         <RetestResult state={state} headlines={POC_OUTCOMES} />
         {finding && (
-          <Section title="Recorded proof">
+          <ui.Section title="Recorded proof">
             <EvidenceView evidence={finding.evidence} subject={finding} />
-          </Section>
+          </ui.Section>
         )}
-        <DialogActions>
-          <Button disabled={state.phase === 'running' || state.phase === 'idle'} onClick={run}>
+        <ui.DialogActions>
+          <ui.Button disabled={state.phase === 'running' || state.phase === 'idle'} onClick={run}>
             Replay
-          </Button>
-          <Button variant="primary" onClick={onClose}>
+          </ui.Button>
+          <ui.Button variant="primary" onClick={onClose}>
             Done
-          </Button>
-        </DialogActions>
+          </ui.Button>
+        </ui.DialogActions>
       </div>
-    </Dialog>
+    </ui.Dialog>
   );
 }

@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
-import { Button } from '../../components/button.js';
-import { Dialog, DialogActions } from '../../components/dialog.js';
+import * as ui from '../../components/index.js';
 import { RetestResult, VERDICTS } from './retest-result.js';
 import { startRetest, useRetest } from './use-retest.js';
 
 export function RetestDialog({ findings, onClose }: { findings: string[]; onClose: () => void }): ReactNode {
   const [state, run] = useRetest({ start: () => startRetest(findings), startsAtOnce: true });
   return (
-    <Dialog
+    <ui.Dialog
       shape="lg"
       title={`Retest of ${plural(findings.length, 'finding')}`}
       description="The check that found each one runs again, in the same place. What it shows gone is resolved."
@@ -16,15 +15,15 @@ export function RetestDialog({ findings, onClose }: { findings: string[]; onClos
     >
       <div className="flex flex-col gap-3">
         <RetestResult state={state} headlines={VERDICTS} />
-        <DialogActions>
-          <Button disabled={state.phase === 'running' || state.phase === 'idle'} onClick={run}>
+        <ui.DialogActions>
+          <ui.Button disabled={state.phase === 'running' || state.phase === 'idle'} onClick={run}>
             Retest Again
-          </Button>
-          <Button variant="primary" onClick={onClose}>
+          </ui.Button>
+          <ui.Button variant="primary" onClick={onClose}>
             Done
-          </Button>
-        </DialogActions>
+          </ui.Button>
+        </ui.DialogActions>
       </div>
-    </Dialog>
+    </ui.Dialog>
   );
 }

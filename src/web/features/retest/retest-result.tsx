@@ -2,8 +2,7 @@ import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Finding, Verdict } from '../../../core/shared/contracts/index.js';
-import { Alert } from '../../components/alert.js';
-import { Badge } from '../../components/badge.js';
+import * as ui from '../../components/index.js';
 import { EvidenceView } from '../evidence/evidence.js';
 import type { RetestState } from './use-retest.js';
 
@@ -40,7 +39,7 @@ function VerdictList({ findings }: { findings: Finding[] }): ReactNode {
             <p className="font-mono text-muted text-xs">{location}</p>
             <p className="mt-1 text-muted">{retest?.reason}</p>
           </div>
-          {retest && <Badge tone={TONES[retest.verdict]}>{VERDICTS[retest.verdict]}</Badge>}
+          {retest && <ui.Badge tone={TONES[retest.verdict]}>{VERDICTS[retest.verdict]}</ui.Badge>}
         </li>
       ))}
       {findings.length > MAX_LISTED && (
@@ -60,9 +59,9 @@ export function RetestResult({ state, headlines }: RetestResultProps): ReactNode
   if (state.phase === 'idle') return null;
   if (state.phase === 'failed') {
     return (
-      <Alert tone="danger" title="The retest could not run">
+      <ui.Alert tone="danger" title="The retest could not run">
         {state.message}
-      </Alert>
+      </ui.Alert>
     );
   }
   if (state.phase === 'running') {
@@ -81,9 +80,9 @@ export function RetestResult({ state, headlines }: RetestResultProps): ReactNode
   });
   return (
     <>
-      <Alert tone={TONES[verdict]} title={headlines[verdict]}>
+      <ui.Alert tone={TONES[verdict]} title={headlines[verdict]}>
         {only ? only.retest?.reason : tally.join(', ')}
-      </Alert>
+      </ui.Alert>
       {only ? <Replay finding={only} /> : <VerdictList findings={findings} />}
     </>
   );

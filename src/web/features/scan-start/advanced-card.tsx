@@ -1,10 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
-import { CARD } from '../../components/card.js';
-import { Section } from '../../components/facts.js';
-import { Field, Input, InputField, PasswordInput, Textarea } from '../../components/field.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { NUMBER_OPTIONS } from './advanced-options.js';
 import { WriteFields } from './write-fields.js';
 
@@ -12,71 +9,71 @@ const LINES = { rows: 2, spellCheck: false, className: 'font-mono' };
 
 export function AdvancedCard(): ReactNode {
   return (
-    <details className={`${CARD} group`}>
+    <details className={`${ui.CARD} group`}>
       <summary className="flex list-none items-center gap-2 rounded-xl px-4 py-3.5">
         <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
         <span className="font-semibold">Advanced</span>
         <span className="text-muted text-sm">Scope, sign-in, writes and rate</span>
       </summary>
       <div className="flex flex-col gap-6 border-t p-4">
-        <Section title="Scope">
+        <ui.Section title="Scope">
           <div className="grid gap-3 sm:grid-cols-2">
-            <Field label={OPTION_LABELS['--scope']} hint="Hosts, wildcards, ranges or URLs, one a line.">
-              <Textarea name="scope" placeholder="*.example.com" {...LINES} />
-            </Field>
-            <Field
+            <ui.Field label={OPTION_LABELS['--scope']} hint="Hosts, wildcards, ranges or URLs, one a line.">
+              <ui.Textarea name="scope" placeholder="*.example.com" {...LINES} />
+            </ui.Field>
+            <ui.Field
               label={OPTION_LABELS['--exclude']}
               hint="Hosts, ranges, ports or URL paths, one a line. They always win."
             >
-              <Textarea name="exclude" placeholder="/admin" {...LINES} />
-            </Field>
-            <Field label={OPTION_LABELS['--ports']} hint="In nmap's syntax. By default, the common ones.">
-              <Input name="ports" placeholder="22,80,8000-8100" className="font-mono" />
-            </Field>
+              <ui.Textarea name="exclude" placeholder="/admin" {...LINES} />
+            </ui.Field>
+            <ui.Field label={OPTION_LABELS['--ports']} hint="In nmap's syntax. By default, the common ones.">
+              <ui.Input name="ports" placeholder="22,80,8000-8100" className="font-mono" />
+            </ui.Field>
           </div>
-        </Section>
-        <Section title="Sign-in">
-          <Field
+        </ui.Section>
+        <ui.Section title="Sign-in">
+          <ui.Field
             label={OPTION_LABELS['--header']}
             hint="One a line. They are sent to the target alone, and stored encrypted."
           >
-            <Textarea name="headers" placeholder="Authorization: Bearer …" autoComplete="off" {...LINES} />
-          </Field>
+            <ui.Textarea name="headers" placeholder="Authorization: Bearer …" autoComplete="off" {...LINES} />
+          </ui.Field>
           <div className="grid gap-3 sm:grid-cols-3">
-            <Field label={OPTION_LABELS['--login-url']}>
-              <Input name="login_url" inputMode="url" autoComplete="off" />
-            </Field>
-            <InputField label={OPTION_LABELS['--login-user']} name="login_user" autoComplete="off" />
-            <Field label="Login password">
-              <PasswordInput name="login_password" autoComplete="new-password" />
-            </Field>
+            <ui.Field label={OPTION_LABELS['--login-url']}>
+              <ui.Input name="login_url" inputMode="url" autoComplete="off" />
+            </ui.Field>
+            <ui.InputField label={OPTION_LABELS['--login-user']} name="login_user" autoComplete="off" />
+            <ui.Field label="Login password">
+              <ui.PasswordInput name="login_password" autoComplete="new-password" />
+            </ui.Field>
           </div>
-          <Field label="GitHub token" hint="For the code search. It is sent to GitHub alone.">
-            <PasswordInput name="github_token" autoComplete="new-password" />
-          </Field>
-        </Section>
-        <Section title="Writes">
+          <ui.Field label="GitHub token" hint="For the code search. It is sent to GitHub alone.">
+            <ui.PasswordInput name="github_token" autoComplete="new-password" />
+          </ui.Field>
+        </ui.Section>
+        <ui.Section title="Writes">
           <p className="text-muted text-sm">
             By default a scan only reads. It lists the requests that it withheld, and you can have them tested
             afterwards.
           </p>
           <WriteFields />
-        </Section>
-        <Section title="Rate and bounds">
+        </ui.Section>
+        <ui.Section title="Rate and bounds">
           <div className="grid grid-cols-2 items-end gap-3 xl:grid-cols-4">
             {NUMBER_OPTIONS.map(({ name, label, usual }) => (
-              <Field key={name} label={label}>
-                <Input name={name} inputMode="decimal" placeholder={String(usual)} />
-              </Field>
+              <ui.Field key={name} label={label}>
+                <ui.Input name={name} inputMode="decimal" placeholder={String(usual)} />
+              </ui.Field>
             ))}
           </div>
-          <Checkbox
+          <ui.Checkbox
             name="browser"
             defaultChecked
             label="Render pages, where the server has Chromium"
             className="mt-2"
           />
-        </Section>
+        </ui.Section>
       </div>
     </details>
   );

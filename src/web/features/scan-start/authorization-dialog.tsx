@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { FormDialog } from '../../components/form-dialog.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 
 interface AuthorizationProps {
   hosts: readonly string[];
@@ -11,7 +10,7 @@ interface AuthorizationProps {
 
 export function AuthorizationDialog({ hosts, isPending, onConfirm, onClose }: AuthorizationProps): ReactNode {
   return (
-    <FormDialog
+    <ui.FormDialog
       title="Confirm that you are authorised"
       description="This is the project's first active scan of these public hosts. Your answer is recorded with your name."
       submit="Confirm and Start"
@@ -20,7 +19,7 @@ export function AuthorizationDialog({ hosts, isPending, onConfirm, onClose }: Au
       onClose={onClose}
     >
       <p className="wrap-anywhere rounded-lg border bg-canvas p-3 font-mono text-xs">{hosts.join(', ')}</p>
-      <Checkbox required name="authorized" label="I own them, or have permission to test them" />
-    </FormDialog>
+      <ui.Checkbox required name="authorized" label="I own them, or have permission to test them" />
+    </ui.FormDialog>
   );
 }

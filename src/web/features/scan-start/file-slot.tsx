@@ -1,7 +1,6 @@
 import { type LucideIcon, Upload, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '../../components/button.js';
-import { FilePicker } from '../../components/file-picker.js';
+import * as ui from '../../components/index.js';
 
 export interface Uploaded {
   name: string;
@@ -40,9 +39,9 @@ export function FileSlot({
         <p className="wrap-anywhere text-muted text-xs">{uploaded?.name ?? hint}</p>
       </div>
       {uploaded ? (
-        <IconButton label={`Remove ${name}`} icon={X} onClick={() => onChange(undefined)} />
+        <ui.IconButton label={`Remove ${name}`} icon={X} onClick={() => onChange(undefined)} />
       ) : (
-        <FilePicker
+        <ui.FilePicker
           size="sm"
           icon={Upload}
           accept={accept}
@@ -51,7 +50,7 @@ export function FileSlot({
           onFiles={([file]) => file && onFile(file)}
         >
           Upload
-        </FilePicker>
+        </ui.FilePicker>
       )}
     </div>
   );

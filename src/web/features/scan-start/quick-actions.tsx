@@ -6,8 +6,7 @@ import {
   type ScanType,
   STEP_CATALOGUE,
 } from '../../../core/shared/contracts/index.js';
-import { ActionTile } from '../../components/action-tile.js';
-import { Card } from '../../components/card.js';
+import * as ui from '../../components/index.js';
 
 export const SCAN_TYPE_LOOKS: Record<ScanType, { name: string; icon: LucideIcon }> = {
   quick: { name: 'Quick Scan', icon: Zap },
@@ -18,10 +17,10 @@ export const SCAN_TYPE_LOOKS: Record<ScanType, { name: string; icon: LucideIcon 
 
 export function QuickActions(): ReactNode {
   return (
-    <Card title="Quick Actions">
+    <ui.Card title="Quick Actions">
       <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-4">
         {SCAN_TYPE_IDS.map((type) => (
-          <ActionTile
+          <ui.ActionTile
             key={type}
             {...SCAN_TYPE_LOOKS[type]}
             text={SCAN_TYPES[type].map((step) => STEP_CATALOGUE[step].name).join(', ')}
@@ -29,6 +28,6 @@ export function QuickActions(): ReactNode {
           />
         ))}
       </div>
-    </Card>
+    </ui.Card>
   );
 }

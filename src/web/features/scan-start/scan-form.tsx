@@ -6,8 +6,7 @@ import {
   UPLOAD_KINDS,
   type UploadKind,
 } from '../../../core/shared/contracts/index.js';
-import { Card } from '../../components/card.js';
-import { Field, Input } from '../../components/field.js';
+import * as ui from '../../components/index.js';
 import { onFields } from '../../support/forms.js';
 import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -77,12 +76,12 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
       className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]"
     >
       <div className="flex min-w-0 flex-col gap-4">
-        <Card>
-          <Field
+        <ui.Card>
+          <ui.Field
             label="Target"
             hint="A URL, host name, IP address or range. Separate several with a comma and a space."
           >
-            <Input
+            <ui.Input
               autoFocus
               autoCapitalize="none"
               spellCheck={false}
@@ -92,10 +91,10 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
               onChange={(event) => setTyped(event.target.value)}
               onKeyDown={submitOnEnter}
             />
-          </Field>
-        </Card>
+          </ui.Field>
+        </ui.Card>
         <StepsCard offers={offers} chosen={steps} onChange={setSteps} />
-        <Card title="Files">
+        <ui.Card title="Files">
           <div className="grid gap-2 sm:grid-cols-2">
             {UPLOAD_KINDS.map((kind) => (
               <UploadField
@@ -107,7 +106,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
             ))}
             {takesApps && <AppField uploaded={uploads.app} onChange={(uploaded) => keep('app', uploaded)} />}
           </div>
-        </Card>
+        </ui.Card>
         <AdvancedCard />
       </div>
       <SummaryCard target={subject} steps={steps} files={files.map(({ name }) => name)} {...state} />

@@ -1,10 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { useCall } from '../../api/hooks.js';
-import { Alert } from '../../components/alert.js';
-import { TierBadge } from '../../components/badge.js';
-import { BackToDashboard, Page } from '../../components/page.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 import { ScanForm } from './scan-form.js';
 import { stepsAskedIn } from './steps.js';
@@ -16,20 +13,20 @@ export default function ScanPage(): ReactNode {
   // A list from before a change of tier would choose the wrong steps, and a failed reload would clear the form.
   const catalogue = useCall('listSteps', { project: project.id }, { gcTime: 0, refetchOnWindowFocus: false });
   return (
-    <Page
+    <ui.Page
       title="New Scan"
-      badge={<TierBadge tier={project.tier} />}
+      badge={<ui.TierBadge tier={project.tier} />}
       description="Scan only what you own or have permission to test."
-      actions={<BackToDashboard />}
+      actions={<ui.BackToDashboard />}
     >
       {!project.can_change && (
-        <Alert tone="warning" title={`You cannot scan in “${project.name}”`}>
+        <ui.Alert tone="warning" title={`You cannot scan in “${project.name}”`}>
           You only read here. Switch to a project of your own.
-        </Alert>
+        </ui.Alert>
       )}
-      <Loaded query={catalogue} what="the steps" rows={8}>
+      <ui.Loaded query={catalogue} what="the steps" rows={8}>
         {({ steps }) => <ScanForm key={asked.join()} offers={steps} asked={asked} />}
-      </Loaded>
-    </Page>
+      </ui.Loaded>
+    </ui.Page>
   );
 }

@@ -1,9 +1,7 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { StepId } from '../../../core/shared/contracts/index.js';
-import { Badge } from '../../components/badge.js';
-import { ButtonLink } from '../../components/button.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { cx } from '../../support/classes.js';
 import type { StepOffer } from './steps.js';
 
@@ -28,7 +26,7 @@ export function StepList({ offers, chosen, onChange, className }: StepListProps)
             chosen.includes(id) && 'border-accent! bg-accent-soft/40',
           )}
         >
-          <Checkbox
+          <ui.Checkbox
             label={name}
             hint={description}
             disabled={locked}
@@ -42,10 +40,10 @@ export function StepList({ offers, chosen, onChange, className }: StepListProps)
           />
           {locked && (
             <div className="-mt-1 flex items-center justify-between gap-2 pr-3 pb-3 pl-9.5">
-              <Badge icon={Lock}>{tierRequired}+ Required</Badge>
-              <ButtonLink to="/#pricing" size="sm">
+              <ui.Badge icon={Lock}>{tierRequired}+ Required</ui.Badge>
+              <ui.ButtonLink to="/#pricing" size="sm">
                 Upgrade
-              </ButtonLink>
+              </ui.ButtonLink>
             </div>
           )}
         </li>

@@ -7,8 +7,7 @@ import {
   tierAllows,
   tierMessage,
 } from '../../../core/shared/contracts/index.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { StepList } from './step-list.js';
@@ -36,30 +35,30 @@ export function StepsCard({ offers, chosen, onChange }: StepsCardProps): ReactNo
   };
   const actions = (
     <>
-      <Button size="sm" onClick={() => onChange(allowedOf(offers))}>
+      <ui.Button size="sm" onClick={() => onChange(allowedOf(offers))}>
         Select Available
-      </Button>
-      <Button size="sm" onClick={() => onChange([])}>
+      </ui.Button>
+      <ui.Button size="sm" onClick={() => onChange([])}>
         Clear All
-      </Button>
+      </ui.Button>
     </>
   );
   return (
-    <Card title="Scan Steps" actions={actions}>
+    <ui.Card title="Scan Steps" actions={actions}>
       <div className="mb-3 flex flex-wrap items-center gap-2">
         <span className="mr-1 text-muted text-sm">Quick presets</span>
         {PRESETS.map((preset) => (
-          <Button
+          <ui.Button
             key={preset.id}
             size="sm"
             icon={tierAllows(tier, preset.tierRequired) ? undefined : Lock}
             onClick={() => apply(preset)}
           >
             {preset.name}
-          </Button>
+          </ui.Button>
         ))}
       </div>
       <StepList offers={offers} chosen={chosen} onChange={onChange} className="sm:grid-cols-2" />
-    </Card>
+    </ui.Card>
   );
 }

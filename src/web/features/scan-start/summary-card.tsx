@@ -1,10 +1,7 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { STEP_CATALOGUE, type StepId } from '../../../core/shared/contracts/index.js';
-import { FormError } from '../../components/alert.js';
-import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 
 interface SummaryProps {
@@ -19,9 +16,9 @@ export function SummaryCard({ target, steps, files, isPending, error }: SummaryP
   const { project } = useProject();
   const isReady = target !== '' && steps.length + files.length > 0 && project.can_change;
   const badges = steps.map((id) => (
-    <Badge key={id} tone="accent">
+    <ui.Badge key={id} tone="accent">
       {STEP_CATALOGUE[id].name}
-    </Badge>
+    </ui.Badge>
   ));
   const entries = {
     Target: target,
@@ -30,7 +27,7 @@ export function SummaryCard({ target, steps, files, isPending, error }: SummaryP
     'Uploaded files': files.join(', '),
   };
   return (
-    <Card title="Summary" className="lg:sticky lg:top-17">
+    <ui.Card title="Summary" className="lg:sticky lg:top-17">
       <dl className="mb-4 flex flex-col gap-3 text-sm">
         {Object.entries(entries).map(([name, value]) => (
           <div key={name}>
@@ -42,11 +39,11 @@ export function SummaryCard({ target, steps, files, isPending, error }: SummaryP
         ))}
       </dl>
       <div className="flex flex-col gap-3">
-        <FormError error={error} />
-        <Button type="submit" variant="primary" size="lg" icon={Play} busy={isPending} disabled={!isReady}>
+        <ui.FormError error={error} />
+        <ui.Button type="submit" variant="primary" size="lg" icon={Play} busy={isPending} disabled={!isReady}>
           {isPending ? 'Starting Scan...' : 'Start Scan'}
-        </Button>
+        </ui.Button>
       </div>
-    </Card>
+    </ui.Card>
   );
 }

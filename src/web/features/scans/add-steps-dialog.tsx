@@ -1,9 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { NO_STEPS_TO_ADD, type ScanEntry, type StepId } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
-import { Dialog, DialogActions } from '../../components/dialog.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { StepList } from '../scan-start/step-list.js';
 import { nameOfScan } from './names.js';
 import { QuickScanDialog } from './quick-scan-dialog.js';
@@ -31,7 +29,7 @@ export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: ()
     return <QuickScanDialog scan={scan} offers={offers} onClose={onClose} />;
 
   return (
-    <Dialog
+    <ui.Dialog
       shape="md"
       title="Add Steps"
       description={`They run as part of the scan of ${nameOfScan(scan)}, with its scope and sign-in.`}
@@ -39,25 +37,25 @@ export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: ()
       onClose={onClose}
     >
       <div className="flex flex-col gap-3">
-        <Loaded query={catalogue} what="the steps">
+        <ui.Loaded query={catalogue} what="the steps">
           {() => <StepList offers={left} chosen={steps} onChange={setSteps} />}
-        </Loaded>
-        <DialogActions>
+        </ui.Loaded>
+        <ui.DialogActions>
           {steps.length === 0 && <p className="mr-auto self-center text-muted text-xs">{NO_STEPS_TO_ADD}</p>}
-          <Button disabled={addSteps.isPending} onClick={onClose}>
+          <ui.Button disabled={addSteps.isPending} onClick={onClose}>
             Cancel
-          </Button>
-          <Button
+          </ui.Button>
+          <ui.Button
             variant="primary"
             disabled={steps.length === 0}
             busy={addSteps.isPending}
             onClick={() => addSteps.start({ id: scan.id, steps })}
           >
             {addSteps.isPending ? 'Starting Scan...' : 'Run Steps'}
-          </Button>
-        </DialogActions>
+          </ui.Button>
+        </ui.DialogActions>
       </div>
       {addSteps.confirmation}
-    </Dialog>
+    </ui.Dialog>
   );
 }

@@ -3,11 +3,7 @@ import { FileText, FileUp, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Button, ButtonLink, IconButton } from '../../components/button.js';
-import { Dialog, DialogActions } from '../../components/dialog.js';
-import { FilePicker } from '../../components/file-picker.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { cx } from '../../support/classes.js';
 import { useProject } from '../projects/current-project.js';
 import { ImportSummary } from './import-summary.js';
@@ -32,7 +28,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
   const isOver = useFileDrop(add, true);
 
   return (
-    <Dialog
+    <ui.Dialog
       shape="md"
       title="Import a Report"
       description={`Other tools' results join the findings of the project “${project.name}”.`}
@@ -42,12 +38,12 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
       {data ? (
         <div className="flex flex-col gap-4">
           <ImportSummary imported={data} />
-          <DialogActions>
-            <Button onClick={onClose}>Done</Button>
-            <ButtonLink variant="primary" to={`/results/${data.scan.id}`}>
+          <ui.DialogActions>
+            <ui.Button onClick={onClose}>Done</ui.Button>
+            <ui.ButtonLink variant="primary" to={`/results/${data.scan.id}`}>
               View Results
-            </ButtonLink>
-          </DialogActions>
+            </ui.ButtonLink>
+          </ui.DialogActions>
         </div>
       ) : (
         <div className="flex flex-col gap-4">
@@ -62,16 +58,16 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
             <p className="mb-2 text-muted text-xs">
               Nessus, OpenVAS, nmap, nuclei, Burp, ZAP, Trivy, SARIF or Parapet's JSON
             </p>
-            <FilePicker multiple disabled={isPending} onFiles={add}>
+            <ui.FilePicker multiple disabled={isPending} onFiles={add}>
               Choose Files
-            </FilePicker>
+            </ui.FilePicker>
           </div>
           <ul aria-label="Files to import" className="empty:hidden">
             {files.map((file) => (
               <li key={file.name} className="flex items-center gap-2 text-sm">
                 <FileText className="text-muted" />
                 <span className="mr-auto truncate">{file.name}</span>
-                <IconButton
+                <ui.IconButton
                   label={`Remove ${file.name}`}
                   icon={X}
                   disabled={isPending}
@@ -80,23 +76,28 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
               </li>
             ))}
           </ul>
-          <Checkbox
+          <ui.Checkbox
             label="These files are complete"
             hint="They hold all that their tools found, so earlier findings that they no longer list are closed."
             checked={complete}
             onCheckedChange={() => setComplete(!complete)}
           />
-          <FormError error={error} />
-          <DialogActions>
-            <Button disabled={isPending} onClick={onClose}>
+          <ui.FormError error={error} />
+          <ui.DialogActions>
+            <ui.Button disabled={isPending} onClick={onClose}>
               Cancel
-            </Button>
-            <Button variant="primary" disabled={files.length === 0} busy={isPending} onClick={() => mutate()}>
+            </ui.Button>
+            <ui.Button
+              variant="primary"
+              disabled={files.length === 0}
+              busy={isPending}
+              onClick={() => mutate()}
+            >
               {isPending ? 'Importing...' : 'Import'}
-            </Button>
-          </DialogActions>
+            </ui.Button>
+          </ui.DialogActions>
         </div>
       )}
-    </Dialog>
+    </ui.Dialog>
   );
 }

@@ -1,21 +1,20 @@
 import type { ReactNode } from 'react';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { ResponseOf } from '../../../core/shared/contracts/index.js';
-import { Alert } from '../../components/alert.js';
-import { Facts } from '../../components/facts.js';
+import * as ui from '../../components/index.js';
 
 export function ImportSummary({ imported }: { imported: ResponseOf<'importResults'> }): ReactNode {
   const { scan, summary, changes, open_ports, notices } = imported;
   const ifAny = (count = 0): string | false => count > 0 && formatNumber(count);
   return (
     <>
-      <Alert
+      <ui.Alert
         tone={scan.status === 'completed' ? 'success' : 'warning'}
         title={`Read ${plural(summary.records, 'record')}`}
       >
         {scan.reason}
-      </Alert>
-      <Facts
+      </ui.Alert>
+      <ui.Facts
         facts={{
           Format: summary.format,
           'New findings': formatNumber(summary.new),
@@ -27,7 +26,7 @@ export function ImportSummary({ imported }: { imported: ResponseOf<'importResult
         }}
       />
       {notices.map((notice) => (
-        <Alert key={notice}>{notice}</Alert>
+        <ui.Alert key={notice}>{notice}</ui.Alert>
       ))}
     </>
   );

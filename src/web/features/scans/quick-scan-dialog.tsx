@@ -1,9 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { SCAN_TYPE_IDS, SCAN_TYPES, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Button } from '../../components/button.js';
-import { Dialog, DialogActions } from '../../components/dialog.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { SCAN_TYPE_LOOKS } from '../scan-start/quick-actions.js';
 import { allowedOf, type StepOffer } from '../scan-start/steps.js';
 import { useStartScan } from '../scan-start/use-start-scan.js';
@@ -39,7 +37,7 @@ export function QuickScanDialog({ scan, offers, onClose }: QuickScanProps): Reac
     });
 
   return (
-    <Dialog
+    <ui.Dialog
       shape="md"
       title="Quick Scan"
       description={`Every step that can be added has run. Start a new scan of ${nameOfScan(scan)} instead: it keeps the scope and the exclusions, but not the sign-in, rate or other options.`}
@@ -47,7 +45,7 @@ export function QuickScanDialog({ scan, offers, onClose }: QuickScanProps): Reac
       onClose={onClose}
     >
       <div className="flex flex-col gap-2">
-        <Loaded query={overview} what="the scan's scope">
+        <ui.Loaded query={overview} what="the scan's scope">
           {() =>
             types.map(({ id, name, steps }) => (
               <label
@@ -71,17 +69,17 @@ export function QuickScanDialog({ scan, offers, onClose }: QuickScanProps): Reac
               </label>
             ))
           }
-        </Loaded>
-        <DialogActions>
-          <Button disabled={isPending} onClick={onClose}>
+        </ui.Loaded>
+        <ui.DialogActions>
+          <ui.Button disabled={isPending} onClick={onClose}>
             Cancel
-          </Button>
-          <Button variant="primary" disabled={!chosen || !scope} busy={isPending} onClick={submit}>
+          </ui.Button>
+          <ui.Button variant="primary" disabled={!chosen || !scope} busy={isPending} onClick={submit}>
             {isPending ? 'Starting Scan...' : 'Start Scan'}
-          </Button>
-        </DialogActions>
+          </ui.Button>
+        </ui.DialogActions>
       </div>
       {confirmation}
-    </Dialog>
+    </ui.Dialog>
   );
 }

@@ -2,14 +2,12 @@ import { CircleStop, Ellipsis, ListPlus, Play, SquareTerminal, Trash2 } from 'lu
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.js';
-import { IconButton } from '../../components/button.js';
-import { Menu, MenuItem } from '../../components/menu.js';
-import { onDemand } from '../../components/on-demand.js';
+import * as ui from '../../components/index.js';
 import { nameOfScan } from './names.js';
 import { useDeleteScan } from './use-delete-scan.js';
 import { useScanControls } from './use-scan-controls.js';
 
-const AddStepsDialog = onDemand(async () => (await import('./add-steps-dialog.js')).AddStepsDialog);
+const AddStepsDialog = ui.onDemand(async () => (await import('./add-steps-dialog.js')).AddStepsDialog);
 
 /** For users who may change the scan's project. */
 export function ScanMenu({ scan, onDeleted }: { scan: ScanEntry; onDeleted?: () => void }): ReactNode {
@@ -20,31 +18,31 @@ export function ScanMenu({ scan, onDeleted }: { scan: ScanEntry; onDeleted?: () 
   const { id, kind, status, resumable } = scan;
   return (
     <>
-      <Menu trigger={<IconButton label={`Actions for ${nameOfScan(scan)}`} icon={Ellipsis} />}>
+      <ui.Menu trigger={<ui.IconButton label={`Actions for ${nameOfScan(scan)}`} icon={Ellipsis} />}>
         {kind !== 'import' && (
-          <MenuItem icon={SquareTerminal} onSelect={() => navigate(`/scanner?scan=${id}`)}>
+          <ui.MenuItem icon={SquareTerminal} onSelect={() => navigate(`/scanner?scan=${id}`)}>
             Show the log
-          </MenuItem>
+          </ui.MenuItem>
         )}
         {kind === 'scan' && !isActive(status) && (
-          <MenuItem icon={ListPlus} onSelect={() => setAdding(true)}>
+          <ui.MenuItem icon={ListPlus} onSelect={() => setAdding(true)}>
             Add steps
-          </MenuItem>
+          </ui.MenuItem>
         )}
         {resumable && (
-          <MenuItem icon={Play} onSelect={() => resume.mutate({ id })}>
+          <ui.MenuItem icon={Play} onSelect={() => resume.mutate({ id })}>
             Resume
-          </MenuItem>
+          </ui.MenuItem>
         )}
         {isActive(status) && (
-          <MenuItem icon={CircleStop} onSelect={() => cancel.mutate({ id })}>
+          <ui.MenuItem icon={CircleStop} onSelect={() => cancel.mutate({ id })}>
             Cancel scan
-          </MenuItem>
+          </ui.MenuItem>
         )}
-        <MenuItem danger icon={Trash2} onSelect={deletion.ask}>
+        <ui.MenuItem danger icon={Trash2} onSelect={deletion.ask}>
           Delete
-        </MenuItem>
-      </Menu>
+        </ui.MenuItem>
+      </ui.Menu>
       {isAdding && <AddStepsDialog scan={scan} onClose={() => setAdding(false)} />}
       {deletion.confirmation}
     </>

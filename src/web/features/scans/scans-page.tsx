@@ -2,14 +2,7 @@ import { FileUp, Plus, Radar, SearchX, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isActive, LIMITS, SCAN_STATUS_IDS } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, usePagedCall } from '../../api/hooks.js';
-import { SCAN_STATUSES } from '../../components/badge.js';
-import { Button, ButtonLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { FilterMenu, SearchBox, Toolbar } from '../../components/filters.js';
-import { Page } from '../../components/page.js';
-import { Segmented } from '../../components/segmented.js';
-import { EmptyState, Loaded } from '../../components/states.js';
-import { Pager } from '../../components/table.js';
+import * as ui from '../../components/index.js';
 import { chosenIn, pageIn, type QueryChanges, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
@@ -27,23 +20,23 @@ const VIEWS = [
 function NoScans({ isFiltered, areDeleted }: { isFiltered: boolean; areDeleted: boolean }): ReactNode {
   if (isFiltered) {
     return (
-      <EmptyState icon={SearchX} title="No scan matches">
-        <ButtonLink to={areDeleted ? '/scans?deleted=true' : '/scans'}>Clear filters</ButtonLink>
-      </EmptyState>
+      <ui.EmptyState icon={SearchX} title="No scan matches">
+        <ui.ButtonLink to={areDeleted ? '/scans?deleted=true' : '/scans'}>Clear filters</ui.ButtonLink>
+      </ui.EmptyState>
     );
   }
   if (areDeleted) {
     const text = `A deleted scan waits here for ${LIMITS.daysBeforePurge} days, and is then purged.`;
-    return <EmptyState icon={Trash2} title="No deleted scans" text={text} />;
+    return <ui.EmptyState icon={Trash2} title="No deleted scans" text={text} />;
   }
   return (
-    <EmptyState
+    <ui.EmptyState
       icon={Radar}
       title="No scans in this project yet"
       text="Start one, or drop another tool's report on this page."
     >
       <PracticeButton />
-    </EmptyState>
+    </ui.EmptyState>
   );
 }
 
@@ -72,60 +65,64 @@ export default function ScansPage(): ReactNode {
     filter.page > 1 || [filter.search, filter.status, filter.kind].some(({ length }) => length > 0);
   const actions = project.can_change && (
     <>
-      <Button icon={FileUp} onClick={() => setDropped([])}>
+      <ui.Button icon={FileUp} onClick={() => setDropped([])}>
         Import Report
-      </Button>
-      <ButtonLink to="/scan" variant="primary" icon={Plus}>
+      </ui.Button>
+      <ui.ButtonLink to="/scan" variant="primary" icon={Plus}>
         New Scan
-      </ButtonLink>
+      </ui.ButtonLink>
     </>
   );
 
   return (
-    <Page
+    <ui.Page
       title="Scans"
       description={`The scans, retests and imports of the project “${project.name}”.`}
       actions={actions}
     >
-      <Card flush className={isOver ? 'outline-dashed outline-2 outline-accent' : undefined}>
-        <Toolbar>
-          <SearchBox label="Search targets" value={filter.search} onChange={(search) => narrow({ search })} />
-          <FilterMenu
+      <ui.Card flush className={isOver ? 'outline-dashed outline-2 outline-accent' : undefined}>
+        <ui.Toolbar>
+          <ui.SearchBox
+            label="Search targets"
+            value={filter.search}
+            onChange={(search) => narrow({ search })}
+          />
+          <ui.FilterMenu
             label="Status"
             options={SCAN_STATUS_IDS}
-            nameOf={(status) => SCAN_STATUSES[status].label}
+            nameOf={(status) => ui.SCAN_STATUSES[status].label}
             chosen={filter.status}
             onChange={(status) => narrow({ status })}
           />
-          <FilterMenu
+          <ui.FilterMenu
             label="Kind"
             options={KINDS}
             chosen={filter.kind}
             onChange={(kind) => narrow({ kind })}
           />
           <div className="sm:ml-auto">
-            <Segmented
+            <ui.Segmented
               label="Scans to show"
               options={VIEWS}
               value={filter.deleted ? 'true' : ''}
               onChange={(deleted) => narrow({ deleted })}
             />
           </div>
-        </Toolbar>
-        <Loaded query={list} what="the scans" rows={6}>
+        </ui.Toolbar>
+        <ui.Loaded query={list} what="the scans" rows={6}>
           {({ scans, page, limit, total }) =>
             scans.length === 0 ? (
               <NoScans isFiltered={isFiltered} areDeleted={filter.deleted} />
             ) : (
               <div inert={list.isPlaceholderData} className="inert:opacity-60">
                 <ScansTable scans={scans} areDeleted={filter.deleted} canChange={project.can_change} />
-                <Pager page={page} limit={limit} total={total} />
+                <ui.Pager page={page} limit={limit} total={total} />
               </div>
             )
           }
-        </Loaded>
-      </Card>
+        </ui.Loaded>
+      </ui.Card>
       {dropped && <ImportDialog dropped={dropped} onClose={() => setDropped(undefined)} />}
-    </Page>
+    </ui.Page>
   );
 }

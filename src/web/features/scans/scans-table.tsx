@@ -3,11 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { formatDuration, plural } from '../../../core/shared/catalogue/units.js';
 import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.js';
-import { ScanStatusBadge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { SeverityCounts } from '../../components/severity.js';
-import { Row, Table, Td } from '../../components/table.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { nameOfScan } from './names.js';
 import { ScanMenu } from './scan-menu.js';
@@ -21,14 +17,14 @@ interface ListProps {
 function Restore({ id }: { id: string }): ReactNode {
   const { restore } = useScanControls();
   return (
-    <Button size="sm" icon={Undo2} busy={restore.isPending} onClick={() => restore.mutate({ id })}>
+    <ui.Button size="sm" icon={Undo2} busy={restore.isPending} onClick={() => restore.mutate({ id })}>
       Restore
-    </Button>
+    </ui.Button>
   );
 }
 
 function Outcome({ scan }: { scan: ScanEntry }): ReactNode {
-  if (scan.findings > 0) return <SeverityCounts counts={scan.finding_counts} />;
+  if (scan.findings > 0) return <ui.SeverityCounts counts={scan.finding_counts} />;
   const unfinished = isActive(scan.status) ? 'None so far' : 'Not tested in full';
   return <span className="text-muted text-xs">{scan.status === 'completed' ? 'None' : unfinished}</span>;
 }
@@ -39,8 +35,8 @@ function ScanRow({ scan, areDeleted, canChange }: ListProps & { scan: ScanEntry 
   const to = isActive(status) ? `/scanner?scan=${id}` : `/results/${id}`;
   const details = [sentenceCase(kind), kind === 'scan' && plural(steps.length, 'step'), reason];
   return (
-    <Row>
-      <Td className="w-full max-w-0 max-md:pr-0">
+    <ui.Row>
+      <ui.Td className="w-full max-w-0 max-md:pr-0">
         <p className="truncate font-medium">
           {areDeleted ? (
             name
@@ -54,35 +50,35 @@ function ScanRow({ scan, areDeleted, canChange }: ListProps & { scan: ScanEntry 
           {details.filter(Boolean).join(' · ')}
         </p>
         <div className="mt-1.5 flex flex-wrap items-center gap-x-3 gap-y-1 md:hidden">
-          <ScanStatusBadge status={status} />
+          <ui.ScanStatusBadge status={status} />
           <Outcome scan={scan} />
         </div>
-      </Td>
-      <Td className="whitespace-nowrap max-md:hidden">
-        <ScanStatusBadge status={status} />
+      </ui.Td>
+      <ui.Td className="whitespace-nowrap max-md:hidden">
+        <ui.ScanStatusBadge status={status} />
         {status === 'running' && (
           <span className="ml-2 text-muted text-xs tabular-nums">{scan.progress}%</span>
         )}
-      </Td>
-      <Td className="whitespace-nowrap *:flex-nowrap max-md:hidden">
+      </ui.Td>
+      <ui.Td className="whitespace-nowrap *:flex-nowrap max-md:hidden">
         <Outcome scan={scan} />
-      </Td>
-      <Td className="text-muted max-lg:hidden">
-        <TimeAgo at={scan.created_at} />
-      </Td>
-      <Td className="whitespace-nowrap text-muted tabular-nums max-xl:hidden">
+      </ui.Td>
+      <ui.Td className="text-muted max-lg:hidden">
+        <ui.TimeAgo at={scan.created_at} />
+      </ui.Td>
+      <ui.Td className="whitespace-nowrap text-muted tabular-nums max-xl:hidden">
         {started_at && finished_at && formatDuration(Date.parse(finished_at) - Date.parse(started_at))}
-      </Td>
+      </ui.Td>
       {canChange && (
-        <Td className="text-right">{areDeleted ? <Restore id={id} /> : <ScanMenu scan={scan} />}</Td>
+        <ui.Td className="text-right">{areDeleted ? <Restore id={id} /> : <ScanMenu scan={scan} />}</ui.Td>
       )}
-    </Row>
+    </ui.Row>
   );
 }
 
 export function ScansTable({ scans, ...list }: ListProps & { scans: ScanEntry[] }): ReactNode {
   return (
-    <Table
+    <ui.Table
       label="Scans"
       className="border-t"
       columns={[
@@ -97,6 +93,6 @@ export function ScansTable({ scans, ...list }: ListProps & { scans: ScanEntry[] 
       {scans.map((scan) => (
         <ScanRow key={scan.id} scan={scan} {...list} />
       ))}
-    </Table>
+    </ui.Table>
   );
 }

@@ -1,13 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { isActive, LIMITS, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { onDemand } from '../../components/on-demand.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { readStored, store } from '../../support/storage.js';
 import { toast } from '../../support/toast.js';
 import { nameOfScan } from './names.js';
 
-const ConfirmDialog = onDemand(async () => (await import('../../components/dialog.js')).ConfirmDialog);
+const ConfirmDialog = ui.onDemand(async () => (await import('../../components/dialog.js')).ConfirmDialog);
 
 const SKIP_KEY = 'skipDeleteConfirmation';
 const RESTORE_HINT = `It can be restored from the deleted scans for ${LIMITS.daysBeforePurge} days.`;
@@ -42,7 +41,7 @@ export function useDeleteScan(
       onConfirm={remove}
       onClose={() => setAsking(false)}
     >
-      <Checkbox
+      <ui.Checkbox
         label="Don't remind me again"
         checked={isLastTime}
         onCheckedChange={() => setLastTime(!isLastTime)}

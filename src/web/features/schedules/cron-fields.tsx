@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useState } from 'react';
 import type { FeedSchedule } from '../../../core/shared/contracts/index.js';
-import { Field, Input, InputField, Options, Select } from '../../components/field.js';
+import * as ui from '../../components/index.js';
 
 const CRON_PRESETS: Record<string, string> = {
   '0 * * * *': 'Every hour',
@@ -19,23 +19,23 @@ export function CronFields({ value }: { value?: FeedSchedule | null }): ReactNod
   const zones = useId();
   return (
     <>
-      <Field label="Repeat">
-        <Select value={cron in CRON_PRESETS ? cron : ''} onChange={({ target }) => setCron(target.value)}>
-          <Options of={Object.keys(CRON_PRESETS)} nameOf={(key) => CRON_PRESETS[key] ?? key} />
+      <ui.Field label="Repeat">
+        <ui.Select value={cron in CRON_PRESETS ? cron : ''} onChange={({ target }) => setCron(target.value)}>
+          <ui.Options of={Object.keys(CRON_PRESETS)} nameOf={(key) => CRON_PRESETS[key] ?? key} />
           <option value="">Custom</option>
-        </Select>
-      </Field>
+        </ui.Select>
+      </ui.Field>
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Cron expression" hint="Minute, hour, day, month, weekday.">
-          <Input
+        <ui.Field label="Cron expression" hint="Minute, hour, day, month, weekday.">
+          <ui.Input
             name="cron"
             required
             className="font-mono"
             value={cron}
             onChange={({ target }) => setCron(target.value)}
           />
-        </Field>
-        <InputField
+        </ui.Field>
+        <ui.InputField
           label="Time zone"
           name="timezone"
           required
@@ -44,7 +44,7 @@ export function CronFields({ value }: { value?: FeedSchedule | null }): ReactNod
         />
       </div>
       <datalist id={zones}>
-        <Options of={Intl.supportedValuesOf('timeZone')} nameOf={String} />
+        <ui.Options of={Intl.supportedValuesOf('timeZone')} nameOf={String} />
       </datalist>
     </>
   );

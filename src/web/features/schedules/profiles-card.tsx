@@ -9,15 +9,7 @@ import {
   type StepId,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
-import { Button, IconButton } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { CheckGroup } from '../../components/check-group.js';
-import { DeleteButton } from '../../components/delete-button.js';
-import { Field, Input, InputField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { ListRow } from '../../components/list-row.js';
-import { LoadedList } from '../../components/states.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { entriesIn, numberIn } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
 import { writesIn } from '../scan-start/advanced-options.js';
@@ -61,7 +53,7 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
     else create.mutate({ project: project.id, name: field('name'), options });
   };
   return (
-    <FormDialog
+    <ui.FormDialog
       shape="md"
       title={profile ? 'Edit Scan Profile' : 'Add Scan Profile'}
       description="What is left empty has its usual value."
@@ -70,8 +62,8 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
       onSubmit={submit}
       onClose={onClose}
     >
-      <InputField label="Name" name="name" required maxLength={100} defaultValue={profile?.name} />
-      <CheckGroup
+      <ui.InputField label="Name" name="name" required maxLength={100} defaultValue={profile?.name} />
+      <ui.CheckGroup
         label="Steps (with none chosen, every step that fits)"
         options={STEP_IDS}
         chosen={steps}
@@ -79,20 +71,20 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
         onChange={setSteps}
       />
       <div className="grid gap-4 sm:grid-cols-2">
-        <InputField label="Ports" name="ports" placeholder="22,80,8000-8100" defaultValue={before.ports} />
-        <Field label="Exclude" hint="With spaces between them.">
-          <Input name="exclude" defaultValue={before.exclude?.join(' ')} />
-        </Field>
+        <ui.InputField label="Ports" name="ports" placeholder="22,80,8000-8100" defaultValue={before.ports} />
+        <ui.Field label="Exclude" hint="With spaces between them.">
+          <ui.Input name="exclude" defaultValue={before.exclude?.join(' ')} />
+        </ui.Field>
         {NUMBER_KEYS.map((key) => (
-          <Field key={key} label={NUMBERS[key]}>
-            <Input name={key} type="number" min={0} step="any" defaultValue={before[key]} />
-          </Field>
+          <ui.Field key={key} label={NUMBERS[key]}>
+            <ui.Input name={key} type="number" min={0} step="any" defaultValue={before[key]} />
+          </ui.Field>
         ))}
       </div>
       <WriteFields before={before} />
-      <Checkbox name="browser" label="Render pages in a browser" defaultChecked={before.browser ?? true} />
-      <Checkbox name="offline" label="Ask no public source" defaultChecked={before.offline} />
-    </FormDialog>
+      <ui.Checkbox name="browser" label="Render pages in a browser" defaultChecked={before.browser ?? true} />
+      <ui.Checkbox name="offline" label="Ask no public source" defaultChecked={before.offline} />
+    </ui.FormDialog>
   );
 }
 
@@ -101,14 +93,14 @@ export function ProfilesCard(): ReactNode {
   const list = useCall('listProfiles', { project: project.id });
   const [editing, setEditing] = useState<ScanProfile | 'new'>();
   const add = project.can_change && (
-    <Button icon={Plus} onClick={() => setEditing('new')}>
+    <ui.Button icon={Plus} onClick={() => setEditing('new')}>
       Add Profile
-    </Button>
+    </ui.Button>
   );
   const actionsOf = (profile: ScanProfile): ReactNode => (
     <>
-      <IconButton label={`Edit ${profile.name}`} icon={Pencil} onClick={() => setEditing(profile)} />
-      <DeleteButton
+      <ui.IconButton label={`Edit ${profile.name}`} icon={Pencil} onClick={() => setEditing(profile)} />
+      <ui.DeleteButton
         call="deleteProfile"
         id={profile.id}
         noun="scan profile"
@@ -119,8 +111,8 @@ export function ProfilesCard(): ReactNode {
     </>
   );
   return (
-    <Card title="Scan Profiles" actions={add} flush>
-      <LoadedList
+    <ui.Card title="Scan Profiles" actions={add} flush>
+      <ui.LoadedList
         query={list}
         what="the profiles"
         rows={2}
@@ -132,7 +124,7 @@ export function ProfilesCard(): ReactNode {
       >
         {({ profiles }) =>
           profiles.map((each) => (
-            <ListRow key={each.id} title={each.name} actions={project.can_change && actionsOf(each)}>
+            <ui.ListRow key={each.id} title={each.name} actions={project.can_change && actionsOf(each)}>
               {[
                 namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
                 each.options.ports && `ports ${each.options.ports}`,
@@ -140,16 +132,16 @@ export function ProfilesCard(): ReactNode {
               ]
                 .filter(Boolean)
                 .join(' · ')}
-            </ListRow>
+            </ui.ListRow>
           ))
         }
-      </LoadedList>
+      </ui.LoadedList>
       {editing && (
         <ProfileDialog
           profile={editing === 'new' ? undefined : editing}
           onClose={() => setEditing(undefined)}
         />
       )}
-    </Card>
+    </ui.Card>
   );
 }

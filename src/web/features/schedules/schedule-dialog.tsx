@@ -1,9 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { allowsAnyWrite, type Schedule } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
-import { Field, Input, InputField, Select, Textarea } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { Skeleton } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime } from '../../support/format.js';
 import { entriesIn } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
@@ -14,16 +12,16 @@ import { CronFields } from './cron-fields.js';
 export function ProfileSelect(props: ComponentProps<'select'>): ReactNode {
   const { data } = useCall('listProfiles', { project: useProject().project.id });
   // The select is rendered only once its options have loaded, or the stored choice would be lost.
-  if (!data) return <Skeleton className="h-8.5 w-40" />;
+  if (!data) return <ui.Skeleton className="h-8.5 w-40" />;
   return (
-    <Select {...props}>
+    <ui.Select {...props}>
       <option value="">Every step that fits</option>
       {data.profiles.map(({ id, name, options }) => (
         <option key={id} value={id}>
           {allowsAnyWrite(options) ? `${name} (changes data)` : name}
         </option>
       ))}
-    </Select>
+    </ui.Select>
   );
 }
 
@@ -63,7 +61,7 @@ export function ScheduleDialog({ schedule, onClose }: ScheduleDialogProps): Reac
     else create.start({ ...fields, project: project.id });
   };
   return (
-    <FormDialog
+    <ui.FormDialog
       shape="md"
       title={schedule ? 'Edit Schedule' : 'Schedule Scan'}
       description="It runs in your name, and never while its last run is still going."
@@ -73,19 +71,19 @@ export function ScheduleDialog({ schedule, onClose }: ScheduleDialogProps): Reac
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <InputField label="Name" name="name" required maxLength={100} defaultValue={schedule?.name} />
-        <Field label="Scan profile" hint="It only reads, unless this allows writes.">
+        <ui.InputField label="Name" name="name" required maxLength={100} defaultValue={schedule?.name} />
+        <ui.Field label="Scan profile" hint="It only reads, unless this allows writes.">
           <ProfileSelect name="profile" defaultValue={schedule?.profile_id ?? ''} />
-        </Field>
+        </ui.Field>
       </div>
-      <Field label="Targets" hint="One a line.">
-        <Textarea name="targets" rows={3} spellCheck={false} defaultValue={schedule?.targets.join('\n')} />
-      </Field>
-      <Field label="Asset tags" hint="Also the assets that have any of these when it runs.">
-        <Input name="tags" defaultValue={schedule?.tags.join(', ')} />
-      </Field>
+      <ui.Field label="Targets" hint="One a line.">
+        <ui.Textarea name="targets" rows={3} spellCheck={false} defaultValue={schedule?.targets.join('\n')} />
+      </ui.Field>
+      <ui.Field label="Asset tags" hint="Also the assets that have any of these when it runs.">
+        <ui.Input name="tags" defaultValue={schedule?.tags.join(', ')} />
+      </ui.Field>
       <CronFields value={schedule} />
-      <InputField
+      <ui.InputField
         label="Testing hours"
         hint="Optional. A run waits for them, and stops when they end."
         name="hours"
@@ -93,6 +91,6 @@ export function ScheduleDialog({ schedule, onClose }: ScheduleDialogProps): Reac
         defaultValue={schedule?.hours.join('; ')}
       />
       {action.confirmation}
-    </FormDialog>
+    </ui.FormDialog>
   );
 }

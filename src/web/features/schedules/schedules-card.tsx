@@ -4,13 +4,7 @@ import { inDashboardWords } from '../../../core/shared/catalogue/dashboard-wordi
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Schedule } from '../../../core/shared/contracts/index.js';
 import { useAction, usePolledCall } from '../../api/hooks.js';
-import { Badge, SCAN_STATUSES } from '../../components/badge.js';
-import { Button, IconButton, TextLink } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { DeleteButton } from '../../components/delete-button.js';
-import { ListRow } from '../../components/list-row.js';
-import { LoadedList } from '../../components/states.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
@@ -34,16 +28,16 @@ function Actions({ schedule: { id, name, paused }, onEdit }: ActionsProps): Reac
   });
   return (
     <>
-      <Button size="sm" busy={run.isPending} disabled={paused} onClick={() => run.mutate({ id })}>
+      <ui.Button size="sm" busy={run.isPending} disabled={paused} onClick={() => run.mutate({ id })}>
         Run Now
-      </Button>
-      <IconButton
+      </ui.Button>
+      <ui.IconButton
         label={`${paused ? 'Resume' : 'Pause'} ${name}`}
         icon={paused ? Play : Pause}
         onClick={() => update.start({ id, paused: !paused })}
       />
-      <IconButton label={`Edit ${name}`} icon={Pencil} onClick={onEdit} />
-      <DeleteButton
+      <ui.IconButton label={`Edit ${name}`} icon={Pencil} onClick={onEdit} />
+      <ui.DeleteButton
         call="deleteSchedule"
         id={id}
         noun="schedule"
@@ -61,7 +55,7 @@ function Times({ next_run_at, last_run_at, last_scan_id, last_scan_status }: Sch
     <p>
       {next_run_at ? (
         <>
-          Next run <TimeAgo at={next_run_at} />
+          Next run <ui.TimeAgo at={next_run_at} />
         </>
       ) : (
         'No run is planned'
@@ -69,13 +63,16 @@ function Times({ next_run_at, last_run_at, last_scan_id, last_scan_status }: Sch
       {last_run_at && (
         <>
           {' '}
-          · last <TimeAgo at={last_run_at} />
+          · last <ui.TimeAgo at={last_run_at} />
         </>
       )}
       {last_scan_status && (
         <>
           {' '}
-          · <TextLink to={`/results/${last_scan_id}`}>{SCAN_STATUSES[last_scan_status].label}</TextLink>
+          ·{' '}
+          <ui.TextLink to={`/results/${last_scan_id}`}>
+            {ui.SCAN_STATUSES[last_scan_status].label}
+          </ui.TextLink>
         </>
       )}
     </p>
@@ -87,17 +84,17 @@ export function SchedulesCard(): ReactNode {
   const list = usePolledCall('listSchedules', { project: project.id });
   const [editing, setEditing] = useState<Schedule | 'new'>();
   const add = project.can_change && (
-    <Button icon={Plus} onClick={() => setEditing('new')}>
+    <ui.Button icon={Plus} onClick={() => setEditing('new')}>
       Add Schedule
-    </Button>
+    </ui.Button>
   );
   const reachOf = ({ targets, tags }: Schedule): string[] => [
     ...(targets.length > 2 ? [plural(targets.length, 'target')] : targets),
     ...tags.map((tag) => `tag ${tag}`),
   ];
   return (
-    <Card title="Schedules" actions={add} flush>
-      <LoadedList
+    <ui.Card title="Schedules" actions={add} flush>
+      <ui.LoadedList
         query={list}
         what="the schedules"
         rows={2}
@@ -109,25 +106,25 @@ export function SchedulesCard(): ReactNode {
       >
         {({ schedules }) =>
           schedules.map((each) => (
-            <ListRow
+            <ui.ListRow
               key={each.id}
               title={each.name}
-              badges={each.paused && <Badge>Paused</Badge>}
+              badges={each.paused && <ui.Badge>Paused</ui.Badge>}
               actions={project.can_change && <Actions schedule={each} onEdit={() => setEditing(each)} />}
             >
               <p>{[describeCron(each), ...each.hours, ...reachOf(each)].join(' · ')}</p>
               <Times {...each} />
               {each.note && <p className="text-warning">{inDashboardWords(each.note)}</p>}
-            </ListRow>
+            </ui.ListRow>
           ))
         }
-      </LoadedList>
+      </ui.LoadedList>
       {editing && (
         <ScheduleDialog
           schedule={editing === 'new' ? undefined : editing}
           onClose={() => setEditing(undefined)}
         />
       )}
-    </Card>
+    </ui.Card>
   );
 }

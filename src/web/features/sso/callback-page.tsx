@@ -1,10 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useLocation, useNavigate, useParams } from 'react-router-dom';
 import { call } from '../../api/client.js';
-import { FormError } from '../../components/alert.js';
-import { Button, ButtonLink } from '../../components/button.js';
-import { CodeField } from '../../components/credential-fields.js';
-import { LoadingScreen } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { messageOf } from '../../support/errors.js';
 import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
@@ -46,11 +43,11 @@ function SsoCallback({ ssoAttempt: { secret, purpose, next } }: { ssoAttempt: Ss
           className="flex flex-col gap-4"
           onSubmit={onFields((field) => entry.attempt({ code: field('code') }))}
         >
-          <CodeField autoFocus />
-          <FormError error={entry.error} />
-          <Button type="submit" variant="primary" busy={entry.isPending}>
+          <ui.CodeField autoFocus />
+          <ui.FormError error={entry.error} />
+          <ui.Button type="submit" variant="primary" busy={entry.isPending}>
             Login
-          </Button>
+          </ui.Button>
         </form>
       </AuthCard>
     );
@@ -58,14 +55,14 @@ function SsoCallback({ ssoAttempt: { secret, purpose, next } }: { ssoAttempt: Ss
   return entry.error ? (
     <Failure text={messageOf(entry.error)} back={purpose === 'link' ? '/account' : '/auth'} />
   ) : (
-    <LoadingScreen text="Signing you in..." />
+    <ui.LoadingScreen text="Signing you in..." />
   );
 }
 
 function Failure({ text, back }: { text: string; back: string }): ReactNode {
   return (
     <AuthCard title="Login Failed" text={text}>
-      <ButtonLink to={back}>Go back</ButtonLink>
+      <ui.ButtonLink to={back}>Go back</ui.ButtonLink>
     </AuthCard>
   );
 }

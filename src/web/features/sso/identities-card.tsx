@@ -1,11 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useAction, useCall } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { PasswordField } from '../../components/credential-fields.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { ListRow } from '../../components/list-row.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { redirectToProvider } from '../auth/sso-redirect.js';
 
@@ -19,35 +14,35 @@ export function IdentitiesCard(): ReactNode {
   const unlink = useAction('unlinkIdentity', { refreshes: ['listIdentities'], failure: 'Failed to unlink' });
   if (providers.length === 0) return null;
   return (
-    <Card
+    <ui.Card
       title="Single Sign-On"
       description="An identity signs you in only once you have linked it here."
       flush
     >
       <ul className="divide-y">
         {providers.map(({ id, label, identity, sign_in_url }) => (
-          <ListRow
+          <ui.ListRow
             key={id}
             title={label}
-            badges={identity && <Badge tone="success">Linked</Badge>}
+            badges={identity && <ui.Badge tone="success">Linked</ui.Badge>}
             actions={
               identity ? (
-                <Button size="sm" onClick={() => unlink.mutate({ provider: id })}>
+                <ui.Button size="sm" onClick={() => unlink.mutate({ provider: id })}>
                   Unlink
-                </Button>
+                </ui.Button>
               ) : (
-                <Button size="sm" onClick={() => setLinkingId(id)}>
+                <ui.Button size="sm" onClick={() => setLinkingId(id)}>
                   Link
-                </Button>
+                </ui.Button>
               )
             }
           >
             {identity && `${identity.email ?? 'It'} signs in at ${sign_in_url}`}
-          </ListRow>
+          </ui.ListRow>
         ))}
       </ul>
       {linkingId && (
-        <FormDialog
+        <ui.FormDialog
           title="Link an identity"
           description="You go to the provider to sign in there, and come back."
           submit="Continue"
@@ -55,9 +50,9 @@ export function IdentitiesCard(): ReactNode {
           onSubmit={(field) => link.mutate({ provider: linkingId, password: field('password') || undefined })}
           onClose={() => setLinkingId(undefined)}
         >
-          {account.has_password && <PasswordField />}
-        </FormDialog>
+          {account.has_password && <ui.PasswordField />}
+        </ui.FormDialog>
       )}
-    </Card>
+    </ui.Card>
   );
 }

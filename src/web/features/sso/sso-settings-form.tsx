@@ -1,13 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { CallName, SsoSettings } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Button } from '../../components/button.js';
-import { CodeBlock } from '../../components/copy.js';
-import { ConfirmDialog, DialogActions } from '../../components/dialog.js';
-import { Field, Input, InputField, PasswordInput } from '../../components/field.js';
-import { Loaded } from '../../components/states.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { entriesIn, onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
 
@@ -52,36 +46,36 @@ function ProviderForm({
     <form className="flex flex-col gap-4 text-sm" onSubmit={submit}>
       <div className="flex flex-col gap-1.5">
         <p>Register this redirect URI at your OpenID Connect provider:</p>
-        <CodeBlock text={redirect_uri} label="Copy the redirect URI" />
+        <ui.CodeBlock text={redirect_uri} label="Copy the redirect URI" />
       </div>
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Name on the button">
-          <Input name="label" required maxLength={100} defaultValue={provider?.label} />
-        </Field>
-        <InputField label="Issuer URL" name="issuer" type="url" required defaultValue={provider?.issuer} />
-        <Field label="Client ID">
-          <Input name="client_id" required autoComplete="off" defaultValue={provider?.client_id} />
-        </Field>
-        <Field label="Client secret">
-          <PasswordInput
+        <ui.Field label="Name on the button">
+          <ui.Input name="label" required maxLength={100} defaultValue={provider?.label} />
+        </ui.Field>
+        <ui.InputField label="Issuer URL" name="issuer" type="url" required defaultValue={provider?.issuer} />
+        <ui.Field label="Client ID">
+          <ui.Input name="client_id" required autoComplete="off" defaultValue={provider?.client_id} />
+        </ui.Field>
+        <ui.Field label="Client secret">
+          <ui.PasswordInput
             name="client_secret"
             required={!provider}
             autoComplete="new-password"
             placeholder={provider ? 'Saved' : undefined}
           />
-        </Field>
+        </ui.Field>
       </div>
       {of === 'server' && (
         <>
-          <Checkbox
+          <ui.Checkbox
             name="creates"
             defaultChecked={provider?.creates_accounts}
             label="Make an account on the first sign-in"
             hint="On the Free tier, for a verified address that has none."
           />
-          <Field label="Only for these domains" hint="With commas between them. Empty is any.">
-            <Input name="domains" defaultValue={provider?.domains.join(', ')} />
-          </Field>
+          <ui.Field label="Only for these domains" hint="With commas between them. Empty is any.">
+            <ui.Input name="domains" defaultValue={provider?.domains.join(', ')} />
+          </ui.Field>
         </>
       )}
       {provider && (
@@ -90,15 +84,15 @@ function ProviderForm({
           {provider.linked_accounts}. A new issuer or client unlinks all.
         </p>
       )}
-      <FormError error={save.error} />
-      <DialogActions>
-        {provider && <Button onClick={() => setRemoving(true)}>Remove Provider</Button>}
-        <Button type="submit" variant="primary" busy={save.isPending}>
+      <ui.FormError error={save.error} />
+      <ui.DialogActions>
+        {provider && <ui.Button onClick={() => setRemoving(true)}>Remove Provider</ui.Button>}
+        <ui.Button type="submit" variant="primary" busy={save.isPending}>
           Save Provider
-        </Button>
-      </DialogActions>
+        </ui.Button>
+      </ui.DialogActions>
       {isRemoving && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title="Remove the provider?"
           description="All identities are unlinked. An account without a password then needs a recovery link."
           action="Remove"
@@ -114,8 +108,8 @@ function ProviderForm({
 export function SsoSettingsForm({ of }: { of: SsoOwner }): ReactNode {
   const settings = useCall(CALLS[of].get, {});
   return (
-    <Loaded query={settings} what="the provider">
+    <ui.Loaded query={settings} what="the provider">
       {(loaded) => <ProviderForm key={loaded.provider?.issuer} of={of} settings={loaded} />}
-    </Loaded>
+    </ui.Loaded>
   );
 }

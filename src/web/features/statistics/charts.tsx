@@ -2,13 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { Statistics } from '../../../core/shared/contracts/index.js';
 import { useCall, usePagedCall } from '../../api/hooks.js';
-import { Card } from '../../components/card.js';
-import { Meter } from '../../components/charts/meter.js';
-import { SeverityDonut } from '../../components/charts/severity-donut.js';
-import { TrendChart } from '../../components/charts/trend-chart.js';
-import { Segmented } from '../../components/segmented.js';
-import { SEVERITY_LOOKS, SeverityMark } from '../../components/severity.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 
 export const PERIODS = [7, 30, 90].map((days) => ({ value: days, label: `${days} days` }));
@@ -19,15 +13,15 @@ export function TrendCard(): ReactNode {
   const [days, setDays] = useState(30);
   const trends = usePagedCall('getRiskTrends', { project: project.id, days });
   return (
-    <Card
+    <ui.Card
       title="Open Findings over Time"
-      actions={<Segmented label="Period" value={days} options={PERIODS} onChange={setDays} />}
+      actions={<ui.Segmented label="Period" value={days} options={PERIODS} onChange={setDays} />}
       className="lg:col-span-2"
     >
-      <Loaded query={trends} what="the trend">
-        {({ trends }) => <TrendChart days={trends} />}
-      </Loaded>
-    </Card>
+      <ui.Loaded query={trends} what="the trend">
+        {({ trends }) => <ui.TrendChart days={trends} />}
+      </ui.Loaded>
+    </ui.Card>
   );
 }
 
@@ -35,11 +29,11 @@ export function SeverityCard({ statistics }: { statistics: Statistics }): ReactN
   const { risk_score, risk_level, open_by_severity } = statistics;
   const risk = risk_level && `Risk ${risk_score?.toFixed(1)} of 10, ${risk_level.toLowerCase()}`;
   return (
-    <Card title="Open by Severity" description={risk}>
+    <ui.Card title="Open by Severity" description={risk}>
       <div className="pt-2">
-        <SeverityDonut counts={open_by_severity} unit="open" />
+        <ui.SeverityDonut counts={open_by_severity} unit="open" />
       </div>
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -47,32 +41,32 @@ export function TopChecksCard(): ReactNode {
   const { project } = useProject();
   const overview = useCall('getThreatOverview', { project: project.id });
   return (
-    <Card title="Most Frequent Weaknesses">
-      <Loaded query={overview} what="the weaknesses">
+    <ui.Card title="Most Frequent Weaknesses">
+      <ui.Loaded query={overview} what="the weaknesses">
         {({ top_checks }) => (
           <ul className="flex flex-col gap-3 text-sm">
             {top_checks.length === 0 && <li className="text-muted">No finding is open.</li>}
             {top_checks.slice(0, CHECKS_SHOWN).map(({ check, title, severity, count }) => (
               <li key={`${check} ${severity}`} className="relative flex flex-col gap-1.5">
                 <span className="flex items-center gap-2">
-                  <SeverityMark severity={severity} />
+                  <ui.SeverityMark severity={severity} />
                   <span className="sr-only">{severity}</span>
                   <span className="truncate" title={title}>
                     {title}
                   </span>
                   <span className="ml-auto font-medium tabular-nums">{formatNumber(count)}</span>
                 </span>
-                <Meter
+                <ui.Meter
                   label={title}
                   value={count}
                   max={Math.max(...top_checks.map((each) => each.count))}
-                  colour={SEVERITY_LOOKS[severity].colour}
+                  colour={ui.SEVERITY_LOOKS[severity].colour}
                 />
               </li>
             ))}
           </ul>
         )}
-      </Loaded>
-    </Card>
+      </ui.Loaded>
+    </ui.Card>
   );
 }

@@ -2,10 +2,7 @@ import type { ReactNode } from 'react';
 import { INVITATION_DAYS, type TeamRole } from '../../../core/shared/catalogue/index.js';
 import { TEAM_ROLE_NAMES, TEAM_ROLES } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Field, Input, SelectField } from '../../components/field.js';
-import { FormDialog } from '../../components/form-dialog.js';
-import { SecretDialog } from '../../components/secret-dialog.js';
-import { Checkbox } from '../../components/toggles.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { toast } from '../../support/toast.js';
 import { TEAM_CALLS } from './calls.js';
@@ -27,7 +24,7 @@ export function InviteDialog({ createsAccounts, onClose }: InviteDialogProps): R
   });
   if (invite.data?.link)
     return (
-      <SecretDialog
+      <ui.SecretDialog
         title="Invitation link"
         description={`Pass it on yourself. It works once, within ${INVITATION_DAYS} days, and is not shown again.`}
         secret={invite.data.link}
@@ -42,7 +39,7 @@ export function InviteDialog({ createsAccounts, onClose }: InviteDialogProps): R
       by: field('mail') ? 'mail' : 'link',
     });
   return (
-    <FormDialog
+    <ui.FormDialog
       title="Invite Member"
       description={!createsAccounts && 'Sign-up is off on this server, so they need an account already.'}
       submit="Invite"
@@ -50,10 +47,13 @@ export function InviteDialog({ createsAccounts, onClose }: InviteDialogProps): R
       onSubmit={submit}
       onClose={onClose}
     >
-      <Field label="Email" hint="Only this address can then accept. Without one, whoever has the link can.">
-        <Input name="email" type="email" />
-      </Field>
-      <SelectField
+      <ui.Field
+        label="Email"
+        hint="Only this address can then accept. Without one, whoever has the link can."
+      >
+        <ui.Input name="email" type="email" />
+      </ui.Field>
+      <ui.SelectField
         label="Role"
         hint="An Admin manages the team, an Analyst scans and triages, and an Auditor only reads."
         name="role"
@@ -61,12 +61,12 @@ export function InviteDialog({ createsAccounts, onClose }: InviteDialogProps): R
         options={TEAM_ROLES}
         nameOf={(role) => TEAM_ROLE_NAMES[role]}
       />
-      <Checkbox
+      <ui.Checkbox
         name="mail"
         label="Send it by mail"
         hint={sends_mail ? 'Otherwise you get a link.' : 'This server sends no mail, so you get a link.'}
         disabled={!sends_mail}
       />
-    </FormDialog>
+    </ui.FormDialog>
   );
 }

@@ -3,9 +3,7 @@ import { useLocation, useNavigate } from 'react-router-dom';
 import { TEAM_ROLE_NAMES } from '../../../core/shared/catalogue/index.js';
 import type { Account, ResponseOf } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Button } from '../../components/button.js';
-import { LoadingScreen } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { type Site, useSession } from '../../session/session.js';
 import { messageOf } from '../../support/errors.js';
 import { toast } from '../../support/toast.js';
@@ -42,10 +40,10 @@ function Accept({ token, account }: { token: string; account: Account }): ReactN
   });
   return (
     <div className="flex flex-col gap-4">
-      <FormError error={accept.error} />
-      <Button variant="primary" busy={accept.isPending} onClick={() => accept.mutate({ token })}>
+      <ui.FormError error={accept.error} />
+      <ui.Button variant="primary" busy={accept.isPending} onClick={() => accept.mutate({ token })}>
         Join the Team
-      </Button>
+      </ui.Button>
       <p className="wrap-anywhere text-center text-muted text-sm">
         As {account.email ?? 'the owner'}. <TextButton onClick={signOut}>Logout</TextButton>
       </p>
@@ -76,10 +74,10 @@ function InvitationCard({ token, invitation, site }: InvitationCardProps): React
         <Accept token={token} account={account} />
       ) : (
         <div className="flex flex-col gap-2">
-          <Button variant="primary" onClick={signIn}>
+          <ui.Button variant="primary" onClick={signIn}>
             Sign in to accept
-          </Button>
-          {can_sign_up && <Button onClick={() => setSigningUp(true)}>Create an account</Button>}
+          </ui.Button>
+          {can_sign_up && <ui.Button onClick={() => setSigningUp(true)}>Create an account</ui.Button>}
         </div>
       )}
     </AuthCard>
@@ -102,7 +100,7 @@ export default function JoinPage(): ReactNode {
       ) : data && site ? (
         <InvitationCard token={token} invitation={data} site={site} />
       ) : (
-        <LoadingScreen />
+        <ui.LoadingScreen />
       )}
     </AuthLayout>
   );

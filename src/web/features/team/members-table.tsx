@@ -3,12 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { TEAM_ROLE_NAMES, TEAM_ROLES } from '../../../core/shared/catalogue/index.js';
 import type { Invitation, Team, TeamMember } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { Badge } from '../../components/badge.js';
-import { IconButton } from '../../components/button.js';
-import { ConfirmDialog } from '../../components/dialog.js';
-import { Select } from '../../components/field.js';
-import { Row, Table, Td } from '../../components/table.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { TEAM_CALLS } from './calls.js';
 
@@ -26,18 +21,18 @@ function MemberRow({ member, isManaged }: { member: TeamMember; isManaged: boole
     onSuccess: () => toast({ title: `${email} was removed` }),
   });
   return (
-    <Row>
-      <Td className="max-w-48 truncate font-medium max-md:hidden">{full_name || '–'}</Td>
-      <Td className="w-full max-w-0">
+    <ui.Row>
+      <ui.Td className="max-w-48 truncate font-medium max-md:hidden">{full_name || '–'}</ui.Td>
+      <ui.Td className="w-full max-w-0">
         <p className="flex items-center gap-2">
           <span className="truncate">{email}</span>
-          {is_owner && <Badge>Owner</Badge>}
-          {!has_seat && <Badge tone="warning">No seat</Badge>}
+          {is_owner && <ui.Badge>Owner</ui.Badge>}
+          {!has_seat && <ui.Badge tone="warning">No seat</ui.Badge>}
         </p>
-      </Td>
-      <Td className="max-sm:px-0">
+      </ui.Td>
+      <ui.Td className="max-sm:px-0">
         {isManaged ? (
-          <Select
+          <ui.Select
             aria-label={`Role of ${email}`}
             className="w-26"
             value={role}
@@ -46,18 +41,18 @@ function MemberRow({ member, isManaged }: { member: TeamMember; isManaged: boole
             nameOf={(role) => TEAM_ROLE_NAMES[role]}
           />
         ) : (
-          <Badge tone={role === 'admin' ? 'accent' : 'neutral'}>{TEAM_ROLE_NAMES[role]}</Badge>
+          <ui.Badge tone={role === 'admin' ? 'accent' : 'neutral'}>{TEAM_ROLE_NAMES[role]}</ui.Badge>
         )}
-      </Td>
-      <Td className="text-muted max-sm:hidden">
-        <TimeAgo at={last_active_at} />
-      </Td>
-      <Td className="text-right">
+      </ui.Td>
+      <ui.Td className="text-muted max-sm:hidden">
+        <ui.TimeAgo at={last_active_at} />
+      </ui.Td>
+      <ui.Td className="text-right">
         {isManaged && (
-          <IconButton label={`Remove ${email}`} icon={UserMinus} onClick={() => setRemoving(true)} />
+          <ui.IconButton label={`Remove ${email}`} icon={UserMinus} onClick={() => setRemoving(true)} />
         )}
         {isRemoving && (
-          <ConfirmDialog
+          <ui.ConfirmDialog
             title={`Remove ${email}?`}
             description="They lose the team's projects at once. Their account, and what they did here, stay."
             action="Remove"
@@ -66,8 +61,8 @@ function MemberRow({ member, isManaged }: { member: TeamMember; isManaged: boole
             onClose={() => setRemoving(false)}
           />
         )}
-      </Td>
-    </Row>
+      </ui.Td>
+    </ui.Row>
   );
 }
 
@@ -78,29 +73,29 @@ function InvitationRow({ id, email, role, expires_at }: Invitation): ReactNode {
   });
   const whom = email ?? 'Anyone with the link';
   return (
-    <Row>
-      <Td className="text-muted max-md:hidden">Invited</Td>
-      <Td className="max-w-0 truncate text-muted">{whom}</Td>
-      <Td className="max-sm:px-0">
-        <Badge>{TEAM_ROLE_NAMES[role]}</Badge>
-      </Td>
-      <Td className="whitespace-nowrap text-muted max-sm:hidden">
-        Expires <TimeAgo at={expires_at} />
-      </Td>
-      <Td className="text-right">
-        <IconButton
+    <ui.Row>
+      <ui.Td className="text-muted max-md:hidden">Invited</ui.Td>
+      <ui.Td className="max-w-0 truncate text-muted">{whom}</ui.Td>
+      <ui.Td className="max-sm:px-0">
+        <ui.Badge>{TEAM_ROLE_NAMES[role]}</ui.Badge>
+      </ui.Td>
+      <ui.Td className="whitespace-nowrap text-muted max-sm:hidden">
+        Expires <ui.TimeAgo at={expires_at} />
+      </ui.Td>
+      <ui.Td className="text-right">
+        <ui.IconButton
           label={`Withdraw the invitation: ${whom}`}
           icon={X}
           onClick={() => revoke.mutate({ id })}
         />
-      </Td>
-    </Row>
+      </ui.Td>
+    </ui.Row>
   );
 }
 
 export function MembersTable({ team, isAdmin }: { team: Team; isAdmin: boolean }): ReactNode {
   return (
-    <Table
+    <ui.Table
       label="Team members"
       columns={[
         ['Name', 'max-md:hidden'],
@@ -120,6 +115,6 @@ export function MembersTable({ team, isAdmin }: { team: Team; isAdmin: boolean }
       {team.invitations.map((invitation) => (
         <InvitationRow key={invitation.id} {...invitation} />
       ))}
-    </Table>
+    </ui.Table>
   );
 }

@@ -4,11 +4,7 @@ import { useNavigate } from 'react-router-dom';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { type Team, tierAllows } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Button } from '../../components/button.js';
-import { Card } from '../../components/card.js';
-import { Input } from '../../components/field.js';
-import { EmptyState, Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
@@ -26,14 +22,14 @@ function CreateTeam(): ReactNode {
   });
   if (!tierAllows(account.subscription_tier, 'Team'))
     return (
-      <EmptyState
+      <ui.EmptyState
         icon={Users}
         title="You are in no team"
         text="Open an invitation to join one. Starting one takes the Team tier."
       />
     );
   return (
-    <EmptyState
+    <ui.EmptyState
       icon={Users}
       title="No team members yet. Invite your first team member to get started."
       text="First name your team. It gets a project of that name, which all its members share."
@@ -42,7 +38,7 @@ function CreateTeam(): ReactNode {
         className="flex flex-wrap justify-center gap-2"
         onSubmit={onFields((field) => create.mutate({ name: field('name') }))}
       >
-        <Input
+        <ui.Input
           name="name"
           aria-label="Team name"
           placeholder="Team name"
@@ -50,16 +46,16 @@ function CreateTeam(): ReactNode {
           maxLength={100}
           className="max-w-56"
         />
-        <Button type="submit" variant="primary" busy={create.isPending}>
+        <ui.Button type="submit" variant="primary" busy={create.isPending}>
           Create Team
-        </Button>
+        </ui.Button>
       </form>
       {create.error && (
         <div className="w-full">
-          <FormError error={create.error} />
+          <ui.FormError error={create.error} />
         </div>
       )}
-    </EmptyState>
+    </ui.EmptyState>
   );
 }
 
@@ -76,18 +72,18 @@ function Members({ team, createsAccounts }: { team: Team; createsAccounts: boole
   };
   const actions = (
     <>
-      <Button icon={Settings} onClick={() => setDialog('settings')}>
+      <ui.Button icon={Settings} onClick={() => setDialog('settings')}>
         Team Settings
-      </Button>
+      </ui.Button>
       {firstProject && team.you.role !== 'auditor' && (
-        <Button icon={Radar} onClick={launch}>
+        <ui.Button icon={Radar} onClick={launch}>
           Launch Team Scan
-        </Button>
+        </ui.Button>
       )}
       {isAdmin && (
-        <Button variant="primary" icon={UserPlus} onClick={() => setDialog('invite')}>
+        <ui.Button variant="primary" icon={UserPlus} onClick={() => setDialog('invite')}>
           Invite Member
-        </Button>
+        </ui.Button>
       )}
     </>
   );
@@ -96,11 +92,11 @@ function Members({ team, createsAccounts }: { team: Team; createsAccounts: boole
       ? `${plural(team.seats_used, 'seat')} used, with no limit`
       : `${team.seats_used} of ${plural(team.seats, 'seat')} used`;
   return (
-    <Card title={team.name} description={seats} actions={actions} flush>
+    <ui.Card title={team.name} description={seats} actions={actions} flush>
       {team.you.has_seat ? (
         <MembersTable team={team} isAdmin={isAdmin} />
       ) : (
-        <EmptyState
+        <ui.EmptyState
           icon={Users}
           title="You have no seat"
           text="The tier of the team's owner has no room for you. You see its projects again once it has."
@@ -113,23 +109,23 @@ function Members({ team, createsAccounts }: { team: Team; createsAccounts: boole
       )}
       {dialog === 'invite' && <InviteDialog createsAccounts={createsAccounts} onClose={close} />}
       {dialog === 'settings' && <TeamSettingsDialog team={team} isAdmin={isAdmin} onClose={close} />}
-    </Card>
+    </ui.Card>
   );
 }
 
 export function TeamPanel(): ReactNode {
   const found = useCall('getTeam', {});
   return (
-    <Loaded query={found} what="your team">
+    <ui.Loaded query={found} what="your team">
       {({ team, invitations_create_accounts }) =>
         team ? (
           <Members team={team} createsAccounts={invitations_create_accounts} />
         ) : (
-          <Card>
+          <ui.Card>
             <CreateTeam />
-          </Card>
+          </ui.Card>
         )
       }
-    </Loaded>
+    </ui.Loaded>
   );
 }

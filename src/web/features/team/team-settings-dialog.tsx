@@ -1,13 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Team } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
-import { FormError } from '../../components/alert.js';
-import { Badge } from '../../components/badge.js';
-import { Button, TextLink } from '../../components/button.js';
-import { ConfirmDialog, Dialog, DialogActions } from '../../components/dialog.js';
-import { Field, Input, Select } from '../../components/field.js';
-import { ListRow } from '../../components/list-row.js';
-import { DialogTabs, type Tab } from '../../components/tabs.js';
+import * as ui from '../../components/index.js';
 import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -34,12 +28,12 @@ function General({ team, isAdmin, onClose }: TeamSettingsProps): ReactNode {
         update.mutate({ name: field('name'), owner: field('owner') || undefined }),
       )}
     >
-      <Field label="Team name">
-        <Input name="name" required maxLength={100} disabled={!isAdmin} defaultValue={team.name} />
-      </Field>
+      <ui.Field label="Team name">
+        <ui.Input name="name" required maxLength={100} disabled={!isAdmin} defaultValue={team.name} />
+      </ui.Field>
       {is_owner && (
-        <Field label="Owner" hint="The team has its owner's tier.">
-          <Select name="owner" defaultValue={team.you.id}>
+        <ui.Field label="Owner" hint="The team has its owner's tier.">
+          <ui.Select name="owner" defaultValue={team.you.id}>
             {team.members
               .filter(({ role }) => role === 'admin')
               .map(({ id, email }) => (
@@ -47,20 +41,20 @@ function General({ team, isAdmin, onClose }: TeamSettingsProps): ReactNode {
                   {email}
                 </option>
               ))}
-          </Select>
-        </Field>
+          </ui.Select>
+        </ui.Field>
       )}
-      <FormError error={update.error} />
-      <DialogActions>
-        <Button onClick={() => setEnding(true)}>{ending}</Button>
+      <ui.FormError error={update.error} />
+      <ui.DialogActions>
+        <ui.Button onClick={() => setEnding(true)}>{ending}</ui.Button>
         {isAdmin && (
-          <Button type="submit" variant="primary" busy={update.isPending}>
+          <ui.Button type="submit" variant="primary" busy={update.isPending}>
             Save
-          </Button>
+          </ui.Button>
         )}
-      </DialogActions>
+      </ui.DialogActions>
       {isEnding && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title={`${ending}?`}
           description={
             is_owner
@@ -86,27 +80,27 @@ function SharedProjects({ team }: { team: Team }): ReactNode {
   return (
     <ul className="-mx-4 divide-y">
       {team.projects.map(({ id, name }) => (
-        <ListRow
+        <ui.ListRow
           key={id}
           title={name}
-          badges={<Badge tone="accent">Shared</Badge>}
+          badges={<ui.Badge tone="accent">Shared</ui.Badge>}
           actions={
             team.you.is_owner && (
-              <Button size="sm" onClick={() => unshare.mutate({ id })}>
+              <ui.Button size="sm" onClick={() => unshare.mutate({ id })}>
                 Take Out
-              </Button>
+              </ui.Button>
             )
           }
         />
       ))}
       {own.map(({ id, name }) => (
-        <ListRow
+        <ui.ListRow
           key={id}
           title={name}
           actions={
-            <Button size="sm" onClick={() => share.mutate({ project: id })}>
+            <ui.Button size="sm" onClick={() => share.mutate({ project: id })}>
               Give to the Team
-            </Button>
+            </ui.Button>
           }
         />
       ))}
@@ -118,12 +112,12 @@ function Integrations(): ReactNode {
   return (
     <div className="flex flex-col gap-3 text-sm">
       <p>
-        Each member makes <TextLink to="/account?tab=tokens">API tokens</TextLink> of their own. A token has
-        its member's role in the team, and loses the team's projects with them.
+        Each member makes <ui.TextLink to="/account?tab=tokens">API tokens</ui.TextLink> of their own. A token
+        has its member's role in the team, and loses the team's projects with them.
       </p>
       <p>
         Webhooks, Slack and e-mail belong to a project. Add them under{' '}
-        <TextLink to="/dashboard?tab=settings">Notification Channels</TextLink> on its dashboard.
+        <ui.TextLink to="/dashboard?tab=settings">Notification Channels</ui.TextLink> on its dashboard.
       </p>
     </div>
   );
@@ -136,18 +130,18 @@ interface TeamSettingsProps {
 }
 
 export function TeamSettingsDialog(props: TeamSettingsProps): ReactNode {
-  const forAdmins: Tab[] = [
+  const forAdmins: ui.Tab[] = [
     { id: 'projects', label: 'Projects', content: <SharedProjects team={props.team} /> },
     { id: 'sso', label: 'Single Sign-On', content: <SsoSettingsForm of="team" /> },
   ];
-  const tabs: Tab[] = [
+  const tabs: ui.Tab[] = [
     { id: 'general', label: 'General', content: <General {...props} /> },
     ...(props.isAdmin ? forAdmins : []),
     { id: 'api', label: 'API and Webhooks', content: <Integrations /> },
   ];
   return (
-    <Dialog shape="md" title="Team Settings" onClose={props.onClose}>
-      <DialogTabs label="Team settings" tabs={tabs} phoneColumns={2} />
-    </Dialog>
+    <ui.Dialog shape="md" title="Team Settings" onClose={props.onClose}>
+      <ui.DialogTabs label="Team settings" tabs={tabs} phoneColumns={2} />
+    </ui.Dialog>
   );
 }

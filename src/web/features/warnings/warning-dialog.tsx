@@ -6,15 +6,7 @@ import {
   type WarningStatus,
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
-import { Alert } from '../../components/alert.js';
-import { Badge } from '../../components/badge.js';
-import { Button, TextLink } from '../../components/button.js';
-import { Dialog, DialogFooter } from '../../components/dialog.js';
-import { Facts, Section } from '../../components/facts.js';
-import { Chips } from '../../components/list-row.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { SeverityList } from '../../components/severity-list.js';
-import { Loaded } from '../../components/states.js';
+import * as ui from '../../components/index.js';
 import { formatDateTime, sentenceCase } from '../../support/format.js';
 import { nameOfWarningType } from './names.js';
 
@@ -35,11 +27,11 @@ function WarningDetails({
   return (
     <div className="flex flex-col gap-5">
       <div className="grid gap-5 sm:grid-cols-2">
-        <Section title="Asset">
+        <ui.Section title="Asset">
           {asset_id ? (
-            <Facts
+            <ui.Facts
               facts={{
-                Name: <TextLink to={`/assets?asset=${asset_id}`}>{threat.asset_name}</TextLink>,
+                Name: <ui.TextLink to={`/assets?asset=${asset_id}`}>{threat.asset_name}</ui.TextLink>,
                 'IP address': threat.asset_ip,
                 'Open findings': formatNumber(threat.open_findings),
               }}
@@ -47,9 +39,9 @@ function WarningDetails({
           ) : (
             <p className="text-muted">Its source named no host.</p>
           )}
-        </Section>
-        <Section title="Attack Details">
-          <Facts
+        </ui.Section>
+        <ui.Section title="Attack Details">
+          <ui.Facts
             facts={{
               Vector: threat.attack_vector,
               Type: nameOfWarningType(threat.type),
@@ -63,44 +55,44 @@ function WarningDetails({
                 [formatDateTime(handled_at), handled_by, threat.note].filter(Boolean).join(' · '),
             }}
           />
-        </Section>
+        </ui.Section>
       </div>
       {threat.description && (
-        <Section title="Description">
+        <ui.Section title="Description">
           <p className="wrap-anywhere whitespace-pre-wrap">{threat.description}</p>
-        </Section>
+        </ui.Section>
       )}
       {priority !== threat.severity && (
-        <Alert tone="warning" title={`Treat it as ${priority}`}>
+        <ui.Alert tone="warning" title={`Treat it as ${priority}`}>
           {reasons.join(' ')}
-        </Alert>
+        </ui.Alert>
       )}
       {affected_services.length > 0 && (
-        <Section title="Affected Services">
-          <Chips items={affected_services} />
-        </Section>
+        <ui.Section title="Affected Services">
+          <ui.Chips items={affected_services} />
+        </ui.Section>
       )}
       {indicators.length > 0 && (
-        <Section title="Indicators of Compromise">
-          <Chips items={indicators} />
-        </Section>
+        <ui.Section title="Indicators of Compromise">
+          <ui.Chips items={indicators} />
+        </ui.Section>
       )}
-      <Section title="Recommendations">
+      <ui.Section title="Recommendations">
         <ol className="wrap-anywhere flex list-decimal flex-col gap-1 pl-5">
           {[...new Set(recommendations)].map((text) => (
             <li key={text}>{text}</li>
           ))}
         </ol>
-      </Section>
+      </ui.Section>
       {findings.length > 0 && (
-        <Section title="Findings on this asset">
-          <SeverityList items={findings} linkOf={(id) => `/security-findings?finding=${id}`} />
-        </Section>
+        <ui.Section title="Findings on this asset">
+          <ui.SeverityList items={findings} linkOf={(id) => `/security-findings?finding=${id}`} />
+        </ui.Section>
       )}
       {related_threats.length > 0 && (
-        <Section title="Its other warnings">
-          <SeverityList items={related_threats} linkOf={(id) => `/security-warnings?warning=${id}`} />
-        </Section>
+        <ui.Section title="Its other warnings">
+          <ui.SeverityList items={related_threats} linkOf={(id) => `/security-warnings?warning=${id}`} />
+        </ui.Section>
       )}
     </div>
   );
@@ -122,30 +114,30 @@ export function WarningDialog({ id, onClose }: { id: string; onClose: () => void
     <span className="flex min-h-5.5 gap-2">
       {threat && (
         <>
-          <SeverityBadge severity={threat.severity} />
-          <Badge>{sentenceCase(threat.status)}</Badge>
+          <ui.SeverityBadge severity={threat.severity} />
+          <ui.Badge>{sentenceCase(threat.status)}</ui.Badge>
         </>
       )}
     </span>
   );
   return (
-    <Dialog shape="lg" title={threat?.title ?? 'Warning'} description={marks} onClose={onClose}>
-      <Loaded query={analysis} what="the warning" rows={8}>
+    <ui.Dialog shape="lg" title={threat?.title ?? 'Warning'} description={marks} onClose={onClose}>
+      <ui.Loaded query={analysis} what="the warning" rows={8}>
         {(loaded) => <WarningDetails {...loaded} />}
-      </Loaded>
-      <DialogFooter>
-        <Button onClick={onClose}>Close</Button>
+      </ui.Loaded>
+      <ui.DialogFooter>
+        <ui.Button onClick={onClose}>Close</ui.Button>
         {choices.map((status) => (
-          <Button
+          <ui.Button
             key={status}
             variant={status === 'resolved' ? 'primary' : 'secondary'}
             disabled={handle.isPending}
             onClick={() => handle.mutate({ threats: [id], status })}
           >
             {DECISIONS[status]}
-          </Button>
+          </ui.Button>
         ))}
-      </DialogFooter>
-    </Dialog>
+      </ui.DialogFooter>
+    </ui.Dialog>
   );
 }

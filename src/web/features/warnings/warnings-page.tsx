@@ -9,15 +9,7 @@ import {
   type Warning,
 } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, usePagedCall } from '../../api/hooks.js';
-import { Button, TextLink } from '../../components/button.js';
-import { Card, countIn, StatGrid, StatTile } from '../../components/card.js';
-import { QuerySearch, QuerySelect, Toolbar } from '../../components/filters.js';
-import { onDemand } from '../../components/on-demand.js';
-import { BackToDashboard, Page } from '../../components/page.js';
-import { SeverityBadge } from '../../components/severity.js';
-import { EmptyState, Loaded } from '../../components/states.js';
-import { Pager, Row, Table, Td } from '../../components/table.js';
-import { TimeAgo } from '../../components/time.js';
+import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { readStored, store } from '../../support/storage.js';
@@ -25,7 +17,7 @@ import { useProject } from '../projects/current-project.js';
 import { nameOfWarningType } from './names.js';
 import { MUTED_KEY } from './use-warning-alerts.js';
 
-const WarningDialog = onDemand(async () => (await import('./warning-dialog.js')).WarningDialog);
+const WarningDialog = ui.onDemand(async () => (await import('./warning-dialog.js')).WarningDialog);
 
 function SoundButton(): ReactNode {
   const [isMuted, setMuted] = useState(readStored(MUTED_KEY) === 'true');
@@ -34,9 +26,9 @@ function SoundButton(): ReactNode {
     setMuted(!isMuted);
   };
   return (
-    <Button icon={isMuted ? VolumeX : Volume2} onClick={toggle}>
+    <ui.Button icon={isMuted ? VolumeX : Volume2} onClick={toggle}>
       {isMuted ? 'Unmute Alerts' : 'Mute Alerts'}
-    </Button>
+    </ui.Button>
   );
 }
 
@@ -47,7 +39,7 @@ interface WarningsTableProps {
 
 function WarningsTable({ warnings, onOpen }: WarningsTableProps): ReactNode {
   return (
-    <Table
+    <ui.Table
       label="Warnings"
       className="border-t [&_:is(td,th)]:px-3"
       columns={[
@@ -61,8 +53,8 @@ function WarningsTable({ warnings, onOpen }: WarningsTableProps): ReactNode {
       ]}
     >
       {warnings.map(({ id, title, status, source, occurrences, ...warning }) => (
-        <Row key={id}>
-          <Td className="w-full max-w-0">
+        <ui.Row key={id}>
+          <ui.Td className="w-full max-w-0">
             <p className="truncate font-medium" title={title}>
               {title}
             </p>
@@ -75,15 +67,15 @@ function WarningsTable({ warnings, onOpen }: WarningsTableProps): ReactNode {
                 .filter(Boolean)
                 .join(' · ')}
             </p>
-          </Td>
-          <Td className="whitespace-nowrap max-lg:hidden">{nameOfWarningType(warning.type)}</Td>
-          <Td>
-            <SeverityBadge severity={warning.severity} />
-          </Td>
-          <Td className="max-w-40 max-md:hidden">
+          </ui.Td>
+          <ui.Td className="whitespace-nowrap max-lg:hidden">{nameOfWarningType(warning.type)}</ui.Td>
+          <ui.Td>
+            <ui.SeverityBadge severity={warning.severity} />
+          </ui.Td>
+          <ui.Td className="max-w-40 max-md:hidden">
             <p className="truncate">
               {warning.asset_id ? (
-                <TextLink to={`/assets?asset=${warning.asset_id}`}>{warning.asset_name}</TextLink>
+                <ui.TextLink to={`/assets?asset=${warning.asset_id}`}>{warning.asset_name}</ui.TextLink>
               ) : (
                 '–'
               )}
@@ -91,19 +83,19 @@ function WarningsTable({ warnings, onOpen }: WarningsTableProps): ReactNode {
             {warning.asset_ip !== warning.asset_name && (
               <p className="truncate text-muted text-xs">{warning.asset_ip}</p>
             )}
-          </Td>
-          <Td className="max-w-36 truncate text-muted max-xl:hidden">{warning.attack_vector}</Td>
-          <Td className="text-muted max-lg:hidden">
-            <TimeAgo at={warning.timestamp} />
-          </Td>
-          <Td className="text-right">
-            <Button size="sm" onClick={() => onOpen(id)}>
+          </ui.Td>
+          <ui.Td className="max-w-36 truncate text-muted max-xl:hidden">{warning.attack_vector}</ui.Td>
+          <ui.Td className="text-muted max-lg:hidden">
+            <ui.TimeAgo at={warning.timestamp} />
+          </ui.Td>
+          <ui.Td className="text-right">
+            <ui.Button size="sm" onClick={() => onOpen(id)}>
               Details
-            </Button>
-          </Td>
-        </Row>
+            </ui.Button>
+          </ui.Td>
+        </ui.Row>
       ))}
-    </Table>
+    </ui.Table>
   );
 }
 
@@ -127,50 +119,50 @@ export default function WarningsPage(): ReactNode {
     Object.values(counts).reduce((sum, count) => sum + count);
 
   return (
-    <Page
+    <ui.Page
       title="Security Warnings"
       description={`Project ${project.name}`}
       actions={
         <>
-          <BackToDashboard />
+          <ui.BackToDashboard />
           <SoundButton />
         </>
       }
     >
-      <StatGrid>
-        <StatTile
+      <ui.StatGrid>
+        <ui.StatTile
           label="Total"
-          value={countIn(list, ({ by_severity }) => totalOf(by_severity))}
+          value={ui.countIn(list, ({ by_severity }) => totalOf(by_severity))}
           note="Not resolved"
         />
         {SEVERITIES.slice(0, 4).map((severity) => (
-          <StatTile
+          <ui.StatTile
             key={severity}
             label={sentenceCase(severity)}
-            value={countIn(list, ({ by_severity }) => by_severity[severity])}
+            value={ui.countIn(list, ({ by_severity }) => by_severity[severity])}
           />
         ))}
-      </StatGrid>
-      <Card flush>
-        <Toolbar>
-          <QuerySearch label="Search warnings" />
-          <QuerySelect name="severity" label="Severity" all="All severities" options={SEVERITIES} />
-          <QuerySelect
+      </ui.StatGrid>
+      <ui.Card flush>
+        <ui.Toolbar>
+          <ui.QuerySearch label="Search warnings" />
+          <ui.QuerySelect name="severity" label="Severity" all="All severities" options={SEVERITIES} />
+          <ui.QuerySelect
             name="type"
             label="Type"
             all="All types"
             options={WARNING_TYPES}
             nameOf={nameOfWarningType}
           />
-          <QuerySelect name="status" label="Status" all="Not resolved" options={WARNING_STATUSES} />
-        </Toolbar>
-        <Loaded query={list} what="the warnings" failure="Failed to load security warnings" rows={8}>
+          <ui.QuerySelect name="status" label="Status" all="Not resolved" options={WARNING_STATUSES} />
+        </ui.Toolbar>
+        <ui.Loaded query={list} what="the warnings" failure="Failed to load security warnings" rows={8}>
           {({ threats, by_severity, ...paging }) => (
             <>
               {threats.length > 0 ? (
                 <WarningsTable warnings={threats} onOpen={(warning) => change({ warning })} />
               ) : (
-                <EmptyState
+                <ui.EmptyState
                   icon={ShieldCheck}
                   title="No security warnings found matching your criteria"
                   text={
@@ -179,12 +171,12 @@ export default function WarningsPage(): ReactNode {
                   }
                 />
               )}
-              <Pager {...paging} />
+              <ui.Pager {...paging} />
             </>
           )}
-        </Loaded>
-      </Card>
+        </ui.Loaded>
+      </ui.Card>
       {openId && <WarningDialog id={openId} onClose={() => change({ warning: null })} />}
-    </Page>
+    </ui.Page>
   );
 }

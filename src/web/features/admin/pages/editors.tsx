@@ -1,8 +1,7 @@
 import { Eye, Pencil } from 'lucide-react';
 import { type ChangeEvent, type ReactNode, useState } from 'react';
 import { PAGE_LIMITS, type PageContent } from '../../../../core/shared/contracts/index.js';
-import { Button } from '../../../components/button.js';
-import { Field, Input, InputField, Textarea, TextareaField } from '../../../components/field.js';
+import * as ui from '../../../components/index.js';
 import { PageText } from '../../content/page-text.js';
 import { type EditorProps, withCode } from './draft.js';
 
@@ -38,41 +37,41 @@ export function ContentEditor(props: EditorProps): ReactNode {
         <Preview content={props.draft.content} />
       ) : (
         <>
-          <InputField label="Title" {...controlOf(props, 'title')} />
-          <TextareaField label="Description" rows={2} {...controlOf(props, 'description')} />
-          <Field
+          <ui.InputField label="Title" {...controlOf(props, 'title')} />
+          <ui.TextareaField label="Description" rows={2} {...controlOf(props, 'description')} />
+          <ui.Field
             label="Main content"
             hint="Markdown. HTML is shown as text, and an image only from a data: URL."
           >
-            <Textarea rows={12} className="font-mono" {...controlOf(props, 'content')} />
-          </Field>
+            <ui.Textarea rows={12} className="font-mono" {...controlOf(props, 'content')} />
+          </ui.Field>
         </>
       )}
-      <Button
+      <ui.Button
         icon={isPreviewing ? Pencil : Eye}
         className="self-start"
         onClick={() => setPreviewing(!isPreviewing)}
       >
         {isPreviewing ? 'Edit' : 'Preview'}
-      </Button>
+      </ui.Button>
     </div>
   );
 }
 
 export function DesignEditor(props: EditorProps): ReactNode {
   return (
-    <Field
+    <ui.Field
       label="Custom CSS"
       hint="It applies to this page alone, for which body stands, and cannot load anything. Save, then view the page to see it."
     >
-      <Textarea
+      <ui.Textarea
         rows={16}
         spellCheck={false}
         placeholder="h1 { color: teal; }"
         className="font-mono"
         {...controlOf(props, 'styles')}
       />
-    </Field>
+    </ui.Field>
   );
 }
 
@@ -84,28 +83,28 @@ export function SeoEditor(props: EditorProps): ReactNode {
       <p className="text-muted text-sm">
         For the browser's tab, search engines and link previews. Anyone can read these.
       </p>
-      <InputField label="SEO title" hint={counter('seoTitle')} {...controlOf(props, 'seoTitle')} />
-      <Field label="SEO description" hint={counter('seoDescription')}>
-        <Input {...controlOf(props, 'seoDescription')} />
-      </Field>
+      <ui.InputField label="SEO title" hint={counter('seoTitle')} {...controlOf(props, 'seoTitle')} />
+      <ui.Field label="SEO description" hint={counter('seoDescription')}>
+        <ui.Input {...controlOf(props, 'seoDescription')} />
+      </ui.Field>
     </div>
   );
 }
 
 export function CodeEditor({ draft, onDraft }: EditorProps): ReactNode {
   return (
-    <Field
+    <ui.Field
       label="Page as JSON"
       hint="The same fields as in the other tabs. A page runs no script."
       error={draft.problem}
     >
-      <Textarea
+      <ui.Textarea
         rows={16}
         spellCheck={false}
         className="font-mono"
         value={draft.code ?? JSON.stringify(draft.content, null, 2)}
         onChange={({ target }) => onDraft(withCode(draft, target.value))}
       />
-    </Field>
+    </ui.Field>
   );
 }

@@ -8,14 +8,7 @@ import {
   type PageId,
 } from '../../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../../api/hooks.js';
-import { FormError } from '../../../components/alert.js';
-import { Badge } from '../../../components/badge.js';
-import { Button, ButtonLink } from '../../../components/button.js';
-import { Card } from '../../../components/card.js';
-import { ConfirmDialog } from '../../../components/dialog.js';
-import { Select } from '../../../components/field.js';
-import { Loaded } from '../../../components/states.js';
-import { Tabs } from '../../../components/tabs.js';
+import * as ui from '../../../components/index.js';
 import { useQueryString } from '../../../support/query.js';
 import { toast } from '../../../support/toast.js';
 import type { Draft, PageDrafts } from './draft.js';
@@ -50,7 +43,7 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
   const { name, path } = EDITED_PAGES[page];
   return (
     <div className="flex flex-col gap-4">
-      <Tabs
+      <ui.Tabs
         label="Parts of the page"
         tabs={[
           { id: 'content', label: 'Content', content: <ContentEditor {...editor} /> },
@@ -59,9 +52,9 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
           { id: 'code', label: 'Code', content: <CodeEditor {...editor} /> },
         ]}
       />
-      <FormError error={save.error} />
+      <ui.FormError error={save.error} />
       <div className="flex flex-wrap items-center gap-2 border-t pt-4">
-        <Button
+        <ui.Button
           variant="primary"
           icon={Save}
           busy={save.isPending}
@@ -69,17 +62,19 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
           onClick={() => save.mutate({ page, ...editor.draft.content })}
         >
           Save
-        </Button>
-        <ButtonLink to={path} target="_blank" icon={ExternalLink}>
+        </ui.Button>
+        <ui.ButtonLink to={path} target="_blank" icon={ExternalLink}>
           View page
-        </ButtonLink>
-        <Button variant="ghost" icon={RotateCcw} onClick={() => setResetting(true)}>
+        </ui.ButtonLink>
+        <ui.Button variant="ghost" icon={RotateCcw} onClick={() => setResetting(true)}>
           Reset page
-        </Button>
-        {draft && <Badge tone="warning">{draft.problem ? 'Fix the JSON under Code' : 'Not saved'}</Badge>}
+        </ui.Button>
+        {draft && (
+          <ui.Badge tone="warning">{draft.problem ? 'Fix the JSON under Code' : 'Not saved'}</ui.Badge>
+        )}
       </div>
       {isResetting && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title={`Reset ${name}?`}
           description="Its text, custom CSS and SEO fields go back to how they were installed."
           action="Reset"
@@ -102,7 +97,7 @@ export function PagesTab({ drafts, onDrafts }: PagesTabProps): ReactNode {
   const page = PAGE_IDS.find((id) => id === query.get('edit')) ?? 'index';
   const saved = useCall('listPages', {});
   const choice = (
-    <Select
+    <ui.Select
       aria-label="Page"
       value={page}
       onChange={({ target }) => change({ edit: target.value })}
@@ -111,13 +106,13 @@ export function PagesTab({ drafts, onDrafts }: PagesTabProps): ReactNode {
     />
   );
   return (
-    <Card
+    <ui.Card
       title="Page Editor"
       description={`What is saved here is served at ${EDITED_PAGES[page].path}`}
       actions={choice}
       className="max-w-4xl"
     >
-      <Loaded query={saved} what="the pages">
+      <ui.Loaded query={saved} what="the pages">
         {({ pages }) => (
           <PageEditor
             key={page}
@@ -127,7 +122,7 @@ export function PagesTab({ drafts, onDrafts }: PagesTabProps): ReactNode {
             onDraft={(draft) => onDrafts((others) => ({ ...others, [page]: draft }))}
           />
         )}
-      </Loaded>
-    </Card>
+      </ui.Loaded>
+    </ui.Card>
   );
 }

@@ -1,9 +1,7 @@
 import type { ChangeEvent, ReactNode } from 'react';
 import { formatNumber } from '../../../../core/shared/catalogue/units.js';
 import type { SettingField } from '../../../../core/shared/contracts/index.js';
-import { Button } from '../../../components/button.js';
-import { Field, Input, Select, Textarea } from '../../../components/field.js';
-import { Switch } from '../../../components/toggles.js';
+import * as ui from '../../../components/index.js';
 
 /** The value as typed. Null restores the default, and removes a secret. */
 type Change = string | boolean | null;
@@ -30,7 +28,7 @@ function SecretControl({ field, change, onChange }: ControlProps): ReactNode {
   const isFixed = field.source === 'environment';
   return (
     <div className="flex gap-2">
-      <Input
+      <ui.Input
         type="password"
         autoComplete="new-password"
         disabled={isFixed}
@@ -39,9 +37,9 @@ function SecretControl({ field, change, onChange }: ControlProps): ReactNode {
         onChange={({ target }) => onChange(target.value || undefined)}
       />
       {isKept && !isFixed && (
-        <Button aria-label={`Remove ${field.label}`} onClick={() => onChange(null)}>
+        <ui.Button aria-label={`Remove ${field.label}`} onClick={() => onChange(null)}>
           Remove
-        </Button>
+        </ui.Button>
       )}
     </div>
   );
@@ -59,21 +57,21 @@ function Control(props: ControlProps): ReactNode {
     case 'secret':
       return <SecretControl {...props} />;
     case 'list':
-      return <Textarea rows={4} spellCheck={false} className="font-mono" {...shared} />;
+      return <ui.Textarea rows={4} spellCheck={false} className="font-mono" {...shared} />;
     case 'number':
-      return <Input type="number" min={field.min} max={field.max} {...shared} />;
+      return <ui.Input type="number" min={field.min} max={field.max} {...shared} />;
     case 'choice':
       return (
-        <Select {...shared}>
+        <ui.Select {...shared}>
           {field.choices?.map((choice) => (
             <option key={choice.value} value={choice.value}>
               {choice.label}
             </option>
           ))}
-        </Select>
+        </ui.Select>
       );
     default:
-      return <Input autoComplete="off" spellCheck={false} {...shared} />;
+      return <ui.Input autoComplete="off" spellCheck={false} {...shared} />;
   }
 }
 
@@ -82,7 +80,7 @@ export function SettingControl(props: ControlProps): ReactNode {
   const caption = { label: field.label, hint: hintOf(field) };
   if (field.control === 'switch')
     return (
-      <Switch
+      <ui.Switch
         {...caption}
         className="col-span-full"
         checked={(change ?? field.value) === true}
@@ -90,8 +88,8 @@ export function SettingControl(props: ControlProps): ReactNode {
       />
     );
   return (
-    <Field {...caption} className={field.control === 'list' ? 'col-span-full' : undefined}>
+    <ui.Field {...caption} className={field.control === 'list' ? 'col-span-full' : undefined}>
       <Control {...props} />
-    </Field>
+    </ui.Field>
   );
 }

@@ -3,12 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { plural } from '../../../../core/shared/catalogue/units.js';
 import type { CallName, SettingField, SettingsForm } from '../../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../../api/hooks.js';
-import { Alert, FormError } from '../../../components/alert.js';
-import { Badge } from '../../../components/badge.js';
-import { Button } from '../../../components/button.js';
-import { Card } from '../../../components/card.js';
-import { ConfirmDialog } from '../../../components/dialog.js';
-import { Loaded } from '../../../components/states.js';
+import * as ui from '../../../components/index.js';
 import { onFields } from '../../../support/forms.js';
 import { toast } from '../../../support/toast.js';
 import { type SettingChanges, SettingControl } from './setting-control.js';
@@ -36,7 +31,7 @@ function Section({
     onChanges(value === undefined ? others : { ...others, [key]: value });
   };
   return (
-    <Card
+    <ui.Card
       title={name}
       actions={name === 'Email' && <TestMail hasChanges={fields.some(({ key }) => key in changes)} />}
     >
@@ -50,7 +45,7 @@ function Section({
           />
         ))}
       </div>
-    </Card>
+    </ui.Card>
   );
 }
 
@@ -73,17 +68,17 @@ function Form({ sections, problem, ...editing }: SettingsForm & Editing): ReactN
   const unsaved = Object.keys(editing.changes).length;
   return (
     <form className="flex flex-col gap-4" onSubmit={onFields(() => save.mutate({ values: editing.changes }))}>
-      {problem && <Alert tone="danger">{problem}</Alert>}
+      {problem && <ui.Alert tone="danger">{problem}</ui.Alert>}
       {sections.map((section) => (
         <Section key={section.name} {...section} {...editing} />
       ))}
       <div className="sticky bottom-0 flex flex-col gap-3 border-t bg-canvas py-3">
-        <FormError error={save.error} />
+        <ui.FormError error={save.error} />
         <div className="flex flex-wrap items-center gap-2">
-          <Button type="submit" variant="primary" icon={Save} busy={save.isPending}>
+          <ui.Button type="submit" variant="primary" icon={Save} busy={save.isPending}>
             Save Settings
-          </Button>
-          <Button
+          </ui.Button>
+          <ui.Button
             icon={RotateCcw}
             onClick={() => {
               save.reset();
@@ -91,12 +86,12 @@ function Form({ sections, problem, ...editing }: SettingsForm & Editing): ReactN
             }}
           >
             Reset to Defaults
-          </Button>
-          {unsaved > 0 && <Badge tone="warning">{plural(unsaved, 'change')} not saved</Badge>}
+          </ui.Button>
+          {unsaved > 0 && <ui.Badge tone="warning">{plural(unsaved, 'change')} not saved</ui.Badge>}
         </div>
       </div>
       {isResetting && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title="Reset all settings?"
           description="The allow-list is emptied, the mail credentials are removed, and the server stops answering to a name that only the site URL gave it. Pages and single sign-on stay as they are."
           action="Reset"
@@ -113,9 +108,9 @@ export function SettingsTab(editing: Editing): ReactNode {
   const form = useCall('getSettingsForm', {});
   return (
     <div className="flex max-w-4xl flex-col gap-4">
-      <Loaded query={form} what="the settings">
+      <ui.Loaded query={form} what="the settings">
         {(loaded) => <Form {...loaded} {...editing} />}
-      </Loaded>
+      </ui.Loaded>
     </div>
   );
 }

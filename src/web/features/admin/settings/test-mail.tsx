@@ -1,9 +1,7 @@
 import { Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../../api/hooks.js';
-import { Button } from '../../../components/button.js';
-import { InputField } from '../../../components/field.js';
-import { FormDialog } from '../../../components/form-dialog.js';
+import * as ui from '../../../components/index.js';
 import { useSignedIn } from '../../../session/guards.js';
 import { toast } from '../../../support/toast.js';
 
@@ -16,15 +14,15 @@ function TestMailDialog({ onClose }: { onClose: () => void }): ReactNode {
     },
   });
   return (
-    <FormDialog
+    <ui.FormDialog
       title="Send a test email"
       submit="Send"
       action={send}
       onSubmit={(field) => send.mutate({ to: field('to') })}
       onClose={onClose}
     >
-      <InputField label="Send to" name="to" type="email" required defaultValue={account.email ?? ''} />
-    </FormDialog>
+      <ui.InputField label="Send to" name="to" type="email" required defaultValue={account.email ?? ''} />
+    </ui.FormDialog>
   );
 }
 
@@ -34,9 +32,9 @@ export function TestMail({ hasChanges }: { hasChanges: boolean }): ReactNode {
   return (
     <>
       {hasChanges && <span className="text-muted text-xs">Save first</span>}
-      <Button icon={Send} disabled={hasChanges} onClick={() => setOpen(true)}>
+      <ui.Button icon={Send} disabled={hasChanges} onClick={() => setOpen(true)}>
         Send Test Email
-      </Button>
+      </ui.Button>
       {isOpen && <TestMailDialog onClose={() => setOpen(false)} />}
     </>
   );
