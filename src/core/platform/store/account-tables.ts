@@ -18,20 +18,6 @@ export interface UserRow {
   last_sign_in_at: Timestamp | null;
 }
 
-export interface SessionRow {
-  id: string;
-  user_id: string;
-  access_hash: string;
-  refresh_hash: string;
-  access_expires_at: Timestamp;
-  /** Until when it can be refreshed. */
-  expires_at: Timestamp;
-  source: string;
-  user_agent: string;
-  created_at: Timestamp;
-  last_used_at: Timestamp;
-}
-
 export interface TokenRow {
   id: string;
   user_id: string;
@@ -66,7 +52,19 @@ export interface AccountTables {
   /** `last_step` is the period of the last code used, and null until the first has turned the factor on. */
   factors: { user_id: string; id: string; secret: Sealed; last_step: number | null };
   recovery_codes: { user_id: string; hash: string };
-  sessions: SessionRow;
+  sessions: {
+    id: string;
+    user_id: string;
+    access_hash: string;
+    refresh_hash: string;
+    access_expires_at: Timestamp;
+    /** Until when it can be refreshed. */
+    expires_at: Timestamp;
+    source: string;
+    user_agent: string;
+    created_at: Timestamp;
+    last_used_at: Timestamp;
+  };
   /** Refresh tokens that were exchanged. One that is used again was copied. */
   spent_tokens: { hash: string; session_id: string; spent_at: Timestamp };
   api_tokens: TokenRow;

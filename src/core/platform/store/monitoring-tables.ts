@@ -79,15 +79,6 @@ export interface WarningRow {
   note: string | null;
 }
 
-/** How each TCP port of a host stood when a scan last tested it, in `-p` syntax. A port in neither never was. */
-export interface PortBaselineRow {
-  project_id: string;
-  host: string;
-  shut_ports: string;
-  open_ports: string;
-  scanned_at: Timestamp;
-}
-
 export interface ServedCertificateRow {
   project_id: string;
   host: string;
@@ -103,6 +94,13 @@ export interface MonitoringTables {
   connectors: ConnectorRow;
   samples: SampleRow;
   warnings: WarningRow;
-  port_baselines: PortBaselineRow;
+  /** How each TCP port of a host stood when a scan last tested it, in `-p` syntax. A port in neither never was. */
+  port_baselines: {
+    project_id: string;
+    host: string;
+    shut_ports: string;
+    open_ports: string;
+    scanned_at: Timestamp;
+  };
   served_certificates: ServedCertificateRow;
 }

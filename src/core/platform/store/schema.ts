@@ -144,34 +144,6 @@ export interface HistoryRow extends HistoryEntry {
   id: string;
 }
 
-/** What one scan, import or person saw of a finding. Never updated. */
-export interface SightingRow {
-  id: string;
-  finding_id: string;
-  /** Null for what a person recorded. */
-  scan_id: string | null;
-  source: string;
-  seen_at: Timestamp;
-  /** When the tool saw it, where an imported file says so. */
-  observed_at: Timestamp | null;
-  change: FindingChange;
-  severity: Severity;
-  /** A `ReportedFlaw`. */
-  flaw: Json;
-}
-
-/** A tool behind an imported sighting. One import may hold several tools' reports of the same finding. */
-export interface SourceRow {
-  sighting_id: string;
-  /** Stands for the project, the tool, and the host or file that it scanned. */
-  subject_key: string;
-  source: string;
-  /** The fingerprint that the finding would have under its host's other name. */
-  alias: string | null;
-  /** A later, complete import from the tool did not list it. */
-  withdrawn: 0 | 1;
-}
-
 export interface PlaceRow {
   sighting_id: string;
   key: string;
@@ -211,8 +183,7 @@ export interface Tables
     WorkerTables {
   migrations: { version: number; name: string; applied_at: Timestamp };
   settings: { key: string; value: Json };
-  /** While a job runs, `due_at` is null unless it was enqueued again. */
-  /** The timetable of background jobs. */
+  /** The timetable of background jobs. While one runs, `due_at` is null unless it was enqueued again. */
   duties: {
     kind: string;
     subject: string;
@@ -263,8 +234,32 @@ export interface Tables
   finding_history: HistoryRow;
   /** The content is in base64. */
   attachments: Attachment & { finding_id: string; added_at: Timestamp; content: string };
-  sightings: SightingRow;
-  sighting_sources: SourceRow;
+  /** What one scan, import or person saw of a finding. Never updated. */
+  sightings: {
+    id: string;
+    finding_id: string;
+    /** Null for what a person recorded. */
+    scan_id: string | null;
+    source: string;
+    seen_at: Timestamp;
+    /** When the tool saw it, where an imported file says so. */
+    observed_at: Timestamp | null;
+    change: FindingChange;
+    severity: Severity;
+    /** A `ReportedFlaw`. */
+    flaw: Json;
+  };
+  /** A tool behind an imported sighting. One import may hold several tools' reports of the same finding. */
+  sighting_sources: {
+    sighting_id: string;
+    /** Stands for the project, the tool, and the host or file that it scanned. */
+    subject_key: string;
+    source: string;
+    /** The fingerprint that the finding would have under its host's other name. */
+    alias: string | null;
+    /** A later, complete import from the tool did not list it. */
+    withdrawn: 0 | 1;
+  };
   sighting_places: PlaceRow;
   absences: AbsenceRow;
   import_files: { scan_id: string; digest: string };

@@ -9,29 +9,6 @@ export interface TeamRow {
   created_at: Timestamp;
 }
 
-export interface TeamMemberRow {
-  /** An account is in one team at most. */
-  user_id: string;
-  team_id: string;
-  role: TeamRole;
-  joined_at: Timestamp;
-  last_active_at: Timestamp;
-}
-
-export interface InvitationRow {
-  id: string;
-  team_id: string;
-  hash: string;
-  /** Null lets whoever has the link accept it. */
-  email: string | null;
-  role: TeamRole;
-  /** The link was only mailed, so whoever has it can read that mailbox. */
-  is_mailed: 0 | 1;
-  has_signed_up: 0 | 1;
-  invited_by: string;
-  expires_at: Timestamp;
-}
-
 export interface ProviderRow {
   /** `server`, or its team's id. */
   id: string;
@@ -43,16 +20,6 @@ export interface ProviderRow {
   creates_accounts: 0 | 1;
   domains: Json;
   saved_by: string | null;
-}
-
-export interface IdentityRow {
-  provider_id: string;
-  issuer: string;
-  subject: string;
-  user_id: string;
-  /** What the provider said when it was linked. It is shown, and decides nothing. */
-  email: string | null;
-  linked_at: Timestamp;
 }
 
 export interface AttemptRow {
@@ -69,9 +36,36 @@ export interface AttemptRow {
 
 export interface TeamTables {
   teams: TeamRow;
-  team_members: TeamMemberRow;
-  team_invitations: InvitationRow;
+  team_members: {
+    /** An account is in one team at most. */
+    user_id: string;
+    team_id: string;
+    role: TeamRole;
+    joined_at: Timestamp;
+    last_active_at: Timestamp;
+  };
+  team_invitations: {
+    id: string;
+    team_id: string;
+    hash: string;
+    /** Null lets whoever has the link accept it. */
+    email: string | null;
+    role: TeamRole;
+    /** The link was only mailed, so whoever has it can read that mailbox. */
+    is_mailed: 0 | 1;
+    has_signed_up: 0 | 1;
+    invited_by: string;
+    expires_at: Timestamp;
+  };
   sso_providers: ProviderRow;
-  sso_identities: IdentityRow;
+  sso_identities: {
+    provider_id: string;
+    issuer: string;
+    subject: string;
+    user_id: string;
+    /** What the provider said when it was linked. It is shown, and decides nothing. */
+    email: string | null;
+    linked_at: Timestamp;
+  };
   sso_attempts: AttemptRow;
 }

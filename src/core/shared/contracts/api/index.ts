@@ -62,28 +62,11 @@ export const API_GROUPS = {
 
 export type ApiGroup = keyof typeof API_GROUPS;
 
-export const API = {
-  ...SITE,
-  ...IDENTITY,
-  ...PROJECTS,
-  ...SCANS,
-  ...FINDINGS,
-  ...REPORTS,
-  ...STATISTICS,
-  ...FEEDS,
-  ...ADMIN,
-  ...ASSETS,
-  ...SCHEDULES,
-  ...MONITORING,
-  ...WARNINGS,
-  ...SIEM,
-  ...NOTIFICATIONS,
-  ...COMPLIANCE,
-  ...TEAMS,
-  ...SSO,
-  ...CONTENT,
-  ...OPERATIONS,
-};
+type AllOf<Union> = (Union extends unknown ? (one: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+export const API: AllOf<(typeof API_GROUPS)[ApiGroup]> = Object.assign({}, ...Object.values(API_GROUPS));
 
 export type CallName = keyof typeof API;
 
