@@ -1,6 +1,7 @@
 import { isAddress } from '../../platform/net/address.js';
 import type { IdentityRow } from '../../platform/store/asset-tables.js';
-import { type Database, inChunks } from '../../platform/store/sql.js';
+import type { Database } from '../../platform/store/sql.js';
+import { upsertAll } from '../../platform/store/upsert.js';
 import { identityOfLabel } from '../../results/findings/assets.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
@@ -162,18 +163,7 @@ export class AssetMatcher {
     );
     for (const row of this.released) await releaseAddress(trx, row);
     const claims = [...this.claimed].flatMap((identity) => this.identities.get(identity) ?? []);
-    await inChunks(claims, (chunk) =>
-      trx
-        .insertInto('asset_identities')
-        .values(chunk)
-        .onConflict((conflict) =>
-          conflict.columns(['project_id', 'identity']).doUpdateSet((eb) => ({
-            asset_id: eb.ref('excluded.asset_id'),
-            is_inferred: eb.ref('excluded.is_inferred'),
-          })),
-        )
-        .execute(),
-    );
+    await upsertAll(trx, 'asset_identities', claims, ['project_id', 'identity'], ['asset_id', 'is_inferred']);
     for (const { from, into } of this.merged) if (stored.has(from)) await mergeRows(trx, from, into);
     await addChanges(trx, this.changes);
   }

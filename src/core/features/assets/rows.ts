@@ -1,6 +1,7 @@
 import { isAddress } from '../../platform/net/address.js';
 import type { AssetRow, AssetTables } from '../../platform/store/asset-tables.js';
 import { type Database, inChunks, now, storable } from '../../platform/store/sql.js';
+import { upsertAll } from '../../platform/store/upsert.js';
 import { ASSET_RISKS, UNKNOWN_ASSET_TYPE } from '../../shared/catalogue/assets.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import type { OpenPort } from '../../shared/contracts/observations.js';
@@ -46,17 +47,7 @@ export function saveAssets(trx: Database, assets: readonly StoredAsset[]): Promi
   const columns = (Object.keys(rows[0] ?? {}) as (keyof AssetRow)[]).filter(
     (column) => column !== 'id' && column !== 'project_id',
   );
-  return inChunks(rows, (chunk) =>
-    trx
-      .insertInto('assets')
-      .values(chunk)
-      .onConflict((conflict) =>
-        conflict
-          .column('id')
-          .doUpdateSet((eb) => Object.fromEntries(columns.map((name) => [name, eb.ref(`excluded.${name}`)]))),
-      )
-      .execute(),
-  );
+  return upsertAll(trx, 'assets', rows, ['id'], columns);
 }
 
 export function addChanges(trx: Database, changes: readonly AssetEdit[]): Promise<void> {

@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type Database, inChunks, inTransaction } from '../../platform/store/sql.js';
+import { upsertAll } from '../../platform/store/upsert.js';
 import { expireAcceptances } from '../../results/findings/acceptances.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
 import { lockInventory } from './identity.js';
@@ -105,17 +106,7 @@ async function placeSightings(
             has_answered: hasAnswered ? 1 : 0,
           } as const),
   );
-  await inChunks(links, (chunk) =>
-    trx
-      .insertInto('asset_scans')
-      .values(chunk)
-      .onConflict((conflict) =>
-        conflict
-          .columns(['asset_id', 'scan_id', 'host'])
-          .doUpdateSet((eb) => ({ has_answered: eb.ref('excluded.has_answered') })),
-      )
-      .execute(),
-  );
+  await upsertAll(trx, 'asset_scans', links, ['asset_id', 'scan_id', 'host'], ['has_answered']);
   return placed.map(({ id }) => matcher.survivorOf(id));
 }
 

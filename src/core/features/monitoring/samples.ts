@@ -1,5 +1,6 @@
 import type { SampleRow } from '../../platform/store/monitoring-tables.js';
 import type { Database } from '../../platform/store/sql.js';
+import { upsertAll } from '../../platform/store/upsert.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import {
   HISTORY_RANGES,
@@ -43,15 +44,7 @@ export async function addSamples(
       const totals = JSON.stringify(added(begun.get(asset_id) ?? {}, reading));
       return { asset_id, source, span, at, totals };
     });
-    await trx
-      .insertInto('samples')
-      .values(rows)
-      .onConflict((conflict) =>
-        conflict
-          .columns(['asset_id', 'source', 'span', 'at'])
-          .doUpdateSet((eb) => ({ totals: eb.ref('excluded.totals') })),
-      )
-      .execute();
+    await upsertAll(trx, 'samples', rows, ['asset_id', 'source', 'span', 'at'], ['totals']);
 
     const grown = [...readings.keys()].filter((id) => !begun.has(id));
     if (grown.length === 0) continue;

@@ -1,4 +1,5 @@
 import { type Database, inChunks } from '../../platform/store/sql.js';
+import { upsertAll } from '../../platform/store/upsert.js';
 import { siteOf } from '../../scanner/places/location.js';
 import type { Observation } from '../../shared/contracts/observations.js';
 
@@ -33,17 +34,7 @@ export function recordAddresses(
   const rows = new Map(
     resolved.map((row) => [row.host, { ...row, project_id: projectId, scan_id: scanId ?? '' }]),
   );
-  return inChunks([...rows.values()], (chunk) =>
-    trx
-      .insertInto('seen_hosts')
-      .values(chunk)
-      .onConflict((conflict) =>
-        conflict
-          .columns(['project_id', 'host', 'scan_id'])
-          .doUpdateSet((eb) => ({ address: eb.ref('excluded.address') })),
-      )
-      .execute(),
-  );
+  return upsertAll(trx, 'seen_hosts', [...rows.values()], ['project_id', 'host', 'scan_id'], ['address']);
 }
 
 /** The host whose asset an observation describes, if any. */

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { type Database, inChunks, keyOf, storable } from '../../platform/store/sql.js';
+import { upsertAll } from '../../platform/store/upsert.js';
 import type { Batch } from '../../scanner/engine/batch.js';
 import { describedHostOf } from '../findings/seen-hosts.js';
 
@@ -20,18 +21,12 @@ export async function writeResults(trx: Database, scanId: string, batch: Batch):
 }
 
 function writeUnits(trx: Database, scanId: string, batch: Batch): Promise<void> {
-  return inChunks([...batch.units.values()], (chunk) =>
-    trx
-      .insertInto('units')
-      .values(chunk.map((unit) => ({ ...unit, scan_id: scanId, place: storable(unit.place) })))
-      .onConflict((conflict) =>
-        conflict.columns(['scan_id', 'key']).doUpdateSet((eb) => ({
-          status: eb.ref('excluded.status'),
-          input: eb.ref('excluded.input'),
-          checkpoint: eb.ref('excluded.checkpoint'),
-        })),
-      )
-      .execute(),
+  return upsertAll(
+    trx,
+    'units',
+    [...batch.units.values()].map((unit) => ({ ...unit, scan_id: scanId, place: storable(unit.place) })),
+    ['scan_id', 'key'],
+    ['status', 'input', 'checkpoint'],
   );
 }
 
@@ -70,19 +65,7 @@ function writeCoverage(trx: Database, scanId: string, batch: Batch): Promise<voi
     status,
     reason: storable(reason),
   }));
-  return inChunks(rows, (chunk) =>
-    trx
-      .insertInto('coverage')
-      .values(chunk)
-      .onConflict((conflict) =>
-        conflict.columns(['scan_id', 'key']).doUpdateSet((eb) => ({
-          status: eb.ref('excluded.status'),
-          reason: eb.ref('excluded.reason'),
-          unit: eb.ref('excluded.unit'),
-        })),
-      )
-      .execute(),
-  );
+  return upsertAll(trx, 'coverage', rows, ['scan_id', 'key'], ['status', 'reason', 'unit']);
 }
 
 function writeRetractions(trx: Database, scanId: string, batch: Batch): Promise<void> {
