@@ -34,3 +34,8 @@ export function formatRelative(timestamp: string): string {
   if (!unit) return seconds > 5 ? 'within a minute' : 'just now';
   return relative.format(Math.round(seconds / unit[1]), unit[0]);
 }
+
+/** The parts that are there, as one line. */
+export function withDots(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Asset } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
+import { withDots } from '../../support/format.js';
 
 interface AssetsTableProps {
   assets: Asset[];
@@ -36,7 +37,7 @@ export function AssetsTable({ assets, onOpen }: AssetsTableProps): ReactNode {
               </span>
             </p>
             <p className="truncate text-muted text-xs">
-              {[asset.ip !== asset.name && asset.ip, ...asset.tags].filter(Boolean).join(' · ')}
+              {withDots(asset.ip !== asset.name && asset.ip, ...asset.tags)}
             </p>
           </ui.Td>
           <ui.Td className="max-w-32 truncate max-lg:hidden">{asset.type}</ui.Td>

@@ -70,20 +70,8 @@ function RequirementsDialog({
 }
 
 function FrameworkCard({ framework, onView }: { framework: Framework; onView: () => void }): ReactNode {
-  const {
-    name,
-    description,
-    category,
-    summarises,
-    status,
-    score,
-    assessed,
-    completed,
-    total,
-    unit,
-    last_assessment,
-    next_due,
-  } = framework;
+  const { name, description, category, summarises, status, score } = framework;
+  const { assessed, completed, total, unit, last_assessment, next_due } = framework;
   const actions = (
     <>
       {summarises.length > 0 ? (

@@ -8,6 +8,7 @@ import {
 import { type Channel, EVENT_TYPES, type EventType } from '../../../core/shared/contracts/index.js';
 import { useAction, usePolledCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
+import { withDots } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { DESTINATION_CALLS, DestinationRow } from './destination-row.js';
@@ -105,7 +106,7 @@ export function ChannelsCard(): ReactNode {
     </ui.Button>
   );
   const summaryOf = ({ settings, min_severity }: Channel): string =>
-    [settings.url ?? settings.recipients, `from ${min_severity} severity`].filter(Boolean).join(' · ');
+    withDots(settings.url ?? settings.recipients, `from ${min_severity} severity`);
   return (
     <ui.Card title="Notification Channels" actions={add} flush>
       <ui.LoadedList

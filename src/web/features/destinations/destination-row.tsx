@@ -120,14 +120,8 @@ interface DestinationRowProps {
 }
 
 export function DestinationRow({ destination, summary, onEdit }: DestinationRowProps): ReactNode {
-  const {
-    id,
-    name,
-    provider,
-    last_sync,
-    last_error,
-    deliveries: { sent, waiting, failed, dropped },
-  } = destination;
+  const { id, name, provider, last_sync, last_error } = destination;
+  const { sent, waiting, failed, dropped } = destination.deliveries;
   const [showsDeliveries, setShowsDeliveries] = useState(false);
   const marks = (
     <>

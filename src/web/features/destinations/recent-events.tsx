@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { SiemEvent, SiemIntegration } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useAction, usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
-import { formatDateTime, sentenceCase } from '../../support/format.js';
+import { formatDateTime, sentenceCase, withDots } from '../../support/format.js';
 import { pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
 
@@ -98,9 +98,7 @@ export function RecentEvents({ integrations }: { integrations: SiemIntegration[]
               }
             >
               <p>
-                {[event.integration.name, event.event_type, event.asset_name ?? event.destination_ip]
-                  .filter(Boolean)
-                  .join(' · ')}{' '}
+                {withDots(event.integration.name, event.event_type, event.asset_name ?? event.destination_ip)}{' '}
                 · <ui.TimeAgo at={event.occurred_at} />
               </p>
             </ui.ListRow>

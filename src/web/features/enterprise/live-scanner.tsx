@@ -4,6 +4,7 @@ import { plural } from '../../../core/shared/catalogue/units.js';
 import type { KnownTarget } from '../../../core/shared/contracts/index.js';
 import { usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
+import { withDots } from '../../support/format.js';
 import { useQueryString } from '../../support/query.js';
 import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -21,9 +22,7 @@ function TargetTile({ target, action }: { target: KnownTarget; action: ReactNode
         <p className="truncate font-medium" title={target.target}>
           {name}
         </p>
-        <p className="truncate text-muted text-xs">
-          {[ip !== name && ip, type, os].filter(Boolean).join(' · ')}
-        </p>
+        <p className="truncate text-muted text-xs">{withDots(ip !== name && ip, type, os)}</p>
       </div>
       <ui.Chips items={services.slice(0, 6).map(({ service, port }) => `${service}:${port}`)} />
       <div className="mt-auto flex items-center justify-between gap-2">

@@ -9,6 +9,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import { usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
+import { withDots } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { nameOfScan } from '../scans/names.js';
 import { LiveScanner } from './live-scanner.js';
@@ -65,10 +66,8 @@ function ScanLine({ scan }: { scan: ScanEntry }): ReactNode {
       actions={actions}
     >
       <p>
-        {[plural(scan.steps.length, 'step'), isActive(status) && `${progress}%`, reason]
-          .filter(Boolean)
-          .join(' · ')}{' '}
-        · <ui.TimeAgo at={scan.created_at} />
+        {withDots(plural(scan.steps.length, 'step'), isActive(status) && `${progress}%`, reason)} ·{' '}
+        <ui.TimeAgo at={scan.created_at} />
       </p>
       {isActive(status) && <ui.Meter label="Progress" value={progress} />}
     </ui.ListRow>
@@ -101,14 +100,8 @@ function ScanGroup({ status, empty }: Group): ReactNode {
 }
 
 export function ScanOverviewTab({ statistics }: { statistics: Statistics }): ReactNode {
-  const {
-    total_scans,
-    active_scans,
-    open_findings,
-    critical_vulnerabilities,
-    success_rate,
-    completed_scans,
-  } = statistics;
+  const { total_scans, active_scans, completed_scans, success_rate } = statistics;
+  const { open_findings, critical_vulnerabilities } = statistics;
   return (
     <div className="flex flex-col gap-4">
       <ui.StatGrid>

@@ -6,6 +6,7 @@ import { plural } from '../../../core/shared/catalogue/units.js';
 import { type Asset, OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
 import { useCall, usePolledCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
+import { withDots } from '../../support/format.js';
 import { DestinationStatus } from '../destinations/destination-status.js';
 import { useTriage } from '../findings/use-triage.js';
 import { useProject } from '../projects/current-project.js';
@@ -83,9 +84,12 @@ function AssetLine({ asset }: { asset: Asset }): ReactNode {
         <ui.RiskBadge risk={asset.risk_level} />
       </span>
       <span className="wrap-anywhere mt-0.5 block text-muted text-xs">
-        {[type, ip !== name && ip, load, asset.risk_level !== 'unknown' && plural(vulnerabilities, 'issue')]
-          .filter(Boolean)
-          .join(' · ')}
+        {withDots(
+          type,
+          ip !== name && ip,
+          load,
+          asset.risk_level !== 'unknown' && plural(vulnerabilities, 'issue'),
+        )}
         {asset.last_seen_at && (
           <>
             {' '}

@@ -4,6 +4,7 @@ import { Link } from 'react-router-dom';
 import type { FindingRow } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { cx } from '../../support/classes.js';
+import { withDots } from '../../support/format.js';
 import { useQueryString, withChanges } from '../../support/query.js';
 import { ChangeBadge, DueDate, StatusBadge } from './badges.js';
 import type { Filter, Sort } from './filter.js';
@@ -95,7 +96,7 @@ export function FindingsTable<Row extends FindingRow>({
             {finding.exploit_available && <ui.Badge tone="danger">Exploit known</ui.Badge>}
           </div>
           <p className="truncate font-mono text-muted text-xs">
-            {[finding.location, finding.parameter, finding.cve[0]].filter(Boolean).join(' · ')}
+            {withDots(finding.location, finding.parameter, finding.cve[0])}
           </p>
           <div className="mt-1.5 flex flex-wrap gap-1 sm:hidden">
             <ui.SeverityBadge severity={finding.severity} />

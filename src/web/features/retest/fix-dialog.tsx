@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Recommendation } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
+import { withDots } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
 import { FixSteps } from './fix-steps.js';
 import { RetestResult, VERDICTS } from './retest-result.js';
@@ -26,7 +27,7 @@ export function FixDialog({ recommendation, findings, canRetest, onClose }: FixD
     onVerdict: (verdict) => verdict === 'fixed' && toast({ title: 'Fix verified', text: action }),
   });
   const isFixed = state.phase === 'done' && state.verdict === 'fixed';
-  const where = [place, stack.length > 0 && `written for ${stack.join(', ')}`].filter(Boolean).join(' · ');
+  const where = withDots(place, stack.length > 0 && `written for ${stack.join(', ')}`);
   return (
     <ui.Dialog shape="lg" title={`Fix: ${action}`} description={where} onClose={onClose}>
       <div className="flex flex-col gap-4">

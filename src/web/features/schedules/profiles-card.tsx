@@ -10,6 +10,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
+import { withDots } from '../../support/format.js';
 import { entriesIn, numberIn } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
 import { writesIn } from '../scan-start/advanced-options.js';
@@ -125,13 +126,11 @@ export function ProfilesCard(): ReactNode {
         {({ profiles }) =>
           profiles.map((each) => (
             <ui.ListRow key={each.id} title={each.name} actions={project.can_change && actionsOf(each)}>
-              {[
+              {withDots(
                 namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
                 each.options.ports && `ports ${each.options.ports}`,
                 writesOfProfile(each.options),
-              ]
-                .filter(Boolean)
-                .join(' · ')}
+              )}
             </ui.ListRow>
           ))
         }

@@ -7,7 +7,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
-import { formatDateTime, sentenceCase } from '../../support/format.js';
+import { formatDateTime, sentenceCase, withDots } from '../../support/format.js';
 import { nameOfWarningType } from './names.js';
 
 const DECISIONS: Record<WarningStatus, string> = {
@@ -51,8 +51,7 @@ function WarningDetails({
                 threat.occurrences > 1 &&
                 `${formatDateTime(threat.timestamp)} (${formatNumber(threat.occurrences)} times)`,
               [sentenceCase(threat.status)]:
-                handled_at &&
-                [formatDateTime(handled_at), handled_by, threat.note].filter(Boolean).join(' · '),
+                handled_at && withDots(formatDateTime(handled_at), handled_by, threat.note),
             }}
           />
         </ui.Section>

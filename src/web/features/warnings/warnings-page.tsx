@@ -10,7 +10,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
-import { sentenceCase } from '../../support/format.js';
+import { sentenceCase, withDots } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { readStored, store } from '../../support/storage.js';
 import { useProject } from '../projects/current-project.js';
@@ -59,13 +59,11 @@ function WarningsTable({ warnings, onOpen }: WarningsTableProps): ReactNode {
               {title}
             </p>
             <p className="truncate text-muted text-xs">
-              {[
+              {withDots(
                 status !== 'open' && sentenceCase(status),
                 source,
                 occurrences > 1 && `${formatNumber(occurrences)} times`,
-              ]
-                .filter(Boolean)
-                .join(' · ')}
+              )}
             </p>
           </ui.Td>
           <ui.Td className="whitespace-nowrap max-lg:hidden">{nameOfWarningType(warning.type)}</ui.Td>

@@ -21,18 +21,18 @@ export function detectionIn(app: App, { part, summary, command, ...rest }: Sign)
   };
 }
 
-interface Judges {
+interface AppCheck extends CheckInfo {
   android?(app: AndroidApp): Sign[];
   ios?(app: IosApp): Sign[];
 }
 
 /** Makes a check that applies to each platform for which it has a function. */
-export function appCheck(info: CheckInfo, judges: Judges): Check<App> {
+export function appCheck({ android, ios, ...info }: AppCheck): Check<App> {
   return {
     ...info,
-    appliesTo: ({ platform }) => platform in judges,
+    appliesTo: ({ platform }) => ({ android, ios })[platform] !== undefined,
     judge(app) {
-      const signs = app.platform === 'android' ? judges.android?.(app) : judges.ios?.(app);
+      const signs = app.platform === 'android' ? android?.(app) : ios?.(app);
       return (signs ?? []).map((sign) => detectionIn(app, sign));
     },
   };

@@ -5,20 +5,18 @@ import { domainsWith, usesNetwork } from '../network-rules.js';
 
 const FORBIDDEN_BY_DEFAULT_SINCE = 28;
 
-export const cleartextTraffic = appCheck(
-  {
-    id: 'android-cleartext-traffic',
-    title: 'App allows clear-text traffic',
-    description: 'Android lets the app use plain HTTP, which anyone on the same network can read and change.',
-    severity: 'medium',
-    cwe: [319],
-    remediation:
-      'Use HTTPS throughout. Set cleartextTrafficPermitted="false" in the network security config, or ' +
-      'android:usesCleartextTraffic="false" where there is none.',
-    topics: ['encryption'],
-  },
-  { android: (app) => (usesNetwork(app) ? [everywhere(app) ?? forDomains(app) ?? []].flat() : []) },
-);
+export const cleartextTraffic = appCheck({
+  id: 'android-cleartext-traffic',
+  title: 'App allows clear-text traffic',
+  description: 'Android lets the app use plain HTTP, which anyone on the same network can read and change.',
+  severity: 'medium',
+  cwe: [319],
+  remediation:
+    'Use HTTPS throughout. Set cleartextTrafficPermitted="false" in the network security config, or ' +
+    'android:usesCleartextTraffic="false" where there is none.',
+  topics: ['encryption'],
+  android: (app) => (usesNetwork(app) ? [everywhere(app) ?? forDomains(app) ?? []].flat() : []),
+});
 
 /** A network security config overrules the manifest's attribute, even where it says nothing. */
 function everywhere(app: AndroidApp): Sign | undefined {

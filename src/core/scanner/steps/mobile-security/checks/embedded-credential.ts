@@ -6,20 +6,19 @@ import { appCheck, type Sign, unzipped } from '../app-check.js';
 const PUBLISHED_KEY = /PRIVATE KEY.*\(sha256 eef2c56e\)$/;
 const COMPILED = /\.(?:dex|so|dylib)$|\/[^./]+$/;
 
-export const embeddedCredential = appCheck(
-  {
-    id: 'app-embedded-credential',
-    title: 'Credential in an app',
-    description: 'The app holds a secret key or a password. Anyone who has the app can read and use it.',
-    severity: 'high',
-    cwe: [798],
-    remediation:
-      'Revoke the credential, since earlier builds still hold it, and look through its logs for misuse. Keep ' +
-      'the new one on a server, and let the app call an endpoint of yours that uses it.',
-    topics: ['secrets', 'exposure'],
-  },
-  { android: signsIn, ios: signsIn },
-);
+export const embeddedCredential = appCheck({
+  id: 'app-embedded-credential',
+  title: 'Credential in an app',
+  description: 'The app holds a secret key or a password. Anyone who has the app can read and use it.',
+  severity: 'high',
+  cwe: [798],
+  remediation:
+    'Revoke the credential, since earlier builds still hold it, and look through its logs for misuse. Keep ' +
+    'the new one on a server, and let the app call an endpoint of yours that uses it.',
+  topics: ['secrets', 'exposure'],
+  android: signsIn,
+  ios: signsIn,
+});
 
 function signsIn(app: App): Sign[] {
   return app.credentials

@@ -23,25 +23,21 @@ const GRANTED_TO_ALL =
 /** The system, or another app by design, calls these: they work only when exported. */
 const PLATFORM_ACTION = /^(?!.*\.MAIN$)(?:android|androidx|com\.android|com\.google\.(?:android|firebase))\./;
 
-export const exportedComponent = appCheck(
-  {
-    id: 'android-exported-component',
-    title: 'Component is open to other apps',
-    description:
-      'Any app on the device can start it, send to it or query it. That is a flaw if it acts on what it is ' +
-      'sent, or gives out data, without checking who is asking.',
-    severity: 'medium',
-    cwe: [926],
-    remediation:
-      'Set android:exported="false", or protect it with a permission of the level "signature". If it is meant ' +
-      'for every app, treat what it receives as untrusted.',
-    topics: ['application', 'configuration'],
-  },
-  {
-    android: (app) =>
-      app.components.filter((component) => !isLauncher(component)).flatMap((one) => signOf(one, app) ?? []),
-  },
-);
+export const exportedComponent = appCheck({
+  id: 'android-exported-component',
+  title: 'Component is open to other apps',
+  description:
+    'Any app on the device can start it, send to it or query it. That is a flaw if it acts on what it is ' +
+    'sent, or gives out data, without checking who is asking.',
+  severity: 'medium',
+  cwe: [926],
+  remediation:
+    'Set android:exported="false", or protect it with a permission of the level "signature". If it is meant ' +
+    'for every app, treat what it receives as untrusted.',
+  topics: ['application', 'configuration'],
+  android: (app) =>
+    app.components.filter((component) => !isLauncher(component)).flatMap((one) => signOf(one, app) ?? []),
+});
 
 function isLauncher({ kind, categories }: AppComponent): boolean {
   return (

@@ -16,27 +16,23 @@ const SENSITIVE = new RegExp(
   ].join('|')})$`,
 );
 
-export const sensitivePermissions = appCheck(
-  {
-    id: 'app-sensitive-permissions',
-    title: 'App asks for sensitive permissions',
-    description: 'A flaw in the app, or a library in it, reaches whatever these permissions reach.',
-    severity: 'info',
-    cwe: [250],
-    remediation: 'Remove those that no feature needs, including any that a library has added.',
-    topics: ['configuration'],
+export const sensitivePermissions = appCheck({
+  id: 'app-sensitive-permissions',
+  title: 'App asks for sensitive permissions',
+  description: 'A flaw in the app, or a library in it, reaches whatever these permissions reach.',
+  severity: 'info',
+  cwe: [250],
+  remediation: 'Remove those that no feature needs, including any that a library has added.',
+  topics: ['configuration'],
+  android(app) {
+    const names = app.permissions.flatMap((name) => SENSITIVE.exec(name)?.[1] ?? []);
+    return names.length > 0 ? [{ ...inManifest(app, 'android.permission'), summary: asking(names) }] : [];
   },
-  {
-    android(app) {
-      const names = app.permissions.flatMap((name) => SENSITIVE.exec(name)?.[1] ?? []);
-      return names.length > 0 ? [{ ...inManifest(app, 'android.permission'), summary: asking(names) }] : [];
-    },
-    ios: (app) =>
-      app.permissions.length > 0
-        ? [{ ...inInfoList(app, 'UsageDescription'), summary: asking(app.permissions) }]
-        : [],
-  },
-);
+  ios: (app) =>
+    app.permissions.length > 0
+      ? [{ ...inInfoList(app, 'UsageDescription'), summary: asking(app.permissions) }]
+      : [],
+});
 
 function asking(names: readonly string[]): string {
   return `it asks for ${listSome(names.toSorted(), 40)}.`;

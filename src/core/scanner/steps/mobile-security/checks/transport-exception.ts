@@ -8,26 +8,22 @@ type Exception = Pick<Sign, 'parameter' | 'summary' | 'severity'>;
 const EVERYWHERE = 'NSAllowsArbitraryLoads';
 const NARROWER = { NSAllowsArbitraryLoadsInWebContent: 'web views', NSAllowsArbitraryLoadsForMedia: 'media' };
 
-export const transportException = appCheck(
-  {
-    id: 'ios-transport-exception',
-    title: 'App Transport Security is relaxed',
-    description:
-      'iOS lets the app use plain HTTP or obsolete TLS, which anyone on the same network may read and change.',
-    severity: 'low',
-    cwe: [319],
-    remediation:
-      'Serve everything over TLS 1.2 or later, and remove the exception from NSAppTransportSecurity.',
-    topics: ['encryption'],
-  },
-  {
-    ios: (app) =>
-      [...generalExceptions(app), ...domainExceptions(app)].map((exception) => ({
-        ...inInfoList(app, exception.parameter ?? ''),
-        ...exception,
-      })),
-  },
-);
+export const transportException = appCheck({
+  id: 'ios-transport-exception',
+  title: 'App Transport Security is relaxed',
+  description:
+    'iOS lets the app use plain HTTP or obsolete TLS, which anyone on the same network may read and change.',
+  severity: 'low',
+  cwe: [319],
+  remediation:
+    'Serve everything over TLS 1.2 or later, and remove the exception from NSAppTransportSecurity.',
+  topics: ['encryption'],
+  ios: (app) =>
+    [...generalExceptions(app), ...domainExceptions(app)].map((exception) => ({
+      ...inInfoList(app, exception.parameter ?? ''),
+      ...exception,
+    })),
+});
 
 function generalExceptions({ transportKeys: keys }: IosApp): Exception[] {
   // Since iOS 10, any narrower key sets the general one aside, even with the value NO.
