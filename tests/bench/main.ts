@@ -6,6 +6,7 @@ import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
 import { benchApplications } from './applications.js';
+import { benchBrowser } from './browser.js';
 import { benchPaths } from './content-discovery.js';
 import { dashboardRatios } from './dashboard.js';
 import { dnsContests } from './dns.js';
@@ -78,6 +79,10 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
   applications: (words) => {
     need('php', 'mariadbd', 'gitea', 'chromium', 'wapiti');
     return benchApplications(words);
+  },
+  browser: () => {
+    need('chromium');
+    return benchBrowser();
   },
   scale: benchScale,
   far: () => benchNetwork(true),

@@ -88,6 +88,18 @@ export function startDeadline(milliseconds: number, onExpiry: () => void): () =>
   };
 }
 
+export class TimeoutError extends Error {}
+
+/** Stops waiting, after a time, for a promise that cannot itself be cancelled. */
+export function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const cancel = startDeadline(milliseconds, () =>
+      reject(new TimeoutError(`it took over ${milliseconds / 1000} s`)),
+    );
+    work.then(resolve, reject).finally(cancel);
+  });
+}
+
 let lastTurn: Promise<unknown> = Promise.resolve();
 
 /** Lets long synchronous jobs run one at a time, and lets timers and Ctrl-C be handled in between. */

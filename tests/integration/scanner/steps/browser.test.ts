@@ -1,12 +1,14 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text as bodyOf } from 'node:stream/consumers';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { scan } from '../../../../src/index.js';
 import { links, redirect, site, typed } from '../../../labs/servers.js';
 import { lacks, programPath } from '../../../support/programs.js';
 import { findingsOf, gapsIn } from '../../../support/reports.js';
-import { atEnd } from '../../../support/resources.js';
+import { atEnd, scratchFolder } from '../../../support/resources.js';
 
 const script = (code: string) =>
   `<div id="app"></div><script>const at = (...parts) => '/' + parts.join('/'); ${code}</script>`;
@@ -139,6 +141,100 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
     ]);
     expect(gapsIn(report)).toEqual([]);
   }, 180_000);
+
+  test('a source is found beside others that would hide it, and where the server echoes it', async () => {
+    const query = 'const query = new URLSearchParams(location.search);';
+    const pages = {
+      '/tab': script(`${query} if (query.get('view') === 'find') app.innerHTML = query.get('term')`),
+      '/throw': script(
+        `${query} location.hash && document.querySelector(location.hash); app.innerHTML = query.get('term')`,
+      ),
+      '/either': script(`${query} app.innerHTML = location.hash || query.get('term')`),
+      '/echo': ({ searchParams }: URL) =>
+        `<p id=said>${searchParams.get('term')?.replaceAll('<', '&lt;')}</p>${script('location.hash; app.innerHTML = said.textContent')}`,
+    };
+    const lab = await site({ '/': links('/tab?view=find', '/throw', '/either', '/echo?term=a'), ...pages });
+    const found = findingsOf(await scan(lab.origin, { steps: ['xss_scan'] }), 'dom-xss');
+    expect(
+      found.map(({ location, parameter }) => `${new URL(location).pathname} ${parameter}`).sort(),
+    ).toEqual(['/echo term', '/either term', '/tab term', '/throw term']);
+  }, 120_000);
+
+  test('pages of one type are each tested for DOM XSS if their code differs', async () => {
+    const layout = `<header><nav><ul><li><a href="/">Home</a></ul></nav></header><main class=page><article><h1>Trees</h1>
+      <section><h2>Care</h2><p><em>Water</em> them</p><table><tr><th>Age<td>4</table></section></article></main><footer></footer>`;
+    const writing = (sink: string) => layout + script(`app.${sink} = decodeURIComponent(location.hash)`);
+    const pages = {
+      '/ash': writing('textContent'),
+      '/elm': writing('innerText'),
+      '/oak': writing('innerHTML'),
+    };
+    const lab = await site({ '/': links(...Object.keys(pages)), ...pages });
+    const report = await scan(lab.origin, { steps: ['xss_scan'] });
+    expect(findingsOf(report, 'dom-xss')).toMatchObject([{ location: `${lab.origin}/oak` }]);
+  }, 120_000);
+
+  test('what pages share is fetched and clicked once or twice, and what differs on each', async () => {
+    const names = ['ash', 'beech', 'cedar', 'elm', 'fir', 'oak'];
+    const files = Array.from({ length: 40 }, (_, at) => `/lib/${at}.js`);
+    const layout = `<button onclick="fetch(at('api', 'news'))">News</button><button onclick="more()">More</button>
+      ${files.map((file) => `<script src="${file}"></script>`).join('')}`;
+    const lab = await site({
+      '/': links(...names.map((name) => `/${name}`)),
+      ...Object.fromEntries(
+        files.map((file, at) => [file, typed('text/javascript', `location.hash; new Map().get('key${at}')`)]),
+      ),
+      ...Object.fromEntries(
+        names.map((name) => [
+          `/${name}`,
+          layout + script(`const ${name} = '${name}', more = () => fetch(at('api', ${name}))`),
+        ]),
+      ),
+    });
+    const report = await scan(lab.origin, { steps: ['xss_scan'] });
+    const countOf = (path: string) => lab.paths().filter((one) => one === path).length;
+
+    expect(lab.paths()).toEqual(expect.arrayContaining(names.map((name) => `/api/${name}`)));
+    expect(countOf('/api/news')).toBeLessThan(names.length);
+    expect(Math.max(...files.map(countOf))).toBeLessThan(names.length);
+    expect([lab.paths().filter((path) => path.includes('key')), gapsIn(report)]).toEqual([[], []]);
+  }, 120_000);
+
+  test.for([
+    [
+      'a timer rewrites',
+      script(`setTimeout(() => document.write('<a hr' + 'ef=' + at('seen') + '>More</a>'), 20)`),
+    ],
+    ['has an SVG link', `<svg><a onclick="fetch(at('seen'))"><text>More</text></a></svg>${script('')}`],
+    ['has a tab without text', `<li role=tab></li>${script(`fetch(at('seen'))`)}`],
+    [
+      'asks late after a click',
+      `<button onclick="setTimeout(() => fetch(at('seen')), 120)">More</button>${script('')}`,
+    ],
+    [
+      'keeps a request open',
+      `<button onclick="fetch(at('seen'))">More</button>${script(`fetch(at('never'))`)}`,
+    ],
+    ['hangs on a click', `<button onclick="for (;;);">More</button>${script(`fetch(at('seen'))`)}`],
+  ])('a page that %s is rendered, and the scan is complete', { timeout: 120_000 }, async ([, page = '']) => {
+    const lab = await site({ '/': page, '/never': (_, { headers }) => (headers.referer ? undefined : '') });
+    const report = await scan(lab.origin, { steps: ['web_crawl'], timeout: 3 });
+    expect([lab.paths().includes('/seen'), gapsIn(report)]).toEqual([true, []]);
+  });
+
+  test('every feature that Playwright turns off stays off', async () => {
+    const program = join(scratchFolder(), 'chromium');
+    writeFileSync(program, '#!/bin/sh\necho "$@" > "$0.flags"', { mode: 0o755 });
+    process.env.PARAPET_CHROMIUM = program;
+    onTestFinished(() => {
+      process.env.PARAPET_CHROMIUM = programPath('chromium');
+    });
+    await scan((await site({ '/': script('') })).origin, { steps: ['web_crawl'] });
+
+    const lists = readFileSync(`${program}.flags`, 'utf8').match(/(?<=--disable-features=)\S+/g) ?? [];
+    const [theirs = [], ours] = lists.map((list) => list.split(','));
+    expect(ours).toEqual(expect.arrayContaining(['HttpsUpgrades', ...theirs]));
+  });
 
   test('a time limit ends the scan whatever its tabs are doing', async () => {
     const pages = ['/a', '/b', '/c', '/d'];

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
-import type { Browser as Chromium, Page, Route } from 'playwright-core';
-import { startDeadline, unlessAborted } from '../../../shared/support/abort.js';
+import type { Browser as Chromium, Route } from 'playwright-core';
+import { unlessAborted, within } from '../../../shared/support/abort.js';
 import { messageOf } from '../../../shared/support/errors.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import { truncate } from '../../../shared/support/text.js';
@@ -9,10 +9,9 @@ import { NetError, RefusedError } from '../errors.js';
 import { followRedirects } from '../http/redirects.js';
 import type { HttpRequest, HttpResponse } from '../http-message.js';
 import { headerValues, isRedirect } from '../http-message.js';
+import { Tab } from './tab.js';
 
 export class BrowserUnavailable extends Error {}
-
-export type Tab = Page;
 
 /** Answers a request of the browser's, through the gate, or with undefined to block it. */
 export type Fetcher = (request: HttpRequest, kind: string) => Promise<HttpResponse | undefined>;
@@ -35,6 +34,17 @@ const QUIET = [
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
+const DISABLED_FEATURES = [
+  // Each window would load the address bar's pages, and start a spare process: most of the cost of a tab.
+  'WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
+  // Chromium reads only the last such list, so this one repeats Playwright's.
+  'AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints',
+  'PaintHolding,PreconnectToSearch,SuppressFullscreenFromUnfocusedView,TcpPortRandomizationWin',
+  'ThirdPartyStoragePartitioning,msEdgeUpdateLaunchServicesPreferredVersion,msForceBrowserSignIn',
+];
+// Without a GPU, Chromium would imitate one.
+const LEAN = ['--disable-gpu', `--disable-features=${DISABLED_FEATURES.join()}`];
 
 /**
  * A Chromium with no network of its own. Every request is answered by the gate. Whatever might slip past
@@ -50,7 +60,7 @@ export class Browser {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Opens a tab that shares nothing with any other, and closes it when the work ends or its time is up. */
+  /** Opens a tab that shares nothing with any other, and closes it when the work ends or the page hangs. */
   async withTab<Result>(
     fetch: Fetcher,
     timeoutMs: number,
@@ -64,8 +74,9 @@ export class Browser {
       const opening = (await unlessAborted(this.started, this.signal)).newContext({
         serviceWorkers: 'block',
         acceptDownloads: false,
+        reducedMotion: 'reduce',
       });
-      const visit = async (): Promise<Result> => {
+      const openTab = async (): Promise<Tab> => {
         const context = await opening;
         await context.route(
           () => true,
@@ -75,11 +86,11 @@ export class Browser {
           () => true,
           (socket) => socket.close(),
         );
-        return work(await context.newPage());
+        return Tab.of(await context.newPage(), timeoutMs, this.signal);
       };
       try {
-        // A call to a page that is being closed may never return, so the work is not waited for past its time.
-        return await unlessAborted(within(timeoutMs, visit()), this.signal);
+        // A call to a page that is being closed may never return, so the work is not waited for past the scan's end.
+        return await unlessAborted(within(timeoutMs, openTab()).then(work), this.signal);
       } finally {
         // Closing is the only way to interrupt a script that never ends.
         await within(
@@ -112,22 +123,13 @@ export class Browser {
       executablePath: this.executablePath,
       // Chromium refuses its sandbox to root.
       chromiumSandbox: process.getuid?.() !== 0,
-      args: [...QUIET, `--proxy-server=127.0.0.1:${port}`, '--proxy-bypass-list=<-loopback>'],
+      args: [...QUIET, ...LEAN, `--proxy-server=127.0.0.1:${port}`, '--proxy-bypass-list=<-loopback>'],
       // The scan closes the browser itself on a signal.
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
   }
-}
-
-function within<Result>(milliseconds: number, work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const cancel = startDeadline(milliseconds, () =>
-      reject(new Error(`it took over ${milliseconds / 1000} s`)),
-    );
-    work.then(resolve, reject).finally(cancel);
-  });
 }
 
 async function answer(route: Route, fetch: Fetcher): Promise<void> {

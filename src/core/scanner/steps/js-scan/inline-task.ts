@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { Task } from '../../engine/step.js';
 import { decodeBody } from '../../web/extract/index.js';
-import { inlineScriptsOf } from './inline-scripts.js';
+import { inlineScriptsOf } from '../../web/extract/inline-scripts.js';
 import { pageContextSchema } from './publish.js';
 import { CODE_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
 

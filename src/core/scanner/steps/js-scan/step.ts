@@ -1,9 +1,9 @@
 import type { Step, StepContext } from '../../engine/step.js';
 import { decodeBody } from '../../web/extract/index.js';
+import { inlineScriptsOf } from '../../web/extract/inline-scripts.js';
 import type { Page } from '../../web/pages/page.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { fileTask } from './file-task.js';
-import { inlineScriptsOf } from './inline-scripts.js';
 import { inlineTask } from './inline-task.js';
 import { enqueueLinked, linkedTask } from './linked-task.js';
 import { scriptTask } from './script-task.js';

@@ -1,9 +1,13 @@
 import * as z from 'zod';
+import type { Tab } from '../../../platform/net/browser/tab.js';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpRequest } from '../../../platform/net/http-message.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import { bodyPairsOf, namesAction } from '../../../platform/net/writes/parameters.js';
 import { destructionInLabels, gravityIn } from '../../../platform/net/writes/words.js';
+import { TimeoutError, within } from '../../../shared/support/abort.js';
+import { digestOf } from '../../../shared/support/digest.js';
 import type { Task, Unit } from '../../engine/step.js';
+import { noteAddressUse } from '../../web/browser/address-use.js';
 import { renderQuotas } from '../../web/browser/rendered-pages.js';
 import { inTab, type TabClient, whyNoBrowser } from '../../web/browser/tab.js';
 import { Frontier, queryParameters } from '../../web/crawl/frontier.js';
@@ -17,35 +21,17 @@ import { isCsrfHeader } from '../../web/requests/csrf-tokens.js';
 import { signsOfForm } from '../../web/requests/form-signs.js';
 import { type Clickable, doubtOf } from '../../web/requests/link-signs.js';
 import { type RequestTemplate, templateOf } from '../../web/requests/request-template.js';
-import { TYPED_VALUES } from '../../web/requests/submission.js';
+import { allowForms, type Control, fillIn, listControls, readChangedDom } from './controls.js';
 import { fetchTask } from './fetch-task.js';
 import { noteRendered } from './origin-task.js';
 
 const MAX_CLICKS = 25;
-const MAX_DOM_LENGTH = 2_000_000;
-
-// These run in the page. Their results come from the target, so they are validated.
-const CLICKABLE = `[...document.querySelectorAll('button, input[type=submit], input[type=button], summary, [onclick], [role=button], [role=tab], [role=menuitem], a')]
-  .filter((element) => !element.form || (self.${MARKER_PREFIX}Fills && !element.form.querySelector('[type=password]')))
-  .filter((element) => !element.matches('a[href]') || /^(#|javascript:)/.test(element.getAttribute('href')))`;
-// Only a form's own scripts are to run: a form that the browser itself would send is the crawl's to judge.
-const ALLOW_FORMS = `self.${MARKER_PREFIX}Fills = true; addEventListener('submit', (event) => event.preventDefault())`;
-// Through the prototype's setter and with events, or a framework would not notice. A form that edits values
-// keeps its empty fields empty.
-const FILL_IN = `for (const field of [...document.querySelectorAll('input, textarea')].slice(0, 200)) {
-  const typed = ${JSON.stringify(Object.fromEntries(TYPED_VALUES))};
-  const value = typed[field.type];
-  if (!value || field.value || field.readOnly || field.disabled) continue;
-  const edits = [...(field.form?.elements ?? [])].some((one) => one.checked || (typed[one.type] && one.value && one.value !== typed[one.type]));
-  if (edits && !field.required) continue;
-  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), 'value').set.call(field, value);
-  for (const name of ['input', 'change']) field.dispatchEvent(new Event(name, { bubbles: true }));
-  if (field.form) field.form.noValidate = true;
-}`;
-const LIST_CLICKABLE = `${CLICKABLE}.slice(0, 200).map((element) =>
-  [element.textContent || element.value, ...['href', 'id', 'class', 'title', 'aria-label'].map((name) => element.getAttribute(name))]
-    .map((label) => (label ?? '').trim().slice(0, 200)))`;
-const READ_DOM = `document.documentElement.outerHTML.slice(0, ${MAX_DOM_LENGTH})`;
+/** How long a page is clicked through, in time-outs of a request. */
+const CLICKING_TIMEOUTS = 3;
+/** What a click on a control did on the first page that had it, and the controls that did the same on a second. */
+const FIRST_EFFECTS = 'effects of controls';
+const LAYOUT_CONTROLS = 'controls of the layout';
+const MAX_NOTED_CONTROLS = 50_000;
 
 const inputSchema = z.object({ url: z.string(), depth: z.int(), pageType: z.string().optional() });
 
@@ -54,9 +40,16 @@ interface ClickedControl extends Clickable {
   form: string;
 }
 
-interface Clicks {
-  done: Set<string>;
+interface Exploration {
+  url: string;
+  depth: number;
+  /** The labels of the controls that were clicked. */
+  clicked: Set<string>;
   last?: ClickedControl;
+  /** The links and forms that the page has shown. */
+  shown: Set<string>;
+  /** What the last click has added to those, and the requests that it made. */
+  effects: Set<string>;
 }
 
 /** What made a request: its page as it loaded, or a click. */
@@ -89,64 +82,93 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
         reason: `What scripts add to the page was not seen: ${reason}`,
       });
 
-    const clicks: Clicks = { done: new Set() };
-    const explore = async (client: TabClient): Promise<void> => {
-      const response = await client.open(url);
-      let lastDom = '';
-      if (unit.plan.submitsForms) await client.tab.evaluate(ALLOW_FORMS);
-      do {
-        const dom = z.string().parse(await client.tab.evaluate(READ_DOM));
-        const shown = {
-          ...response,
-          headers: { 'content-type': 'text/html; charset=utf-8' },
-          body: Buffer.from(dom),
-        };
-        if (dom !== lastDom) {
-          const page = pageOf(shown, unit);
-          noteRendered(response, page, unit);
-          follow(page, depth, unit);
-        }
-        if (/#./.test(client.tab.url())) unit.share({ kind: 'route', data: client.tab.url() });
-        lastDom = dom;
-        if (unit.plan.submitsForms) await client.tab.evaluate(FILL_IN);
-      } while (clicks.done.size < MAX_CLICKS && (await clickNext(client, clicks)));
-      // What was typed last may have set off a request.
-      if (unit.plan.submitsForms) await client.settle();
+    const exploration: Exploration = { url, depth, clicked: new Set(), shown: new Set(), effects: new Set() };
+    const explore = async ({ tab, open }: TabClient): Promise<void> => {
+      const { response, code } = await open(url);
+      noteAddressUse(url, code, unit.notes);
+      await readPage(tab, response, exploration, unit);
+      const limitMs = CLICKING_TIMEOUTS * unit.gate.timeoutMs;
+      await within(limitMs, clickThrough(tab, response, exploration, unit)).catch((error: unknown) => {
+        if (!(error instanceof TimeoutError)) throw error;
+        const reason = `The browser clicks through a page for only ${limitMs / 1000} s`;
+        unit.cover({ status: 'skipped', place: `${new URL(url).origin}/…`, reason });
+      });
     };
-    await inTab(unit, explore, (request, kind, loadsWithPage) =>
-      record(request, kind, { url, depth, loadsWithPage, control: clicks.last }, unit),
-    );
+    await inTab(unit, explore, (request, kind, loadsWithPage) => {
+      // A request may hold the time.
+      if (!loadsWithPage)
+        exploration.effects.add(
+          `${request.method} ${request.url.href} ${request.body}`.replace(/\d{10,}/g, ''),
+        );
+      record(request, kind, { url, depth, loadsWithPage, control: exploration.last }, unit);
+    });
   },
 };
+
+/** Hands what the page now shows to the crawl. */
+async function readPage(
+  tab: Tab,
+  response: HttpResponse,
+  exploration: Exploration,
+  unit: Unit,
+): Promise<void> {
+  const { depth, shown, effects } = exploration;
+  const dom = await readChangedDom(tab);
+  if (/#./.test(tab.url)) unit.share({ kind: 'route', data: tab.url });
+  if (dom === null) return;
+  const headers = { 'content-type': 'text/html; charset=utf-8' };
+  const page = pageOf({ ...response, headers, body: Buffer.from(dom) }, unit);
+  noteRendered(response, page, unit);
+  const news = [
+    ...page.links.map(({ url, use, scripted }) => `${use} ${scripted?.method} ${url.href}`),
+    ...page.forms.map(
+      ({ method, action, fields }) => `${method} ${action.href} ${fields.map(({ name }) => name)}`,
+    ),
+  ].filter((one) => !shown.has(one));
+  for (const one of news) for (const set of [shown, effects]) set.add(one);
+  if (news.length > 0) follow(page, depth, unit);
+}
+
+/** Clicks each control but those that say that they delete or sign out, and those known to be of the site's layout. */
+async function clickThrough(
+  tab: Tab,
+  response: HttpResponse,
+  exploration: Exploration,
+  unit: Unit,
+): Promise<void> {
+  const { url, clicked, effects } = exploration;
+  const { notes, plan } = unit;
+  const keyOf = ({ identity }: Control): string => digestOf(`${new URL(url).origin} ${identity}`);
+  const isDue = (control: Control): boolean =>
+    !clicked.has(control.labels.join()) &&
+    !notes.on(LAYOUT_CONTROLS).has(keyOf(control)) &&
+    !destructionInLabels(control.labels);
+
+  if (plan.submitsForms) await allowForms(tab);
+  for (;;) {
+    if (plan.submitsForms) await fillIn(tab);
+    const control = clicked.size < MAX_CLICKS ? (await listControls(tab)).find(isDue) : undefined;
+    if (!control) break;
+    clicked.add(control.labels.join());
+    exploration.last = { ...control, form: await control.readForm() };
+    effects.clear();
+    await control.click();
+    await tab.settle();
+    await readPage(tab, response, exploration, unit);
+
+    const note = { key: keyOf(control), value: digestOf([...effects].sort().join()) };
+    const isRepeat = notes.on(FIRST_EFFECTS).get(note.key) === note.value;
+    notes.write({ ...note, topic: isRepeat ? LAYOUT_CONTROLS : FIRST_EFFECTS }, MAX_NOTED_CONTROLS);
+  }
+  // What was typed last may have set off a request.
+  await tab.settle();
+  await readPage(tab, response, exploration, unit);
+}
 
 function follow(page: Page, depth: number, unit: Unit): void {
   new Frontier(page, visitOf(page.url.href, 'found', { depth }), unit, (next) =>
     unit.enqueue(fetchTask, next),
   ).followAll();
-}
-
-/** Clicks the first control that has not been clicked, and does not say that it deletes or signs out. */
-async function clickNext({ tab, settle }: TabClient, clicks: Clicks): Promise<boolean> {
-  const controls = z.array(z.array(z.string())).parse(await tab.evaluate(LIST_CLICKABLE));
-  const index = controls.findIndex(
-    (labels) => !clicks.done.has(labels.join()) && !destructionInLabels(labels),
-  );
-  const labels = controls[index];
-  if (!labels) return false;
-  const [text = ''] = labels;
-  clicks.done.add(labels.join());
-  const form = z
-    .string()
-    .parse(await tab.evaluate(`(${CLICKABLE}[${index}]?.form?.outerHTML ?? '').slice(0, ${MAX_DOM_LENGTH})`));
-  clicks.last = {
-    text,
-    form,
-    isButton: true,
-    isRowControl: controls.filter(([other]) => other === text).length > 1,
-  };
-  await tab.evaluate(`${CLICKABLE}[${index}]?.click()`);
-  await settle();
-  return true;
 }
 
 function record(request: HttpRequest, kind: string, from: Cause, unit: Unit): void {

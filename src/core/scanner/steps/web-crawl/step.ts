@@ -4,6 +4,8 @@ import { namesIfWidened } from '../../dns/discover-name.js';
 import { isFurtherHost } from '../../dns/name.js';
 import type { Step } from '../../engine/step.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
+import { scriptCacheOf } from '../../web/browser/script-cache.js';
+import { whyNoBrowser } from '../../web/browser/tab.js';
 import { mostlyBlocked } from '../../web/crawl/block-page.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { pageSampleOf } from '../../web/site-map/site-map.js';
@@ -36,6 +38,8 @@ export const webCrawl: Step = {
 
   onLead({ kind, data }, work) {
     if (kind === 'link') work.enqueue(fetchTask, data);
+    if (kind === 'page' && ['script', 'css'].includes(data.kind) && !whyNoBrowser(work.plan))
+      scriptCacheOf(work).keep(data.response);
     if (kind === 'page' && hasScripts(data))
       work.enqueue(renderTask, { ...pageSampleOf(data.url, work), depth: data.context.depth ?? 0 });
   },

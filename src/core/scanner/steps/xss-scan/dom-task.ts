@@ -1,25 +1,45 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { digestOf } from '../../../shared/support/digest.js';
 import type { Replay } from '../../engine/retest-rules.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, pairsInUrl } from '../../places/route.js';
+import { noteAddressUse, notedAddressUse } from '../../web/browser/address-use.js';
 import { renderQuotas } from '../../web/browser/rendered-pages.js';
 import { inTab, type TabClient, whyNoBrowser } from '../../web/browser/tab.js';
 import { classify } from '../../web/classifier/classify.js';
 import { decodeBody } from '../../web/extract/index.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
-import { MARKER_PREFIX, newMarker } from '../../web/pages/marker.js';
+import { newMarker } from '../../web/pages/marker.js';
 import { shapeOf } from '../../web/pages/shape.js';
 import { domXss } from './checks/registry.js';
+import { addressWith, READERS, type Source, sourcesOf, WATCH_READERS } from './dom-sources.js';
 import { reflectionsOf } from './reflections.js';
 
-const MAX_SOURCES = 8;
-const NAMED_PARAMETER = /\.get\(\s*["']([\w-]{1,40})["']\s*\)/g;
+/** Of the sources that a page reads with no sign of a flaw, so many get a load of their own. */
+const MAX_TRIED_ALONE = 6;
+const KNOWN_READERS = 'readers of sources';
+const MAX_KNOWN_READERS = 10_000;
 
-/** A part of the URL that the page's scripts can read. */
-interface Source {
-  name: string;
-  holding(value: string): string;
+const traceSchema = z.object({ made: z.string().nullable(), isLink: z.boolean(), reader: z.string() });
+
+/** What became of one marker in a page. */
+interface Trace {
+  /** The element that it became, or that its code ran. */
+  made: string | null;
+  /** The page links or goes to it. */
+  isLink: boolean;
+  /** Where the page's scripts read it. One that is only shown, undecoded, has the page's path. */
+  reader: string;
+}
+
+/** A page in a tab. */
+interface Subject extends TabClient {
+  url: string;
+  ordinary: HttpResponse;
+  /** The paths that it has tried to go to. */
+  navigations: string[];
 }
 
 type Payload = (marker: string) => string;
@@ -41,7 +61,8 @@ export const domXssTask: Task<{ url: string; pageType?: string }> = {
   checks: [domXss.id],
   hasRoutes: true,
   retest: { needsPage: true, whyInconclusive: failedScriptIn },
-  concurrency: { total: 2, perHost: 2 },
+  // With fewer tabs than rendering it follows behind, and so is spared each page's first load.
+  concurrency: { total: 2, perHost: 1 },
   describe: ({ url, pageType }) => ({
     host: hostOf(url),
     place: url,
@@ -53,25 +74,26 @@ export const domXssTask: Task<{ url: string; pageType?: string }> = {
     const reason = whyNoBrowser(unit.plan);
     if (reason) return unit.cover({ status: 'skipped', reason: `DOM XSS was not tested: ${reason}` });
 
+    // A route has no source but its own query.
+    if (/#[^?]+$/.test(url)) return;
+    const noted = unit.onlyChecks ? undefined : notedAddressUse(url, unit.notes);
+    // A page that never reads its own address cannot be misled by it.
+    if (noted?.isRead === false) return;
+
     const navigations: string[] = [];
     const examine = async (client: TabClient): Promise<void> => {
-      const code: Promise<string>[] = [];
-      const keep = (response: { text(): Promise<string> }) => code.push(response.text().catch(() => ''));
-      client.tab.on('response', keep);
-      await client.open(url);
-      client.tab.off('response', keep);
-      const scripts = (await Promise.all(code)).join('\n');
-      // A page that never reads its own address cannot be misled by it.
-      if (!/location|document\.(?:URL|documentURI|baseURI)/.test(scripts)) return;
-
-      for (const source of sourcesOf(new URL(url), scripts)) {
-        navigations.length = 0;
-        if (await test(source, FOR_MOST_SINKS, url, client, unit)) continue;
-        const isDestination =
-          navigations.some((path) => path.includes(MARKER_PREFIX)) ||
-          (await client.tab.evaluate(`!!document.querySelector('a[href^="(self.${MARKER_PREFIX}"]')`));
-        if (isDestination) await test(source, FOR_LINKS, url, client, unit);
-      }
+      // What a page sends as it loads goes out only on a load without a probe, and is replayed after that.
+      const { response, code } = noted
+        ? { response: await unit.http.get(new URL(url)), code: [] }
+        : await client.open(url);
+      const { isRead, names } = noted ?? noteAddressUse(url, code, unit.notes);
+      if (!isRead) return;
+      await client.tab.runBeforeEachPage(WATCH_READERS);
+      await testAll(
+        sourcesOf(new URL(url), names),
+        { ...client, url, ordinary: response, navigations },
+        unit,
+      );
     };
     await inTab(
       unit,
@@ -81,55 +103,92 @@ export const domXssTask: Task<{ url: string; pageType?: string }> = {
   },
 };
 
-function sourcesOf(url: URL, scripts: string): Source[] {
-  const page = url.href.replace(/#.*/s, '');
-  const [route = '', routeQuery] = url.hash.split('?');
-  const asked = [...scripts.matchAll(NAMED_PARAMETER)].map(([, name = '']) => name);
-  const replacing = (query: string, name: string, value: string): string => {
-    const parameters = new URLSearchParams(query);
-    parameters.set(name, value);
-    return parameters.toString().replaceAll('+', '%20');
-  };
+/**
+ * One load tries all sources, each with a marker of its own. A source that the page reads may hide the flaw of
+ * another, so it is then tried alone, and the rest again without it.
+ */
+async function testAll(sources: Source[], subject: Subject, unit: Unit): Promise<void> {
+  const { url, ordinary } = subject;
+  let left: Source[] = [];
+  for (const source of sources) {
+    if (unit.onlyChecks || (await isEchoed(source, subject, unit))) await test(source, subject, unit);
+    else left.push(source);
+  }
 
-  const inRoute = [...new URLSearchParams(routeQuery).keys()].map((name) => ({
-    name: `#${name}`,
-    holding: (value: string) => `${page}${route}?${replacing(routeQuery ?? '', name, value)}`,
-  }));
-  const inQuery = [...new Set([...url.searchParams.keys(), ...asked])].map((name) => ({
-    name,
-    holding: (value: string) =>
-      `${url.origin}${url.pathname}?${replacing(url.search, name, value)}${url.hash}`,
-  }));
-  const fragment = { name: '#', holding: (value: string) => new URL(`#${value}`, page).href };
-  return (url.hash ? inRoute : [fragment, ...inQuery]).slice(0, MAX_SOURCES);
+  let spare = MAX_TRIED_ALONE;
+  while (left.length > 1) {
+    const markers = new Map(left.map((source) => [source, newMarker()]));
+    const address = addressWith(
+      url,
+      [...markers].map(([source, marker]) => [source, FOR_MOST_SINKS(marker)]),
+    );
+    await subject.open(address.href, { original: url, response: ordinary });
+    const suspects: Source[] = [];
+    for (const [source, marker] of markers) {
+      const { made, isLink, reader } = await traceOf(marker, subject);
+      if (made || isLink || (isNewReader(reader, source, url, unit) && spare-- > 0)) suspects.push(source);
+    }
+    if (suspects.length === 0) return;
+    for (const source of suspects) await test(source, subject, unit);
+    left = left.filter((source) => !suspects.includes(source));
+  }
+  for (const source of left) await test(source, subject, unit);
 }
 
-/** Reports the source, and says so, if the payload takes effect twice. */
-async function test(
-  source: Source,
-  payload: Payload,
-  url: string,
-  { tab, open }: TabClient,
-  unit: Unit,
-): Promise<boolean> {
+/** Whether the server writes the source into the page other than in a URL, from where a script may take it. */
+async function isEchoed(source: Source, { url, ordinary }: Subject, unit: Unit): Promise<boolean> {
+  if (!source.isInQuery) return false;
+  const marker = newMarker();
+  const response = await unit.http.send({
+    url: addressWith(url, [[source, FOR_MOST_SINKS(marker)]]),
+    original: { url: new URL(url) },
+  });
+  if (!response.body.includes(`${marker} on${marker}`)) return false;
+  // Many pages share one error page.
+  return response.status === ordinary.status || isNewReader(`status ${response.status}`, source, url, unit);
+}
+
+/** A script that is on every page reads a source in the same way on each. */
+function isNewReader(reader: string, { name }: Source, url: string, { notes }: Unit): boolean {
+  const { origin, searchParams } = new URL(url);
+  const key = digestOf([origin, name, reader, ...searchParams.keys()].join());
+  if (reader === '' || notes.on(KNOWN_READERS).has(key)) return false;
+  notes.write({ topic: KNOWN_READERS, key, value: '' }, MAX_KNOWN_READERS);
+  return true;
+}
+
+async function traceOf(marker: string, { tab, navigations }: Subject): Promise<Trace> {
+  const trace = traceSchema.parse(
+    await tab.evaluate(`({
+      made: document.querySelector('[on${marker}], a[href^="javascript:void(self.${marker}"]')?.cloneNode().outerHTML
+        ?? (self.${marker} ? 'The code ran' : null),
+      isLink: !!document.querySelector('a[href^="(self.${marker}"]'),
+      reader: ${READERS}?.${marker} ?? (document.body?.textContent.includes('${marker}') ? location.pathname : ''),
+    })`),
+  );
+  return { ...trace, isLink: trace.isLink || navigations.some((path) => path.includes(marker)) };
+}
+
+/** Reports the source if a payload in it takes effect twice. */
+async function test(source: Source, subject: Subject, unit: Unit, payload = FOR_MOST_SINKS): Promise<void> {
+  const { url, ordinary } = subject;
   const attempt = async (marker = newMarker()) => {
-    const address = source.holding(payload(marker));
-    const response = await open(address, url);
-    const made = `[on${marker}], a[href^="javascript:void(self.${marker}"]`;
-    const seen = await tab.evaluate(
-      `document.querySelector('${made}')?.cloneNode().outerHTML ?? (self.${marker} && 'The code ran')`,
-    );
+    const address = addressWith(url, [[source, payload(marker)]]).href;
+    const { response } = await subject.open(address, { original: url });
+    const { made, isLink } = await traceOf(marker, subject);
     // What the server itself wrote is reflected XSS, and is found as that.
-    return typeof seen === 'string' && !isWrittenBy(decodeBody(response), marker)
-      ? { address, response, excerpt: `In the browser: ${seen}` }
-      : undefined;
+    const isFlawed = made !== null && !isWrittenBy(decodeBody(response), marker);
+    return { address, response, excerpt: `In the browser: ${made}`, isFlawed, isLink };
   };
   const probe = await attempt();
-  const repeat = probe && (await attempt());
-  if (!probe || !repeat) return false;
+  const repeat = probe.isFlawed ? await attempt() : undefined;
+  if (!repeat?.isFlawed) {
+    if (probe.isLink && payload !== FOR_LINKS) await test(source, subject, unit, FOR_LINKS);
+    return;
+  }
   const evidence = evidenceOf(
     `Opened in a browser, ${probe.address} becomes markup or code`,
-    [probe, { response: await open(url) }, repeat],
+    [probe, { response: ordinary }, repeat],
     unit.redactor,
   );
   // curl runs no script.
@@ -139,7 +198,6 @@ async function test(
     route: namedRouteOf(pairsInUrl(url), source.name),
     evidence: { ...evidence, command: null },
   });
-  return true;
 }
 
 /** Whether the server's own markup holds the probe as an element, a link or code. An escaped echo in text does not count. */

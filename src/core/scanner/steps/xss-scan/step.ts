@@ -1,4 +1,5 @@
 import type { Lead, Step, StepContext } from '../../engine/step.js';
+import { digestOfCode } from '../../web/browser/address-use.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
 import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
@@ -27,8 +28,10 @@ export const xssScan: Step = {
 
   onLead(lead, work) {
     enqueueInsertionPoints(reflectedTask, lead, work);
-    if (lead.kind === 'page' && hasScripts(lead.data))
-      work.enqueue(domXssTask, pageSampleOf(lead.data.url, work));
+    if (lead.kind === 'page' && hasScripts(lead.data)) {
+      const { url, pageType } = pageSampleOf(lead.data.url, work);
+      work.enqueue(domXssTask, { url, pageType: `${pageType} ${digestOfCode(lead.data)}` });
+    }
     if (lead.kind === 'route') work.enqueue(domXssTask, { url: lead.data });
     if (work.plan.submitsForms) remember(lead, work);
   },

@@ -1,35 +1,45 @@
-import { BrowserUnavailable, type Tab } from '../../../platform/net/browser/browser.js';
+import { BrowserUnavailable } from '../../../platform/net/browser/browser.js';
+import type { Tab } from '../../../platform/net/browser/tab.js';
 import { NetError, RefusedError, refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import type { PageLoad } from '../../../platform/net/writes/page-loads.js';
-import { sleep } from '../../../shared/support/abort.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Unit } from '../../engine/step.js';
+import { ScriptCache, scriptCacheOf } from './script-cache.js';
 
 /** For each page that a tab opens. */
 const MAX_REQUESTS = 300;
 const MAX_LOADS_OF_A_PATH = 10;
-const POLL_MS = 25;
-const QUIET_MS = 150;
-const MAX_SETTLING_MS = 5000;
-const TAB_TIMEOUTS = 6;
+/** A page waits for its scripts, and they for their data. */
+const LOAD_TIMEOUTS = 6;
 
 export interface TabClient {
   tab: Tab;
-  /**
-   * Loads a URL afresh, and gives its response once the page has gone quiet. Nothing else may replace the page.
-   * @param original For a probe: the page's URL as the site gave it.
-   */
-  open(url: string, original?: string): Promise<HttpResponse>;
-  settle(): Promise<void>;
+  /** Loads a URL afresh, and returns once the page has gone quiet. Nothing else may replace the page. */
+  open(url: string, probe?: Probe): Promise<Loaded>;
+}
+
+interface Probe {
+  /** The page's URL as the site gave it. */
+  original: string;
+  /** Stands for the server's response, so that only the page's scripts see the probe. */
+  response?: HttpResponse;
+}
+
+interface Loaded {
+  response: HttpResponse;
+  /** The page, and all that it has loaded but its styles. */
+  code: HttpResponse[];
 }
 
 interface Loading {
   url: string;
-  original: string | undefined;
+  probe: Probe | undefined;
   /** Until the page has first gone quiet: how often it has asked for each path. */
   asked: Map<string, number> | undefined;
+  sent: number;
+  code: HttpResponse[];
   response?: HttpResponse;
   failure?: unknown;
 }
@@ -50,84 +60,67 @@ export async function inTab(
   onRequest?: (request: HttpRequest, kind: string, loadsWithPage: boolean) => void,
 ): Promise<void> {
   const { gate, http, scope } = unit;
-  const traffic = { sent: 0, underWay: 0, lastAt: 0 };
-  const scripts = new Map<string, HttpResponse>();
+  // A retest must see for itself that each script loads.
+  const cache = unit.onlyChecks ? new ScriptCache() : scriptCacheOf(unit);
   let loading: Loading | undefined;
 
   const fetch = async (request: HttpRequest, kind: string): Promise<HttpResponse | undefined> => {
     const { url } = request;
-    const opened =
-      kind === 'document' && loading?.url === url.href && !loading.response ? loading : undefined;
+    const page = loading;
+    if (!page) return undefined;
+    const opened = kind === 'document' && page.url === url.href && !page.response;
     const denial = scope.check(destinationOf(url));
     if (denial) {
-      unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, loading?.url ?? null) });
+      unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, page.url) });
       return undefined;
     }
-    const pageLoad = opened || kind === 'document' ? undefined : pageLoadOf(request, kind, loading);
+    const pageLoad = kind === 'document' ? undefined : pageLoadOf(request, kind, page);
     if (!opened) onRequest?.(request, kind, pageLoad !== undefined);
-    if ((kind === 'document' && !opened) || ++traffic.sent > MAX_REQUESTS) return undefined;
     // A write that the user has allowed is sent by the checks, which log it and put its values back.
-    if (!opened && !pageLoad && http.classify(request).write) return undefined;
-    const original = opened?.original === undefined ? undefined : { url: new URL(opened.original) };
-    const isVisit = loading?.original === undefined;
+    if (!opened && !pageLoad && (kind === 'document' || http.classify(request).write)) return undefined;
+    const known = opened ? page.probe?.response : isScriptOrStyle(kind) ? cache.get(url) : undefined;
+    if (!known && !opened && ++page.sent > MAX_REQUESTS) return undefined;
+    const original = opened && page.probe ? { url: new URL(page.probe.original) } : undefined;
 
-    traffic.underWay++;
     try {
       const response =
-        scripts.get(url.href) ?? (await http.send({ ...request, original }, { isVisit, pageLoad }));
-      if (kind === 'script' || kind === 'stylesheet') scripts.set(url.href, response);
-      if (opened) opened.response = response;
+        known ?? (await http.send({ ...request, original }, { isVisit: !page.probe, pageLoad }));
+      if (isScriptOrStyle(kind)) cache.keep(response);
+      if (kind !== 'stylesheet' && page.asked) page.code.push(response);
+      if (opened) page.response = response;
       return response;
     } catch (error) {
-      if (opened) opened.failure = error;
+      if (opened) page.failure = error;
       if (error instanceof NetError || error instanceof RefusedError) return undefined;
       throw error;
-    } finally {
-      traffic.underWay--;
-      traffic.lastAt = performance.now();
     }
-  };
-
-  const settle = async (): Promise<void> => {
-    const giveUpAt = performance.now() + MAX_SETTLING_MS;
-    do await sleep(QUIET_MS, unit.signal);
-    while (
-      (traffic.underWay > 0 || performance.now() - traffic.lastAt < QUIET_MS) &&
-      performance.now() < giveUpAt
-    );
   };
 
   const visit = (tab: Tab): Promise<void> => {
-    // A confirmation is refused. Only leaving the page is agreed to.
-    tab.on('dialog', (dialog) =>
-      (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {}),
-    );
-    tab.on('popup', (popup) => popup.close().catch(() => {}));
-    const open = async (url: string, original?: string): Promise<HttpResponse> => {
+    const open = async (url: string, probe?: Probe): Promise<Loaded> => {
       const opening: Loading = {
         url: withoutFragment(url),
-        original: original && withoutFragment(original),
+        probe: probe && { ...probe, original: withoutFragment(probe.original) },
         asked: new Map(),
+        sent: 0,
+        code: [],
       };
       // A change of the fragment alone would not load the page again.
-      if (loading) await tab.goto('about:blank');
+      if (loading) await tab.goTo('about:blank');
       loading = opening;
-      traffic.sent = 0;
-      await tab.goto(url, { waitUntil: 'commit', timeout: 0 }).catch((error: unknown) => {
+      await tab.goTo(url).catch((error: unknown) => {
         if (!opening.response) throw opening.failure ?? error;
       });
-      // A page whose script tries to leave it stops loading there, and never says that its content has loaded.
-      while (await tab.evaluate("document.readyState === 'loading'")) await sleep(POLL_MS, unit.signal);
-      await settle();
+      await tab.settle();
       opening.asked = undefined;
       if (!opening.response) throw opening.failure;
-      return opening.response;
+      return { response: opening.response, code: opening.code };
     };
-    return work({ tab, open, settle });
+    return work({ tab, open });
   };
 
   try {
-    await gate.browser().withTab(fetch, TAB_TIMEOUTS * gate.timeoutMs, visit);
+    await gate.browser().withTab(fetch, LOAD_TIMEOUTS * gate.timeoutMs, visit);
   } catch (error) {
     // As where it may not have its sandbox. That is the same as having no browser.
     if (!(error instanceof BrowserUnavailable)) throw error;
@@ -137,19 +130,19 @@ export async function inTab(
 }
 
 /** A script or a style that comes late is still the page's own doing. */
-function pageLoadOf(
-  { method, url }: HttpRequest,
-  kind: string,
-  loading: Loading | undefined,
-): PageLoad | undefined {
-  const replaysOnly = loading?.original !== undefined;
-  if (kind === 'script' || kind === 'stylesheet') return { replaysOnly };
-  if (!loading?.asked) return undefined;
+function pageLoadOf({ method, url }: HttpRequest, kind: string, loading: Loading): PageLoad | undefined {
+  const replaysOnly = loading.probe !== undefined;
+  if (isScriptOrStyle(kind)) return { replaysOnly };
+  if (!loading.asked) return undefined;
   const path = `${method} ${url.origin}${url.pathname}`;
   const count = (loading.asked.get(path) ?? 0) + 1;
   loading.asked.set(path, count);
-  const slot = `${loading.original ?? loading.url} ${path} ${count}`;
+  const slot = `${loading.probe?.original ?? loading.url} ${path} ${count}`;
   return count > MAX_LOADS_OF_A_PATH ? undefined : { slot, replaysOnly };
+}
+
+function isScriptOrStyle(kind: string): boolean {
+  return kind === 'script' || kind === 'stylesheet';
 }
 
 function withoutFragment(url: string): string {

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { readTags } from '../../web/extract/tags.js';
+import { digestOf } from '../../../shared/support/digest.js';
+import { readTags } from './tags.js';
 
 const MAX_SCRIPTS = 500;
 const CODE_TYPE = /^(?:module|(?:text|application)\/(?:x-)?(?:java|ecma)script)?(?:;|$)/i;
@@ -41,8 +41,4 @@ export function inlineScriptsOf(html: string): { scripts: InlineScript[]; isOver
   });
   finish();
   return { scripts, isOverfull };
-}
-
-function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
