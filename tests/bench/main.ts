@@ -13,6 +13,7 @@ import { dnsContests } from './dns.js';
 import { estateRatios } from './estate.js';
 import { importContests } from './import.js';
 import { benchPorts, benchTls } from './network.js';
+import { benchOrder } from './order.js';
 import { benchScale } from './scale.js';
 import { serverRatios } from './server.js';
 import { benchSoak } from './soak.js';
@@ -84,6 +85,7 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
     need('chromium');
     return benchBrowser();
   },
+  order: benchOrder,
   scale: benchScale,
   far: () => benchNetwork(true),
   // Both mostly wait, so they share the time.

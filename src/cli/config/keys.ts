@@ -65,6 +65,7 @@ export const settingsSchema = z.strictObject({
   steps: commaList.optional(),
   type: word(z.enum(SCAN_TYPE_IDS)),
   preset: z.string().optional(),
+  skip_checks: commaList.optional(),
   ports: list.transform((ports) => ports.join()).optional(),
   scope: commaList.optional(),
   exclude: commaList.optional(),
@@ -73,6 +74,7 @@ export const settingsSchema = z.strictObject({
   rate: number(tuning.rate).optional(),
   connect_rate: number(tuning.connect_rate).optional(),
   global_rate: number(tuning.global_rate).optional(),
+  concurrency: number(tuning.concurrency).optional(),
   max_time: number(tuning.max_time).optional(),
   timeout: number(tuning.timeout).optional(),
   depth: number(tuning.depth).optional(),
@@ -98,6 +100,8 @@ export function isSameKey(a: string, b: string): boolean {
 }
 
 export function findKey(name: string): SettingKey | undefined {
+  // As its flag spells it.
+  if (isSameKey(name, 'skip_check')) return 'skip_checks';
   return SETTING_KEYS.find((key) => isSameKey(key, name));
 }
 

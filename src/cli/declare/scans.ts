@@ -27,6 +27,7 @@ export function declareScan(program: Command): void {
     .option('--steps <ids>', 'steps, separated by commas (see "parapet steps")', collect)
     .option('--type <type>', SCAN_TYPE_IDS.join(', '))
     .option('--preset <name>', PRESETS.map(({ id }) => id).join(', '))
+    .option('--skip-check <id>', 'do not run this check, such as sql-injection', collect)
     .option('-p, --ports <ports>', 'such as 22,80,8000-8100, or - for all (default: common ports)')
     .option('--scope <entry>', 'also allow this host, *.domain, range or origin', collect)
     .option('--exclude <entry>', 'never contact this host, range, port or path', collect)
@@ -50,6 +51,7 @@ export function declareScan(program: Command): void {
       `port connects a second to each host (default: ${SCAN_DEFAULTS.connectRate}; none on loopback)`,
     )
     .option('--global-rate <n>', 'requests a second to all hosts together')
+    .option('--concurrency <n>', 'requests in flight to each host, at most')
     .option('--max-time <seconds>', 'stop after this long, and keep what was found')
     .option(
       '--timeout <seconds>',

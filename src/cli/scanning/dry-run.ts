@@ -12,7 +12,7 @@ export function printPreview(shown: ScanPreview, format: ReportFormat): Promise<
     [value]
       .flat()
       .flatMap((item, index) =>
-        item === null || item === true ? [] : `${(index ? '' : name).padEnd(10)}${printable(String(item))}\n`,
+        item === null || item === true ? [] : `${(index ? '' : name).padEnd(13)}${printable(String(item))}\n`,
       ),
   );
   return print(`Dry run: nothing was sent.\n${lines.join('')}`);

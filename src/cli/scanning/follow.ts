@@ -80,7 +80,7 @@ function plainMonitor(view: ScanView): Monitor {
     if (update.type !== 'progress' || update.elapsed_ms - toldAt < PLAIN_PROGRESS_MS) return undefined;
     toldAt = update.elapsed_ms;
     const steps = update.steps.map(({ id, done, total }) => `${id} ${done}/${total}`);
-    return `[progress] ${formatDuration(toldAt)}, ${plural(update.requests, 'request')}, ${steps.join(', ')}`;
+    return `[progress] ${formatDuration(toldAt)}, ${plural(update.requests, 'request')}, ${steps.join(', ')}, time left: ${view.timeLeft}`;
   };
 
   return {

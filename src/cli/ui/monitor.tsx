@@ -141,6 +141,7 @@ function trafficOf(view: ScanView): string {
     isActive(view.status) ? ` (${view.rateOf(counter)}/s)` : '';
   const parts = [formatDuration(elapsed_ms), plural(requests, 'request') + rate('requests')];
   if (connects > 0) parts.push(plural(connects, 'connect') + rate('connects'));
+  if (view.status === 'running') parts.splice(1, 0, `time left: ${view.timeLeft}`);
   return parts.join(' · ');
 }
 

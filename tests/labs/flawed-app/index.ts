@@ -20,6 +20,8 @@ export interface FlawedApp extends Site {
   twins: Twin[];
   /** Set it to change what the pages say. */
   reword?: (body: string) => string;
+  /** Set it to have the cases answer nothing once the site has had this many requests. */
+  maxRequests?: number;
   /** The twin that a URL belongs to. */
   twinAt(url: string): Twin | undefined;
 }
@@ -73,6 +75,7 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
     '*'(url, request, response) {
       const twin = twinAt(url.href);
       if (!twin) return { status: 404 };
+      if (app.requests.length > (app.maxRequests ?? Infinity)) return undefined;
       answer(twin, url, request).then(
         (mocked) => send(mocked, response, app.reword),
         () => response.writeHead(400).end(),

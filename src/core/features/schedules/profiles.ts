@@ -7,6 +7,7 @@ import { parseExcludeRule } from '../../platform/net/rules.js';
 import { parseSubmitRule } from '../../platform/net/writes/submit-rule.js';
 import type { ProfileRow } from '../../platform/store/schedule-tables.js';
 import { type Database, now, storable } from '../../platform/store/sql.js';
+import { parseCheckIds } from '../../results/scans/check-ids.js';
 import type { ScanOrder } from '../../shared/contracts/api/index.js';
 import { stepIdSchema } from '../../shared/contracts/common.js';
 import { allowsAnyWrite, type ProfileOptions, type ScanProfile } from '../../shared/contracts/schedule.js';
@@ -144,7 +145,15 @@ export function deleteProfile(db: Database, actor: Actor, { id, name }: ProfileR
   });
 }
 
-function assertUsable({ steps, type, ports, exclude = [], submit = [] }: ProfileOptions): void {
+function assertUsable({
+  steps,
+  type,
+  ports,
+  exclude = [],
+  submit = [],
+  skip_checks = [],
+}: ProfileOptions): void {
+  parseCheckIds(skip_checks);
   if (steps && type) throw new ParapetError('Give steps or a type, but not both.');
   if (steps) validate(z.array(stepIdSchema).min(1), steps, 'steps');
   if (ports !== undefined) parsePorts(ports);

@@ -9,6 +9,7 @@ import { DnsClient } from './dns-query/client.js';
 import type { Destination } from './host.js';
 import { type Http, HttpClient, type WriteRecord } from './http/client.js';
 import type { Session } from './http/session.js';
+import type { Ticket } from './pacer.js';
 import { Pacing, type Rates } from './pacing.js';
 import type { HttpProxy } from './proxy.js';
 import { type Connection, Router } from './router.js';
@@ -23,6 +24,8 @@ export interface GateOptions {
   scope: Scope;
   credentials: Credentials;
   rates: Rates;
+  /** Requests and raw connections in flight to one address. By default, no limit. */
+  concurrency?: number;
   resolve: Resolve;
   /** For DNS queries: `IP:PORT`, or null for the system's. */
   resolver: string | null;
@@ -70,7 +73,7 @@ export class Gate {
       new AddressBook(options.resolve, options.onRefusal, options.signal),
       options.signalOf,
     );
-    this.pacing = new Pacing(options.rates);
+    this.pacing = new Pacing(options.rates, options.concurrency);
     this.links = new LinkFacts(options.notes);
     const policy = new WritePolicy(options.permission ?? READS_ONLY, this.links);
     this.writes = { policy, pageLoads: new PageLoads() };
@@ -118,10 +121,12 @@ export class Gate {
     signal: AbortSignal = this.options.signalOf?.(destination.host) ?? this.options.signal,
   ): Promise<Result> {
     const [address] = await this.router.route(destination);
-    const ticket = await this.pacing.of(address).request(signal);
+    const leave = await this.pacing.enter(address, signal);
+    let ticket: Ticket | undefined;
     let release: (() => void) | undefined;
     let buffered: BufferedSocket | undefined;
     try {
+      ticket = await this.pacing.of(address).request(signal);
       release = await socketBudget.acquire(signal);
       this.traffic.request('probe', destination.host, address, destination.port);
       const startedAt = performance.now();
@@ -132,7 +137,8 @@ export class Gate {
     } finally {
       buffered?.close();
       release?.();
-      ticket.done();
+      ticket?.done();
+      leave?.();
     }
   }
 

@@ -1,4 +1,5 @@
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
+import { type Release, Semaphore } from '../../shared/support/semaphore.js';
 import { namespaceKey } from '../store/machine.js';
 import { classifyAddress } from './address.js';
 import { Pacer, type Ticket } from './pacer.js';
@@ -111,7 +112,20 @@ function bothOf(first: Ticket, second: Ticket): Ticket {
 export class Pacing {
   private readonly byAddress = new Map<string, HostPacing>();
 
-  constructor(readonly rates: Rates) {}
+  private readonly inFlight = new Map<string, Semaphore>();
+
+  constructor(
+    readonly rates: Rates,
+    private readonly concurrency?: number,
+  ) {}
+
+  /** Waits for a place among the requests in flight to an address, if their number is limited. */
+  enter(address: string, signal: AbortSignal): Promise<Release> | undefined {
+    if (this.concurrency === undefined) return undefined;
+    const places = this.inFlight.get(address) ?? new Semaphore(this.concurrency);
+    this.inFlight.set(address, places);
+    return places.acquire(signal);
+  }
 
   of(address: string): HostPacing {
     const known = this.byAddress.get(address);

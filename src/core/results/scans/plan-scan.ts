@@ -13,11 +13,13 @@ import type { Plan } from '../../scanner/engine/plan.js';
 import { runsStep } from '../../scanner/engine/plan.js';
 import { assetOf } from '../../scanner/places/asset-name.js';
 import { stepsOf, supportingSteps } from '../../scanner/steps/registry.js';
+import { userTemplatesOf } from '../../scanner/templates/catalogue.js';
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
 import { lineOf, MESSAGES } from '../../shared/catalogue/messages.js';
 import { scanRequestSchema } from '../../shared/contracts/request.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { validate } from '../../shared/support/validate.js';
+import { parseCheckIds } from './check-ids.js';
 import { chooseSteps } from './choose-steps.js';
 import { confine } from './confine.js';
 import { withListedNames, withTargetsOfList } from './listed-names.js';
@@ -90,6 +92,8 @@ export async function planScan(
       connectRate: request.connect_rate ?? null,
       globalRate: request.global_rate ?? null,
     },
+    concurrency: request.concurrency ?? null,
+    skippedChecks: [],
     maxTimeSeconds: request.max_time ?? null,
     timeoutSeconds: request.timeout ?? SCAN_DEFAULTS.timeoutSeconds,
     depth: request.depth ?? default_scan_depth,
@@ -116,6 +120,10 @@ export async function planScan(
     notices: noticesOfReach(targets, asksForPorts, request.headers ?? []),
   };
   const plan = withListedNames(draft, request.subdomains ?? []);
+  const templateIds = request.skip_checks?.length
+    ? userTemplatesOf(draft).signatures.map(({ check }) => check.id)
+    : [];
+  plan.skippedChecks = parseCheckIds(request.skip_checks ?? [], templateIds);
   if (plan.proxy)
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
   plan.notices.push(...noticesOfNoForms(request), ...dropUnusedFiles(plan));

@@ -25,6 +25,8 @@ export function previewOf(plan: Plan): ScanPreview {
     hours: plan.rules.hours,
     headers: [...new Set(plan.headerGrants.flatMap(({ headers }) => headers.map(({ name }) => name)))],
     rate: plan.rates.rate,
+    concurrency: plan.concurrency,
+    skip_checks: plan.skippedChecks,
     max_time: plan.maxTimeSeconds,
     depth: plan.depth,
     forms: plan.submitsForms,

@@ -29,6 +29,7 @@ const NOTHING_TO_SCAN = {
   steps: [],
   supportingSteps: [],
   retests: [],
+  skippedChecks: [],
   maxTimeSeconds: null,
   waitSeconds: null,
   wordlist: null,

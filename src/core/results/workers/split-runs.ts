@@ -152,6 +152,7 @@ async function progressOfAll(trx: Database, split: SplitRow): Promise<Progress> 
     requests: sumOf(parts, ({ requests }) => requests),
     connects: sumOf(parts, ({ connects }) => connects),
     elapsed_ms: split.elapsed_before + spentMsOf(split),
+    left_ms: Math.max(0, ...parts.map(({ left_ms }) => left_ms ?? 0)) || null,
     steps: [...steps].map(([id, shares]) => ({
       id,
       done: sumOf(shares, ({ done }) => done),

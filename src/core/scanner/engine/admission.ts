@@ -61,7 +61,7 @@ export class Admission {
   }
 
   private unitOf<Input>(task: Task<Input>, input: Input): ScheduledUnit {
-    const { host, place, identity = place, size = 1, waitsFor } = task.describe(input, this.plan);
-    return { key: keyOf(task.id, identity), task, input, host, place, size, waitsFor };
+    const { host, place, identity = place, size = 1, promise, waitsFor } = task.describe(input, this.plan);
+    return { key: keyOf(task.id, identity), task, input, host, place, size, promise, waitsFor };
   }
 }

@@ -55,6 +55,7 @@ export function gateOf(
     chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
     proxy: plan.proxy ?? undefined,
     rates: plan.rates,
+    concurrency: plan.concurrency ?? undefined,
     permission: plan,
     resolve: createResolve(plan.resolver),
     resolver: plan.resolver,

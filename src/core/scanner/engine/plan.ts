@@ -51,6 +51,10 @@ export const planSchema = z.object({
     connectRate: z.number().nullable(),
     globalRate: z.number().nullable(),
   }),
+  /** Requests in flight to one host. */
+  concurrency: z.int().nullable().default(null),
+  /** The ids that `--skip-check` gave. */
+  skippedChecks: texts.default([]),
   maxTimeSeconds: z.number().nullable(),
   /** For each host. A server sets it when the scan starts. */
   hostTimeSeconds: z.number().optional(),
@@ -108,6 +112,12 @@ export type Plan = z.infer<typeof planSchema>;
 export function runsStep({ steps, supportingSteps }: Plan, step: StepId): boolean {
   return steps.includes(step) || supportingSteps.includes(step);
 }
+
+export function skipsCheck({ skippedChecks }: Plan, check: string): boolean {
+  return skippedChecks.includes(check);
+}
+
+export const SKIPPED_BY_USER = 'Not tested: the check was skipped with --skip-check';
 
 /** The apps and targets that a scan is listed under. */
 export function subjectsOf({ targets, apps }: Pick<Plan, 'targets' | 'apps'>): string[] {

@@ -31,6 +31,7 @@ export interface ScheduledUnit {
   host: string;
   place: string;
   size: number;
+  promise?: number;
   waitsFor?: DiscoveryKind;
   /** Where an earlier run of the scan left it. */
   checkpoint?: unknown;

@@ -13,8 +13,9 @@ import { messageOf } from '../../shared/support/errors.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import { applicable, type Check, type CheckInfo, type Detection } from './check.js';
 import type { Notebook } from './notebook.js';
-import type { Plan } from './plan.js';
+import { type Plan, skipsCheck } from './plan.js';
 import type { Recorder, ScheduledUnit } from './recorder.js';
+import type { OrderedHttp } from './request-order.js';
 import type { WebSupport } from './services.js';
 import type { CoverageNote, Lead, StepContext, Task, Unit } from './step.js';
 import { ScanStop } from './stop.js';
@@ -30,6 +31,7 @@ export interface ScanContext extends StepContext {
   recorder: Recorder;
   knowledge: Knowledge;
   web: WebSupport;
+  enqueue<Input>(task: Task<Input>, input: Input, source?: Task<unknown>): void;
   schedule(unit: ScheduledUnit): void;
   releaseQuotas(unit: ScheduledUnit): void;
   observe(observation: Observation): void;
@@ -72,19 +74,22 @@ export class RunningUnit implements Unit {
   private held: (() => void)[] = [];
   private hasCovered = false;
   private isDismissed = false;
+  private deferral: Promise<void> | undefined;
   private advanced = 0;
   private lastCheckpoint: unknown;
 
   constructor(
     private readonly unit: ScheduledUnit,
     private readonly scan: ScanContext,
-    readonly signal: AbortSignal = scan.signal,
+    private readonly ordered: OrderedHttp,
+    readonly signal: AbortSignal,
+    private readonly giveWay: () => Promise<void>,
   ) {
     this.plan = scan.plan;
     this.scope = scan.scope;
     this.notes = scan.notes;
     this.gate = scan.gate;
-    this.http = new FirstResponses(scan.gate.http);
+    this.http = new FirstResponses(ordered);
     this.endsAt = scan.endsAt;
     this.redactor = scan.redactor;
     this.knowledge = scan.knowledge;
@@ -96,6 +101,8 @@ export class RunningUnit implements Unit {
     let isInterrupted = false;
     try {
       this.signal.throwIfAborted();
+      const hasBrowser = this.plan.browser !== 'off' && this.plan.browser !== null;
+      if (this.unit.task.usesBrowser && hasBrowser) await this.ordered.awaitTab(this.unit.host);
       await this.unit.task.run(this.unit.input, this);
       if (!this.hasCovered) this.cover({ status: 'completed' });
     } catch (error) {
@@ -112,7 +119,19 @@ export class RunningUnit implements Unit {
   }
 
   enqueue<Input>(task: Task<Input>, input: Input): void {
-    this.held.push(() => this.scan.enqueue(task, input));
+    this.held.push(() => this.scan.enqueue(task, input, this.unit.task));
+  }
+
+  defer(): Promise<void> {
+    this.ordered.defer();
+    // What it has found is not kept waiting.
+    if (this.held.length > 0 && !this.deferral) this.checkpoint(this.lastCheckpoint);
+    this.deferral ??= this.giveWay();
+    return this.deferral;
+  }
+
+  alone<Result>(url: URL, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    return this.ordered.alone(url, work, signal);
   }
 
   observe(observation: Observation): void {
@@ -145,7 +164,7 @@ export class RunningUnit implements Unit {
   }
 
   report(check: CheckInfo, detection: Detection): void {
-    if (!this.plan.steps.includes(this.unit.task.step)) return;
+    if (!this.plan.steps.includes(this.unit.task.step) || skipsCheck(this.plan, check.id)) return;
     const { recorder } = this.scan;
     const control = () => this.scan.web.controlOf(detection, this.http.kept, this.notes);
     this.held.push(() => recorder.detection(this.unit, check, recorder.asStored(check, detection), control));

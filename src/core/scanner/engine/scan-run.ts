@@ -5,6 +5,7 @@ import { Traffic } from '../../platform/net/traffic.js';
 import { keyOf } from '../../platform/store/sql.js';
 import type { Vault } from '../../platform/store/vault.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
+import type { StepId } from '../../shared/catalogue/steps.js';
 import type { Observation, Withheld } from '../../shared/contracts/observations.js';
 import type { Report } from '../../shared/contracts/report.js';
 import type { Progress } from '../../shared/contracts/scan.js';
@@ -20,10 +21,11 @@ import { Notebook } from './notebook.js';
 import { type Ending, Outcomes } from './outcomes.js';
 import type { Part } from './part.js';
 import type { Plan } from './plan.js';
-import { subjectsOf } from './plan.js';
+import { SKIPPED_BY_USER, skipsCheck, subjectsOf } from './plan.js';
 import { gateOf, redactorOf } from './plan-gate.js';
 import { awaitTargets } from './readiness.js';
 import { Recorder, type ScheduledUnit } from './recorder.js';
+import { OrderedHttp, RequestOrder } from './request-order.js';
 import { type Covered, DISMISSED, RunningUnit, type ScanContext } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
 import type { EarlierWork, Retester, WebSupport } from './services.js';
@@ -31,7 +33,11 @@ import { REASON_CODES } from './services.js';
 import type { CoverageNote, Lead, Step, StepContext, Task } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import { ScanStop } from './stop.js';
+import { TimeLeft } from './time-left.js';
 import { noticesOfWrites, sentWriteOf } from './write-log.js';
+
+/** Shares of `--max-time`: from the first on all tasks share the hosts, and at the second, work that waits for others starts. */
+const TIME_SHARES = { byValue: 0.25, beforeCatchUp: 0.6 };
 
 /** The role of a run in a split scan. Empty for a scan that is not split. */
 export interface RunRole {
@@ -41,6 +47,13 @@ export interface RunRole {
   isClosing?: boolean;
   /** How much of the time limit the parts have used. */
   spentMs?: number;
+}
+
+/** The work that the crawl pauses for when time runs short. It is empty until the crawl's running units have ended. */
+interface CatchUp {
+  units: Set<ScheduledUnit>;
+  tasks: Set<Task<unknown> | undefined>;
+  isGathering: boolean;
 }
 
 interface RunServices {
@@ -66,8 +79,11 @@ export class ScanRun implements ScanContext {
   readonly web: WebSupport;
   private readonly abort = new AbortController();
   private readonly outcomes: Outcomes;
-  private readonly scheduler = new Scheduler<ScheduledUnit>((unit) => this.runUnit(unit));
+  private readonly scheduler = new Scheduler<ScheduledUnit>((unit, giveWay) => this.runUnit(unit, giveWay));
   private readonly waiting: ScheduledUnit[] = [];
+  private catchUp: CatchUp | undefined;
+  private readonly order: RequestOrder;
+  private readonly timeLeft: TimeLeft;
   private readonly admission: Admission;
   private readonly tasks: Map<string, Task<unknown>>;
   private readonly clocks: HostClocks;
@@ -77,6 +93,7 @@ export class ScanRun implements ScanContext {
   private startedAt = performance.now();
   /** Places that units passed over. A site can name any number of them. */
   private readonly skippedPlaces = new Set<string>();
+  private readonly listedAsSkipped = new Set<string>();
   private firstStop: ScanStop | undefined;
   private cookiesRegained: Promise<void> | undefined;
   /** Digests of the units of earlier runs, with their whole inputs. */
@@ -90,7 +107,10 @@ export class ScanRun implements ScanContext {
   ) {
     this.knowledge = services.knowledge;
     this.web = services.web;
-    this.outcomes = new Outcomes(steps.find(({ isCrawl }) => isCrawl)?.id);
+    const crawl = steps.find(({ isCrawl }) => isCrawl)?.id;
+    this.outcomes = new Outcomes(crawl);
+    this.order = new RequestOrder(plan);
+    this.timeLeft = new TimeLeft(({ step }) => step === crawl);
     this.signal = this.abort.signal;
     this.endsAt = performance.now() + 1000 * (plan.maxTimeSeconds ?? Infinity) - (role.spentMs ?? 0);
     this.clocks = new HostClocks(plan.hostTimeSeconds, this.signal);
@@ -117,9 +137,16 @@ export class ScanRun implements ScanContext {
   }
 
   get progress(): Progress {
-    const elapsed = Math.round(performance.now() - this.startedAt);
+    const now = performance.now();
+    const leftMs = this.signal.aborted ? null : this.timeLeft.sample(now);
     const { requests, connects } = this.traffic;
-    return { requests, connects, elapsed_ms: elapsed, steps: this.tracker.progress };
+    return {
+      requests,
+      connects,
+      elapsed_ms: Math.round(now - this.startedAt),
+      left_ms: leftMs && Math.round(Math.max(0, Math.min(leftMs, this.endsAt - now))),
+      steps: this.tracker.progress,
+    };
   }
 
   get stopped(): ScanStop | undefined {
@@ -157,7 +184,9 @@ export class ScanRun implements ScanContext {
       // Steps that the parts had finished before a stop are finished.
       if (!this.stopped || role.isClosing) this.settle();
     });
+    const timers = this.spreadTime();
     await this.scheduler.idle();
+    for (const timer of timers) clearTimeout(timer);
     if (this.stopped) this.tracker.abandon(this.stopped.message);
     this.retester.close(this.stopped?.message);
     const ending = this.outcomes.ending(this.stopped);
@@ -175,15 +204,19 @@ export class ScanRun implements ScanContext {
     this.abort.abort(reason);
   }
 
-  enqueue<Input>(task: Task<Input>, input: Input): void {
+  enqueue<Input>(task: Task<Input>, input: Input, source?: Task<unknown>): void {
     const unit = this.admission.admit(task, input);
     if (!unit) return;
+    if (!task.collects && this.areSkipped(task.checks)) {
+      this.cover({ ...unit, key: null }, { status: 'skipped' });
+      return;
+    }
     if (!this.isOwn(task, input)) {
       this.recorder.handover(unit);
       return;
     }
     this.recorder.unit(unit, 'pending');
-    this.schedule(unit);
+    this.schedule(unit, source);
   }
 
   releaseQuotas(unit: ScheduledUnit): void {
@@ -205,10 +238,14 @@ export class ScanRun implements ScanContext {
     { status, reason, code, place = unit.place, checks = unit.task.checks }: CoverageNote,
   ): void {
     const step = unit.task.step;
+    if (this.plan.skippedChecks.length > 0) {
+      for (const check of checks) if (skipsCheck(this.plan, check)) this.coverSkipped(step, check);
+      if (this.areSkipped(checks) && !unit.task.collects) return;
+    }
     const isOtherPlace = status === 'skipped' && place !== unit.place;
     if (isOtherPlace && this.skippedPlaces.size < LIMITS.refusalsListed) this.skippedPlaces.add(place);
     const listed = isOtherPlace && !this.skippedPlaces.has(place) ? 'Further places' : place;
-    const checksRun = this.plan.steps.includes(step) ? [...checks] : [];
+    const checksRun = this.plan.steps.includes(step) ? checks.filter((id) => !skipsCheck(this.plan, id)) : [];
     const coverage = this.recorder.coverage(
       { step, checks: checksRun, place: listed, status, reason: reason ?? null },
       unit.key,
@@ -224,6 +261,18 @@ export class ScanRun implements ScanContext {
 
   advance(unit: ScheduledUnit, amount: number): void {
     this.tracker.advanced(unit, amount);
+    this.timeLeft.of(unit.task).done += amount;
+  }
+
+  private areSkipped(checks: readonly string[]): boolean {
+    return checks.length > 0 && checks.every((id) => skipsCheck(this.plan, id));
+  }
+
+  private coverSkipped(step: StepId, check: string): void {
+    if (!this.plan.steps.includes(step) || this.listedAsSkipped.has(`${step} ${check}`)) return;
+    this.listedAsSkipped.add(`${step} ${check}`);
+    const note = { place: 'All targets', status: 'skipped', reason: SKIPPED_BY_USER } as const;
+    this.outcomes.add(this.recorder.coverage({ step, checks: [check], ...note }, null));
   }
 
   /** For units that every part of a split scan derives by itself, so that none is handed over. */
@@ -319,9 +368,12 @@ export class ScanRun implements ScanContext {
     }
   }
 
-  schedule(unit: ScheduledUnit): void {
+  schedule(unit: ScheduledUnit, source?: Task<unknown>): void {
     this.tracker.opened(unit);
-    if (unit.waitsFor) this.waiting.push(unit);
+    this.timeLeft.opened(unit, source);
+    const followsCatchUp = this.catchUp?.tasks.has(source);
+    if (followsCatchUp || this.catchUp?.isGathering) this.catchUpWith(unit);
+    else if (unit.waitsFor) this.waiting.push(unit);
     else this.scheduler.add(unit);
   }
 
@@ -332,23 +384,71 @@ export class ScanRun implements ScanContext {
       for (const unit of this.waiting.splice(0)) this.scheduler.add(unit);
   }
 
+  /** With a time limit, no step may be starved by those that come before it. */
+  private spreadTime(): NodeJS.Timeout[] {
+    const leftMs = this.endsAt - performance.now();
+    if (!Number.isFinite(leftMs)) return [];
+    const pauseCrawl = (): void => {
+      this.catchUp = { units: new Set(), tasks: new Set(), isGathering: false };
+      this.scheduler.pause(this.tracker.tasksProducing('request_template'));
+      this.catching(() => this.goOnCatchingUp());
+    };
+    return [
+      setTimeout(() => this.order.share(), TIME_SHARES.byValue * leftMs),
+      setTimeout(pauseCrawl, TIME_SHARES.beforeCatchUp * leftMs),
+    ];
+  }
+
+  /** Writes must not run beside the crawl, so it goes on only when they have ended. */
+  private goOnCatchingUp(ended?: ScheduledUnit): void {
+    const { catchUp } = this;
+    if (!catchUp || this.stopped) return;
+    if (catchUp.units.size === 0) {
+      const crawling = this.tracker.tasksProducing('request_template');
+      if (crawling.some((task) => this.timeLeft.of(task).running > 0)) return;
+      catchUp.isGathering = true;
+      for (const unit of this.waiting.splice(0)) this.catchUpWith(unit);
+      this.tracker.finishEarly(this.finalContext);
+      catchUp.isGathering = false;
+    } else if (ended) catchUp.units.delete(ended);
+    if (catchUp.units.size > 0) return;
+    this.catchUp = undefined;
+    this.scheduler.pause([]);
+  }
+
+  private catchUpWith(unit: ScheduledUnit): void {
+    this.catchUp?.units.add(unit);
+    this.catchUp?.tasks.add(unit.task);
+    this.scheduler.add(unit);
+  }
+
   private settle(): void {
     this.tracker.settle(this.finalContext);
     this.startWaiting();
   }
 
-  private async runUnit(unit: ScheduledUnit): Promise<void> {
+  private async runUnit(unit: ScheduledUnit, giveWay: () => Promise<void>): Promise<void> {
+    this.timeLeft.started(unit.task);
     // Cookies are fetched only once a host needs them: a run that has only the analysis left sends nothing.
     if (unit.host !== '')
       this.cookiesRegained ??= this.web.regainCookies(this.notes, this.gate.http, this.role.part);
     await this.cookiesRegained;
-    const running = this.clocks.time(unit.host, () =>
-      unit.run
-        ? unit.run().then(() => this.advance(unit, 1))
-        : new RunningUnit(unit, this, this.clocks.signalOf(unit.host)).run(),
-    );
+    const running = this.clocks.time(unit.host, () => {
+      if (unit.run) return unit.run().then(() => this.advance(unit, 1));
+      const signal = this.clocks.signalOf(unit.host);
+      const http = new OrderedHttp(
+        this.gate.http,
+        this.order,
+        unit.task,
+        this.timeLeft.of(unit.task),
+        signal,
+      );
+      return new RunningUnit(unit, this, http, signal, giveWay).run();
+    });
     await running.catch((error: unknown) => this.fail(error));
     this.tracker.closed(unit);
+    this.timeLeft.ended(unit.task);
+    this.catching(() => this.goOnCatchingUp(unit));
     if (!this.stopped) this.catching(() => this.settle());
   }
 

@@ -1,9 +1,16 @@
 import { Queue } from '../../shared/support/queue.js';
 import type { Task } from './step.js';
 
+/** A deferred unit keeps its responses in memory, so a task has only this many. */
+const MAX_DEFERRED = 150;
+
 interface HostQueue<Item> {
   host: string;
-  waiting: Queue<Item>;
+  /** By promise. */
+  waiting: Queue<Item>[];
+  /** Resumes the units that have given way. They come after all that have not begun. */
+  deferred: Queue<() => void>;
+  size: number;
   running: number;
   isListed: boolean;
 }
@@ -13,41 +20,57 @@ interface TaskQueue<Item> {
   /** Hosts that have a unit waiting and room to run it. */
   ready: Queue<HostQueue<Item>>;
   running: number;
+  deferred: number;
 }
 
-/** Starts units within each task's limits, taking hosts in turn so that a slow one holds up no other. */
-export class Scheduler<Item extends { task: Task<unknown>; host: string }> {
+/** Starts units within each task's limits, the most promising first, taking hosts in turn so that a slow one holds up no other. */
+export class Scheduler<Item extends { task: Task<unknown>; host: string; promise?: number }> {
   private readonly queues = new Map<Task<unknown>, TaskQueue<Item>>();
+  private paused: readonly Task<unknown>[] = [];
   private running = 0;
   private isStopped = false;
   private isDispatchDue = false;
   private onIdle: (() => void) | undefined;
 
   /** @param run Must not reject. */
-  constructor(private readonly run: (unit: Item) => Promise<void>) {}
+  constructor(private readonly run: (unit: Item, giveWay: () => Promise<void>) => Promise<void>) {}
 
   add(unit: Item): void {
     const queue: TaskQueue<Item> = this.queues.get(unit.task) ?? {
       hosts: new Map(),
       ready: new Queue(),
+      deferred: 0,
       running: 0,
     };
     this.queues.set(unit.task, queue);
     const host = queue.hosts.get(unit.host) ?? {
       host: unit.host,
-      waiting: new Queue<Item>(),
+      waiting: [],
+      deferred: new Queue(),
+      size: 0,
       running: 0,
       isListed: false,
     };
     queue.hosts.set(unit.host, host);
-    host.waiting.push(unit);
+    const { promise = 0 } = unit;
+    host.waiting[promise] ??= new Queue();
+    host.waiting[promise].push(unit);
+    host.size++;
     this.list(unit.task, queue, host);
+    this.dispatchSoon();
+  }
+
+  /** Starts no unit of these tasks, until it is called with others. */
+  pause(tasks: readonly Task<unknown>[]): void {
+    this.paused = tasks;
     this.dispatchSoon();
   }
 
   /** Starts nothing more. */
   stop(): void {
     this.isStopped = true;
+    for (const queue of this.queues.values())
+      for (const host of queue.hosts.values()) while (host.deferred.size > 0) host.deferred.shift()?.();
     this.dispatchSoon();
   }
 
@@ -71,21 +94,41 @@ export class Scheduler<Item extends { task: Task<unknown>; host: string }> {
   }
 
   private dispatch(task: Task<unknown>, queue: TaskQueue<Item>): void {
+    if (this.paused.includes(task)) return;
     while (queue.running < task.concurrency.total) {
       const host = queue.ready.shift();
-      const unit = host?.waiting.shift();
-      if (!host || !unit) return;
+      if (!host) return;
+      const unit = host.waiting.findLast((units) => units?.size)?.shift();
+      host.size--;
       host.isListed = false;
-      this.count(queue, host, 1);
+      if (unit) this.count(queue, host, 1);
+      else host.deferred.shift()?.();
       this.list(task, queue, host);
+      if (!unit) continue;
 
-      void this.run(unit).then(() => {
+      void this.run(unit, () => this.giveWay(task, queue, host)).then(() => {
         this.count(queue, host, -1);
-        if (host.running === 0 && host.waiting.size === 0) queue.hosts.delete(host.host);
+        if (host.running === 0 && host.size === 0) queue.hosts.delete(host.host);
         this.list(task, queue, host);
         this.dispatchSoon();
       });
     }
+  }
+
+  private async giveWay(task: Task<unknown>, queue: TaskQueue<Item>, host: HostQueue<Item>): Promise<void> {
+    if (this.isStopped || queue.deferred >= MAX_DEFERRED) return;
+    await new Promise<void>((resume) => {
+      host.deferred.push(() => {
+        queue.deferred--;
+        this.count(queue, host, 1);
+        resume();
+      });
+      queue.deferred++;
+      host.size++;
+      this.count(queue, host, -1);
+      this.list(task, queue, host);
+      this.dispatchSoon();
+    });
   }
 
   private count(queue: TaskQueue<Item>, host: HostQueue<Item>, change: number): void {
@@ -95,7 +138,7 @@ export class Scheduler<Item extends { task: Task<unknown>; host: string }> {
   }
 
   private list(task: Task<unknown>, queue: TaskQueue<Item>, host: HostQueue<Item>): void {
-    if (host.isListed || host.waiting.size === 0 || host.running >= task.concurrency.perHost) return;
+    if (host.isListed || host.size === 0 || host.running >= task.concurrency.perHost) return;
     host.isListed = true;
     queue.ready.push(host);
   }

@@ -3,13 +3,15 @@ import type { Progress } from '../../shared/contracts/scan.js';
 import type { Outcomes } from './outcomes.js';
 import type { Plan } from './plan.js';
 import type { Recorder, ScheduledUnit } from './recorder.js';
-import type { DiscoveryKind, Step, StepContext } from './step.js';
+import type { DiscoveryKind, Step, StepContext, Task } from './step.js';
 
 interface Tracked {
   step: Step;
   state: 'waiting' | 'running' | 'finished';
   /** What is still to be started when it next has no work, in order. */
   finalizers: ((work: StepContext) => void)[];
+  /** The first of those has been started. */
+  isEnding?: boolean;
   /** The steps that produce what it consumes. */
   suppliers: Tracked[];
   openUnits: number;
@@ -78,6 +80,16 @@ export class StepTracker {
     this.of(unit).openUnits--;
   }
 
+  tasksProducing(kind: DiscoveryKind): Task<unknown>[] {
+    return this.producers.get(kind)?.flatMap(({ step }) => step.tasks) ?? [];
+  }
+
+  /** Starts the last work of unfinished steps on what is known so far. It is still started again at their end. */
+  finishEarly(work: StepContext): void {
+    for (const { step, isEnding } of this.tracked.values())
+      if (!isEnding && !step.isLast && !step.isCrawl) step.afterwards?.(work);
+  }
+
   /** Whether a step that produces this kind has work. */
   isProducing(kind: DiscoveryKind): boolean {
     return this.producers.get(kind)?.some(({ openUnits }) => openUnits > 0) ?? false;
@@ -92,6 +104,7 @@ export class StepTracker {
     for (const tracked of this.tracked.values()) {
       if (tracked.state === 'finished' || this.isBusy(tracked, new Set())) continue;
       if (tracked.step.isLast && !this.isAllElseOver()) continue;
+      tracked.isEnding = true;
       while (tracked.openUnits === 0 && tracked.finalizers.length > 0) tracked.finalizers.shift()?.(work);
       if (tracked.openUnits > 0) continue;
 

@@ -73,6 +73,9 @@ export interface Outcome {
   places: number;
 }
 
+/** How soon a task's requests are sent while a host is busy, by what they are likely to find for their cost. */
+export type Priority = 'first' | 'normal' | 'late' | 'last';
+
 /** A kind of work. With an input it makes a unit, which is stored and can safely be run again. */
 export interface Task<Input> {
   id: string;
@@ -83,6 +86,11 @@ export interface Task<Input> {
   /** Its detections name their route. */
   hasRoutes?: boolean;
   concurrency: { total: number; perHost: number };
+  /** By default, `normal`. */
+  priority?: Priority;
+  usesBrowser?: boolean;
+  /** It also collects for other tasks or for the report, so it runs even when all its checks are skipped. */
+  collects?: boolean;
   retest?: TaskRetestRules<Input>;
   describe(input: Input, plan: Plan): UnitDescription;
   /** Bounds on endless work. A unit over any of them is left out, and coverage says so. */
@@ -98,6 +106,8 @@ export interface UnitDescription {
   identity?: string;
   /** Its share of the step's progress. By default, 1. */
   size?: number;
+  /** From 0, the default, to 2: how likely it is to find something. A task starts its likeliest units first. */
+  promise?: number;
   /** It does not start while a step that produces this has work. */
   waitsFor?: DiscoveryKind;
 }
@@ -146,6 +156,10 @@ export interface Unit extends StepContext {
   earlier?: { control?: Control; controlResponse?: HttpResponse };
   /** When `--max-time` stops this run of the scan, by `performance.now()`. Without a limit, infinity. */
   endsAt: number;
+  /** Lets the task's waiting units go first, since the rest of this one promises less. It does so once. */
+  defer(): Promise<void>;
+  /** Runs work while no other unit's requests go to this URL's host. */
+  alone<Result>(url: URL, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result>;
   /** The scan's report, with all that has been found until now. */
   results(): Promise<Report>;
   observe(observation: Observation): void;

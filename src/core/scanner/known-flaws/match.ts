@@ -2,13 +2,14 @@ import { STARTER_SET } from '../../shared/catalogue/feeds.js';
 import { dayOf } from '../../shared/catalogue/units.js';
 import type { Evidence } from '../../shared/contracts/finding.js';
 import type { Detection } from '../engine/check.js';
+import { skipsCheck } from '../engine/plan.js';
 import type { Unit } from '../engine/step.js';
 import { describeRange, holds, matchOf } from '../intel/advisory.js';
 import { type EndOfLife, endOfLifeOf } from '../intel/end-of-life.js';
 import type { ProductData } from '../intel/knowledge.js';
 import { hasWholeVersion, type Software } from '../intel/software.js';
 import { describeEnd, END_OF_LIFE, endOfLife } from './checks/end-of-life.js';
-import { knownVulnerability } from './checks/known-vulnerability.js';
+import { KNOWN_VULNERABILITIES, knownVulnerability } from './checks/known-vulnerability.js';
 
 const ONLY_STARTER =
   'Versions are matched only against a small starter set of advisories. "parapet feeds update" fetches the rest.';
@@ -33,7 +34,8 @@ export async function reportKnownFlaws(shown: Shown, unit: Unit): Promise<void> 
     evidence: shown.evidence(`${saying} ${reason}`),
   });
 
-  for (const advisory of hasWholeVersion(software) ? data.advisories : []) {
+  const isMatched = hasWholeVersion(software) && !skipsCheck(unit.plan, KNOWN_VULNERABILITIES);
+  for (const advisory of isMatched ? data.advisories : []) {
     const match = matchOf(advisory, software);
     if (!match) continue;
     const listing = `${advisory.source} lists the flaw for ${describeRange(match.range)}`;

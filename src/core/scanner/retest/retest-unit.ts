@@ -139,6 +139,11 @@ export class RetestUnit implements Unit {
     return this.scan.results();
   }
 
+  alone<Result>(_: URL, work: () => Promise<Result>): Promise<Result> {
+    return work();
+  }
+
+  async defer(): Promise<void> {}
   observeProvisionally(): void {}
   withhold(): void {}
   unwithhold(): void {}

@@ -10,11 +10,12 @@ import { STEP_CATALOGUE, type StepId } from '../../shared/catalogue/steps.js';
 import type { CheckInfo } from '../engine/check.js';
 import { isReconSubject } from '../engine/domains.js';
 import { ANONYMOUS, identityOf } from '../engine/identity.js';
-import { isGivenFile, type Plan } from '../engine/plan.js';
+import { isGivenFile, type Plan, SKIPPED_BY_USER, skipsCheck } from '../engine/plan.js';
 import type { Verdict } from '../engine/retest-rules.js';
 import type { ScanContext } from '../engine/running-unit.js';
 import type { Retester } from '../engine/services.js';
 import type { Step, Task } from '../engine/step.js';
+import { KNOWN_VULNERABILITIES } from '../known-flaws/checks/known-vulnerability.js';
 import { siteOf } from '../places/location.js';
 import type { EarlierFinding, Reproduction } from './earlier-finding.js';
 import { onOrigin } from './relocate.js';
@@ -51,7 +52,7 @@ export class Retests implements Retester {
   /** Findings that share a unit share its run. */
   start(step: Step, isThorough: boolean): void {
     const units = new Map<string, ScheduledRetest>();
-    for (const finding of this.unseen().filter((one) => stepOf(one) === step.id)) {
+    for (const finding of this.unseen().filter((one) => stepOf(one) === step.id && !this.isSkipped(one))) {
       const retest: FindingRetest = {
         finding,
         rules: this.checkOf(finding.check)?.retest ?? {},
@@ -112,7 +113,8 @@ export class Retests implements Retester {
       const step = stepOf(finding);
       const isChosen = this.scan.plan.steps.some((id) => id === step);
       const name = step in STEP_CATALOGUE ? STEP_CATALOGUE[step as StepId].name : step;
-      const reason = isChosen && stopReason ? stopReason : `${name} was not run`;
+      const whyNotRun = isChosen && stopReason ? stopReason : `${name} was not run`;
+      const reason = this.isSkipped(finding) ? SKIPPED_BY_USER : whyNotRun;
       this.scan.recorder.absence(finding.fingerprint, {
         findingId: finding.id,
         change: 'not_retested',
@@ -148,6 +150,16 @@ export class Retests implements Retester {
   }
 
   private readonly checkOf = (id: string): Partial<CheckInfo> | undefined => this.registry.checks.get(id);
+
+  /** The check of an advisory's finding is the advisory's own id. */
+  private isSkipped({ check, reproductions: [{ task }] }: EarlierFinding): boolean {
+    const { plan } = this.scan;
+    if (skipsCheck(plan, check)) return true;
+    if (!skipsCheck(plan, KNOWN_VULNERABILITIES) || this.checkOf(check)) return false;
+    return this.registry.steps.some(({ tasks }) =>
+      tasks.some(({ id, checks }) => id === task && checks.includes(KNOWN_VULNERABILITIES)),
+    );
+  }
 
   private unseen(): EarlierFinding[] {
     const { recorder, plan } = this.scan;

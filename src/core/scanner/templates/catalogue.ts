@@ -1,4 +1,6 @@
+import { wantedOf } from '../engine/check.js';
 import type { Plan } from '../engine/plan.js';
+import type { Unit } from '../engine/step.js';
 import { readTemplates, type TemplateSet } from './read-templates.js';
 import { type Signature, signatureOf } from './signature.js';
 import { BUILT_IN_SIGNATURES } from './signatures/index.js';
@@ -18,6 +20,16 @@ export function userTemplatesOf(plan: Plan): TemplateSet {
   const set = setsByPlan.get(plan) ?? readTemplates(plan.templates);
   setsByPlan.set(plan, set);
   return set;
+}
+
+export function wantedSignatures(signatures: readonly Signature[], unit: Unit): Signature[] {
+  const wanted = new Set(
+    wantedOf(
+      signatures.map(({ check }) => check),
+      unit,
+    ),
+  );
+  return signatures.filter(({ check }) => wanted.has(check));
 }
 
 export function signaturesOf(plan: Plan): Signature[] {

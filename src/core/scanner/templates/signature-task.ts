@@ -3,7 +3,7 @@ import { hostOf } from '../../platform/net/host.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
 import type { Task } from '../engine/step.js';
 import { cannotBeAnonymous } from '../web/probing/as-anonymous.js';
-import { builtInSignatures } from './catalogue.js';
+import { builtInSignatures, wantedSignatures } from './catalogue.js';
 import { probesOf } from './probes.js';
 import { BUILT_IN_SIGNATURES } from './signatures/index.js';
 import { Survey } from './survey.js';
@@ -25,7 +25,7 @@ export function signatureTask(step: StepId, name: string): Task<z.infer<typeof i
     async run({ origin }, unit) {
       if (cannotBeAnonymous(origin, unit)) return;
       const signatures = builtInSignatures().filter(({ check }) => checks.includes(check.id));
-      const probes = probesOf(signatures, new URL(origin)).map((probe) => ({
+      const probes = probesOf(wantedSignatures(signatures, unit), new URL(origin)).map((probe) => ({
         ...probe,
         request: { ...probe.request, isAnonymous: true },
       }));

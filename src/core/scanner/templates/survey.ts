@@ -1,5 +1,6 @@
 import { RefusedError } from '../../platform/net/errors.js';
 import { WithheldError } from '../../platform/net/writes/policy.js';
+import { SEVERITIES } from '../../shared/catalogue/severities.js';
 import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import { plural } from '../../shared/support/text.js';
 import type { Detection } from '../engine/check.js';
@@ -21,18 +22,22 @@ export class Survey {
   private readonly unanswered: SignatureRequest[] = [];
   private readonly leftAlone = new Map<SignatureRequest, string>();
   private refusedInARow: SignatureRequest[] = [];
+  private begun = 0;
   private hasSaidNotFound = false;
 
   constructor(
     private readonly probes: readonly SignatureRequest[],
     private readonly unit: Unit,
+    /** The unit's size, where it shows its progress. */
+    private readonly size = 0,
   ) {
     this.requester = new Requester(unit);
   }
 
   async run(): Promise<void> {
     try {
-      await forEachConcurrently(this.probes, PROBES_AT_ONCE, (probe) => this.send(probe));
+      const worstFirst = this.probes.toSorted((a, b) => severityRankOf(a) - severityRankOf(b));
+      await forEachConcurrently(worstFirst, PROBES_AT_ONCE, (probe) => this.send(probe));
     } finally {
       // Also after a stop: what was found so far is kept.
       this.report();
@@ -41,6 +46,8 @@ export class Survey {
   }
 
   private async send(probe: SignatureRequest): Promise<void> {
+    const share = (count: number): number => Math.floor((this.size * count) / this.probes.length);
+    this.unit.advance(share(this.begun + 1) - share(this.begun++));
     try {
       const run = new TemplateRun(probe, this.requester, this.unit);
       const { status } = await run.response();
@@ -101,6 +108,10 @@ export class Survey {
         reason: 'Each signature has a path here that may not be requested (see --exclude and --allow-writes)',
       });
   }
+}
+
+function severityRankOf({ rules }: SignatureRequest): number {
+  return Math.min(...rules.map(({ signature }) => SEVERITIES.indexOf(signature.check.severity)));
 }
 
 function checksOf(probes: readonly SignatureRequest[]): string[] {

@@ -11,6 +11,8 @@ export const OPTION_LABELS = {
   '--submit': 'Submit to these paths',
   '--allow-writes': 'Allow all writes',
   '--rate': 'Requests a second',
+  '--concurrency': 'Requests at once',
+  '--skip-check': 'Skip these checks',
   '--max-time': 'Time limit (seconds)',
   '--timeout': 'Time-out (seconds)',
   '--depth': 'Crawl depth',

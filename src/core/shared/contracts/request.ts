@@ -25,6 +25,8 @@ export const scanTuningSchema = z.strictObject({
   connect_rate: perSecond.optional(),
   /** Requests a second to all hosts together. */
   global_rate: perSecond.optional(),
+  /** Requests in flight to one host. */
+  concurrency: z.int().min(1).max(1000).optional(),
   /** Seconds for the whole scan. */
   max_time: z.number().positive().max(2_000_000).optional(),
   /** Seconds to wait for one response. */
@@ -47,6 +49,8 @@ export const scanRequestSchema = scanTuningSchema.extend({
   steps: z.array(z.string()).optional(),
   type: z.enum(SCAN_TYPE_IDS).optional(),
   preset: z.string().optional(),
+  /** The ids of checks that are not run. */
+  skip_checks: z.array(z.string().trim().max(200)).max(1000).optional(),
   /** In nmap's `-p` syntax. */
   ports: z.string().optional(),
   scope: z.array(z.string()).optional(),

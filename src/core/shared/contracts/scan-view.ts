@@ -44,6 +44,16 @@ export class ScanView {
     return line && { ...line, text: printable(line.text) };
   }
 
+  /** In round figures, since it is an estimate. */
+  get timeLeft(): string {
+    const { left_ms } = this.progress;
+    if (typeof left_ms !== 'number') return 'estimating';
+    const seconds = 5 * Math.max(1, Math.round(left_ms / 5000));
+    if (seconds < 90) return `about ${seconds} s`;
+    const minutes = Math.round(seconds / 60);
+    return minutes < 90 ? `about ${minutes} min` : `about ${(minutes / 60).toFixed(1)} h`;
+  }
+
   /** A second, over the last few seconds. */
   rateOf(counter: 'requests' | 'connects'): number {
     const since =

@@ -70,6 +70,8 @@ export const progressSchema = z.object({
   requests: z.int(),
   connects: z.int(),
   elapsed_ms: z.int(),
+  /** The time that a running scan is expected to need still. Null while it is too early to say. */
+  left_ms: z.int().nullish(),
   /** `total` grows as a step discovers more work. */
   steps: z.array(z.object({ id: stepIdSchema, done: z.int(), total: z.int() })),
 });

@@ -28,6 +28,7 @@ export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView 
               </ui.TextLink>
             ),
             Elapsed: formatDuration(view.progress.elapsed_ms),
+            'Time left': isLive && view.timeLeft,
             Requests: traffic('requests'),
             'Port connects': view.progress.connects > 0 && traffic('connects'),
           }}

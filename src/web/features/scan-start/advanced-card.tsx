@@ -60,13 +60,23 @@ export function AdvancedCard(): ReactNode {
           <WriteFields />
         </ui.Section>
         <ui.Section title="Rate and bounds">
-          <div className="grid grid-cols-2 items-end gap-3 xl:grid-cols-4">
+          <div className="grid grid-cols-2 items-end gap-3 xl:grid-cols-3">
             {NUMBER_OPTIONS.map(({ name, label, usual }) => (
               <ui.Field key={name} label={label}>
                 <ui.Input name={name} inputMode="decimal" placeholder={String(usual)} />
               </ui.Field>
             ))}
           </div>
+          <ui.Field
+            label={OPTION_LABELS['--skip-check']}
+            hint="Their ids, as findings show them, with spaces between them."
+          >
+            <ui.Input
+              name="skip_checks"
+              placeholder="sql-injection missing-referrer-policy"
+              className="font-mono"
+            />
+          </ui.Field>
           <ui.Checkbox
             name="browser"
             defaultChecked

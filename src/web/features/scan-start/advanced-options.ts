@@ -4,6 +4,7 @@ import { entriesIn } from '../../support/forms.js';
 
 export const NUMBER_OPTIONS = [
   { name: 'rate', label: OPTION_LABELS['--rate'], usual: SCAN_DEFAULTS.rate },
+  { name: 'concurrency', label: OPTION_LABELS['--concurrency'], usual: 'Automatic' },
   { name: 'max_time', label: OPTION_LABELS['--max-time'], usual: 'None' },
   { name: 'timeout', label: OPTION_LABELS['--timeout'], usual: SCAN_DEFAULTS.timeoutSeconds },
   { name: 'depth', label: OPTION_LABELS['--depth'], usual: SCAN_DEFAULTS.depth },
@@ -30,6 +31,7 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     scope: lines('scope'),
     exclude: lines('exclude'),
     headers: lines('headers'),
+    skip_checks: text('skip_checks') ? entriesIn(text('skip_checks'), /[\s,]/) : undefined,
     ports: text('ports') || undefined,
     github_token: text('github_token') || undefined,
     ...writesIn(text),

@@ -19,6 +19,7 @@ import { namesOfSteps } from '../scans/names.js';
 
 const NUMBERS = {
   rate: 'Requests a second',
+  concurrency: 'Requests at once',
   max_time: 'Time limit (seconds)',
   depth: 'Crawl depth',
   max_pages: 'Pages of each site',
@@ -46,6 +47,7 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
       steps: steps.length > 0 ? steps : undefined,
       ports: field('ports').trim() || undefined,
       exclude: entriesIn(field('exclude'), /\s/),
+      skip_checks: entriesIn(field('skip_checks'), /[\s,]/),
       ...writesIn(field),
       browser: field('browser') !== '',
       offline: field('offline') !== '',
@@ -75,6 +77,13 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
         <ui.InputField label="Ports" name="ports" placeholder="22,80,8000-8100" defaultValue={before.ports} />
         <ui.Field label="Exclude" hint="With spaces between them.">
           <ui.Input name="exclude" defaultValue={before.exclude?.join(' ')} />
+        </ui.Field>
+        <ui.Field
+          label="Skip these checks"
+          hint="Their ids, with spaces between them."
+          className="sm:col-span-2"
+        >
+          <ui.Input name="skip_checks" defaultValue={before.skip_checks?.join(' ')} />
         </ui.Field>
         {NUMBER_KEYS.map((key) => (
           <ui.Field key={key} label={NUMBERS[key]}>

@@ -233,7 +233,13 @@ export class HttpClient {
     return { destination, address };
   }
 
-  private async attempt(
+  private attempt(request: HttpRequest, route: Route, options: AttemptOptions): Promise<Attempt> {
+    const place = this.options.pacing.enter(route.address, options.signal ?? this.options.signal);
+    if (!place) return this.sendOnce(request, route, options);
+    return place.then((leave) => this.sendOnce(request, route, options).finally(leave));
+  }
+
+  private async sendOnce(
     request: HttpRequest,
     { destination, address }: Route,
     options: AttemptOptions,

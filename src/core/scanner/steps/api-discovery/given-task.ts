@@ -25,6 +25,7 @@ export const givenTask: Task<GivenDescription> = {
   input: givenSchema,
   checks: [],
   concurrency: { total: 4, perHost: 2 },
+  priority: 'first',
 
   describe({ index, origin }, plan) {
     const source = sourceAt(index, plan);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
-import { idsOf } from '../../engine/check.js';
+import { idsOf, wantedOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { cannotBeAnonymous } from '../../web/probing/as-anonymous.js';
@@ -27,7 +27,7 @@ export const orchestratorsTask: Task<z.infer<typeof inputSchema>> = {
   async run({ origin }, unit) {
     if (cannotBeAnonymous(origin, unit)) return;
     const version = await ask(new URL('/version', origin), undefined, unit);
-    for (const check of ORCHESTRATOR_CHECKS) {
+    for (const check of wantedOf(ORCHESTRATOR_CHECKS, unit)) {
       const isSettled = check.mayBe(version) && (await testAccess(check, origin, unit));
       // Another server in its place says nothing of an earlier finding, and etcd may have only its gRPC side on.
       const isDoubtful =

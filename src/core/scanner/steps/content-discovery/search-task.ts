@@ -45,6 +45,7 @@ export const searchTask: Task<Input> = {
   input: inputSchema,
   checks: ['unlinked-content'],
   concurrency: { total: 4, perHost: 1 },
+  priority: 'last',
 
   describe: (input, plan) => ({
     host: hostOf(input.folder),

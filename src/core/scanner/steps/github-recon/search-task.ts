@@ -33,6 +33,7 @@ export const searchTask: Task<Input> = {
   input: inputSchema,
   checks: idsOf(MENTION_CHECKS),
   concurrency: { total: 1, perHost: 1 },
+  collects: true,
 
   describe: (input) => ({ host: '', place: `GitHub: ${queryOf(input)}` }),
 

@@ -20,6 +20,7 @@ export const fileTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: CODE_CHECKS,
   concurrency: { total: 1, perHost: 1 },
+  collects: true,
 
   describe: ({ name }) => ({ host: '', place: name }),
 

@@ -22,6 +22,7 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: CODE_CHECKS,
   concurrency: { total: 4, perHost: 4 },
+  collects: true,
 
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
 

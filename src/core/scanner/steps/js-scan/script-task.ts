@@ -26,6 +26,7 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
   checks: ALL_CHECKS,
   // Each may hold megabytes, and they are parsed one at a time in any case.
   concurrency: { total: 2, perHost: 2 },
+  collects: true,
   retest: {
     // Every build gives its bundles new names, and some sites answer the old name with a page.
     whyMoved({ responses: [first] }, { isClear, reach }) {

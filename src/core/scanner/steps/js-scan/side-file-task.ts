@@ -35,6 +35,7 @@ export const sideFileTask: Task<SideFile> = {
     },
   },
   concurrency: { total: 2, perHost: 2 },
+  collects: true,
 
   describe: ({ url, kind }) => ({
     host: hostOf(url),

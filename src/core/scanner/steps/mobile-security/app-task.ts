@@ -21,6 +21,7 @@ export const appTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: idsOf([...SETTINGS_CHECKS, ...CONTENT_CHECKS]),
   concurrency: { total: 1, perHost: 1 },
+  collects: true,
 
   describe: ({ app }) => ({ host: '', place: app }),
 

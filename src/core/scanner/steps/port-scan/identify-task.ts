@@ -16,6 +16,7 @@ export const identifyTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: SERVICE_CHECKS,
   concurrency: { total: 128, perHost: 32 },
+  collects: true,
   describe: (endpoint) => ({ host: endpoint.host, place: formatEndpoint(endpoint) }),
 
   async run(endpoint, unit) {

@@ -23,6 +23,7 @@ export const siftTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: SERVICE_CHECKS,
   concurrency: { total: 4, perHost: 1 },
+  collects: true,
   describe: ({ host }) => ({ host, place: host }),
 
   async run({ host, ports }, unit) {

@@ -27,6 +27,7 @@ export const analyseTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: idsOf([...TLS_CHECKS, starttlsMissing]),
   concurrency: { total: 64, perHost: 4 },
+  collects: true,
   describe: (place) => ({ host: place.host, place: formatEndpoint(place) }),
 
   async run({ isGuess, ...place }, unit) {

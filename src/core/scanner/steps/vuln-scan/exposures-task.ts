@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task } from '../../engine/step.js';
-import { signaturesOf } from '../../templates/catalogue.js';
+import { signaturesOf, wantedSignatures } from '../../templates/catalogue.js';
 import { probesOf } from '../../templates/probes.js';
 import { BUILT_IN_SIGNATURES } from '../../templates/signatures/index.js';
 import { Survey } from '../../templates/survey.js';
@@ -17,15 +17,16 @@ export const exposuresTask: Task<z.infer<typeof inputSchema>> = {
   checks: idsOf(BUILT_IN_SIGNATURES),
   retest: { isExposure: true },
   concurrency: { total: 8, perHost: 2 },
-  describe: ({ folder }) => ({ host: hostOf(folder), place: folder }),
+  describe: ({ folder }) => ({ host: hostOf(folder), place: folder, size: BUILT_IN_SIGNATURES.length }),
 
   async run({ folder }, unit) {
-    const signatures = signaturesOf(unit.plan).filter(({ check }) => unit.onlyChecks?.has(check.id) ?? true);
+    const signatures = wantedSignatures(signaturesOf(unit.plan), unit);
     const missing = [...(unit.onlyChecks ?? [])].filter(
       (id) => !signatures.some(({ check }) => check.id === id),
     );
     if (missing.length > 0)
       unit.cover({ status: 'skipped', reason: "The finding's template was not given", checks: missing });
-    if (signatures.length > 0) await new Survey(probesOf(signatures, new URL(folder)), unit).run();
+    if (signatures.length > 0)
+      await new Survey(probesOf(signatures, new URL(folder)), unit, BUILT_IN_SIGNATURES.length).run();
   },
 };

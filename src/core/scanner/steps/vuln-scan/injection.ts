@@ -11,6 +11,7 @@ const timingTask = inputTask({
   step: 'vuln_scan',
   checks: TIMING_CHECKS,
   perHost: PAUSES_AT_ONCE,
+  priority: 'late',
 });
 
 const commandTimingTask = inputTask({
@@ -18,6 +19,7 @@ const commandTimingTask = inputTask({
   step: 'vuln_scan',
   checks: [timedCommandInjection],
   perHost: PAUSES_AT_ONCE,
+  priority: 'late',
 });
 
 const injectionTask = inputTask({

@@ -35,6 +35,8 @@ export const fetchTask: Task<Visit> = {
   input: visitSchema,
   checks: idsOf(PAGE_CHECKS),
   concurrency: { total: 64, perHost: 12 },
+  priority: 'first',
+  collects: true,
 
   describe: ({ url, redirects }) => ({
     host: hostOf(url),

@@ -94,6 +94,7 @@ export const originTask: Task<{ url: string }> = {
   input: z.object({ url: z.string() }),
   checks: [],
   concurrency: { total: 16, perHost: 2 },
+  priority: 'first',
   describe: ({ url }) => ({ host: hostOf(url), place: `${new URL(url).origin}/…` }),
 
   async run({ url: href }, unit) {

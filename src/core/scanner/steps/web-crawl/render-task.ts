@@ -67,6 +67,7 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: ['rendering'],
   concurrency: { total: 2, perHost: 2 },
+  usesBrowser: true,
   describe: ({ url, pageType }) => ({
     host: hostOf(url),
     place: url,

@@ -21,6 +21,7 @@ export const schemeTask: Task<z.infer<typeof inputSchema>> = {
   input: inputSchema,
   checks: [],
   concurrency: { total: 64, perHost: 4 },
+  priority: 'first',
   describe: (site) => ({
     host: site.host,
     place: formatTarget({ ...site, kind: 'url', scheme: null, userinfo: null }),

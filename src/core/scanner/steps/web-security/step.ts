@@ -64,6 +64,7 @@ function pageTask({
     input: urlSchema,
     checks: idsOf([...probes, ...passive, ...ofSession]),
     concurrency: { total: 32, perHost: 6 },
+    priority: 'late',
     describe: ({ url, pageType }) => ({
       host: hostOf(url),
       place: url,
@@ -103,7 +104,7 @@ const foldersTask = pageTask({
   probes: FOLDER_PROBES,
   limit: 25,
 });
-const inputsTask = inputTask({ id: `${step}.inputs`, step, checks: INPUT_CHECKS });
+const inputsTask = inputTask({ id: `${step}.inputs`, step, checks: INPUT_CHECKS, priority: 'late' });
 
 const formTask: Task<RequestTemplate> = {
   id: `${step}.forms`,
@@ -111,6 +112,7 @@ const formTask: Task<RequestTemplate> = {
   input: requestTemplateSchema,
   checks: [csrf.id],
   concurrency: { total: 16, perHost: 2 },
+  priority: 'late',
   retest: { needsAcceptedRequest: true, refresh: refreshTemplate },
   describe: (template) => ({
     host: hostOf(template.url),

@@ -61,6 +61,8 @@ export const domXssTask: Task<{ url: string; pageType?: string }> = {
   checks: [domXss.id],
   hasRoutes: true,
   retest: { needsPage: true, whyInconclusive: failedScriptIn },
+  priority: 'late',
+  usesBrowser: true,
   // With fewer tabs than rendering it follows behind, and so is spared each page's first load.
   concurrency: { total: 2, perHost: 1 },
   describe: ({ url, pageType }) => ({

@@ -1,7 +1,7 @@
 import { hostOf } from '../../../platform/net/host.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
-import type { DiscoveryKind, Lead, Quota, StepContext, Task, Unit } from '../../engine/step.js';
+import type { DiscoveryKind, Lead, Priority, Quota, StepContext, Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, routeOf } from '../../places/route.js';
 import { isProgram, pathShapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';
@@ -17,6 +17,7 @@ import { siteMapOf } from '../site-map/site-map.js';
 import { findRoute } from './find-route.js';
 import { InputProof } from './input-proof.js';
 import { type InputCheck, Probe } from './probe.js';
+import { promiseOf } from './promise.js';
 import { restoringAfter } from './restore.js';
 import { runChecks } from './run-checks.js';
 import { Screening } from './screening.js';
@@ -40,6 +41,7 @@ interface InputTaskOptions {
   step: StepId;
   checks: readonly InputCheck[];
   perHost?: number;
+  priority?: Priority;
   /** Called with the ids of the checks that found something. */
   afterwards?(input: InsertionPoint, found: readonly string[], unit: Unit): void;
 }
@@ -50,6 +52,7 @@ export function inputTask({
   step,
   checks,
   perHost = 8,
+  priority = 'first',
   afterwards,
 }: InputTaskOptions): Task<InsertionPoint> {
   return {
@@ -59,10 +62,12 @@ export function inputTask({
     checks: idsOf(checks),
     hasRoutes: true,
     concurrency: { total: 32, perHost },
+    priority,
     describe: (input) => ({
       host: hostOf(input.operation.url),
       place: placeOf(input),
       identity: identityOf(input),
+      promise: promiseOf(input),
       waitsFor: awaitedBy(input.operation),
     }),
     retest: { provesReach: true, needsAcceptedRequest: true, refresh: refreshInsertionPoint },
@@ -74,14 +79,22 @@ export function inputTask({
         const { response: ordinary } = await probe.baseline();
         const screening = probe.sharesResponses ? new Screening(input, probe, ordinary) : undefined;
         const proof = new InputProof(input, probe);
+        // A form is not left holding a probe's value meanwhile.
+        const defer = (): Promise<void> | undefined => (isWrite(input.operation) ? undefined : unit.defer());
+        let hasDetection = false;
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
           if (await screening?.clears(check, id)) return undefined;
+          if (hasDetection || (await check.showsPromise?.(input, probe)) === false) await defer();
           const detection = await check.run(input, probe);
+          hasDetection ||= detection !== undefined;
           return (
             detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) })
           );
         };
-        return runChecks(checks, unit, run, (check, hasFound) => proof.gapOf(check, hasFound));
+        return runChecks(checks, unit, run, async (check, hasFound) => {
+          await defer();
+          return proof.gapOf(check, hasFound);
+        });
       });
       probe.doubtRefusals(idsOf(checks.filter((check) => !check.isFixedByRefusal)));
       afterwards?.(input, found, unit);

@@ -1,6 +1,6 @@
 import { NetError } from '../../../platform/net/errors.js';
 import { groupBy } from '../../../shared/support/group.js';
-import { type CheckInfo, type Detection, idsOf } from '../../engine/check.js';
+import { type CheckInfo, type Detection, idsOf, wantedOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 
 /** Thrown by a check that could show neither the flaw nor its absence. */
@@ -13,7 +13,7 @@ export async function runChecks<Check extends CheckInfo>(
   run: (check: Check) => Promise<Detection | undefined>,
   gapOf?: (check: Check, hasFound: boolean) => Promise<CoverageNote | undefined>,
 ): Promise<string[]> {
-  const checks = all.filter(({ id }) => unit.onlyChecks?.has(id) ?? true);
+  const checks = wantedOf(all, unit);
   const [completed, found] = [[], []] as [Check[], string[]];
   for (const [index, check] of checks.entries()) {
     try {

@@ -4,17 +4,15 @@ import { CookieStore } from '../../../platform/net/http/cookies.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { WithheldError } from '../../../platform/net/writes/policy.js';
-import { Semaphore } from '../../../shared/support/semaphore.js';
 import type { Unit } from '../../engine/step.js';
+import { isExactly } from '../classifier/compare.js';
 import { pageOf } from '../pages/page.js';
 import { hasCsrfToken, withCsrfTokensOf } from '../requests/csrf-tokens.js';
 import { requestOf } from '../requests/request-of.js';
 import type { RequestTemplate } from '../requests/request-template.js';
+import { TokenTurns } from './token-turns.js';
 
 const TRIES_WITH_A_TOKEN = 3;
-
-// Loading a form may void the token of its last load, so one form of a scan is loaded and sent at a time.
-const tokenTurns = new WeakMap<Unit['gate'], Semaphore>();
 
 interface Sending extends Pick<SendOptions, 'restores' | 'signal' | 'isControl'> {
   /** The unmodified template, when this one is a probe. */
@@ -46,26 +44,38 @@ export async function sendTemplate(
     return follows ? redirectTargetOf(response, unit, { cookies, isControl }) : response;
   };
   if (formOn === null) return send(template);
-  const sendAfresh = async (): Promise<HttpResponse> => {
+  const refreshed = async (stale: RequestTemplate): Promise<RequestTemplate> => {
     const loading = isIsolated ? { isVisit: false, cookies } : { signal };
-    return send(withCsrfTokensOf(pageOf(await unit.http.get(new URL(formOn), loading), unit), template));
+    return withCsrfTokensOf(pageOf(await unit.http.get(new URL(formOn), loading), unit), stale);
   };
-  if (isIsolated) return sendAfresh();
+  if (isIsolated) return send(await refreshed(template));
   if (!hasCsrfToken(template)) return send(template);
 
-  const turns = tokenTurns.get(unit.gate) ?? new Semaphore(1);
-  tokenTurns.set(unit.gate, turns);
-  const release = await turns.acquire(signal ?? unit.signal);
-  try {
+  const sendAfresh = async (): Promise<HttpResponse> => {
     for (let tries = 1; ; tries++) {
       const { signIns } = unit.http;
-      const response = await sendAfresh();
+      const response = await send(await refreshed(template));
       // A token dies with its session, so a renewal in between has voided this one.
       if (unit.http.signIns === signIns || tries === TRIES_WITH_A_TOKEN) return response;
     }
-  } finally {
-    release();
-  }
+  };
+  /** Sends the unchanged form with the newest token, and then with one from before that load and that use. */
+  const doTokensLast = async (): Promise<boolean | undefined> => {
+    const control = async (ready: RequestTemplate): Promise<HttpResponse> => {
+      const options = { cookies: { store: new CookieStore(), isIsolated }, isControl: true };
+      const response = await unit.http.send({ ...requestOf(ready), original: unchanged }, options);
+      return redirectTargetOf(response, unit, options);
+    };
+    const older = await refreshed(original);
+    const accepted = await control(await refreshed(original));
+    return accepted.status < 400 ? isExactly(accepted, await control(older), '') : undefined;
+  };
+  const mayExperiment = !restores && !unit.onlyChecks;
+  return TokenTurns.of(template, unit).take(original, sendAfresh, {
+    unit,
+    signal,
+    doTokensLast: mayExperiment ? doTokensLast : undefined,
+  });
 }
 
 /** Whether a URL is in scope and only reads, so that a check may ask for it on the way. */

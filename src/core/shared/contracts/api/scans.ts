@@ -53,6 +53,8 @@ export const scanPreviewSchema = z.object({
   /** Only their names. */
   headers: z.array(z.string()),
   rate: z.number().nullable(),
+  concurrency: z.int().nullable(),
+  skip_checks: z.array(z.string()),
   max_time: z.number().nullable(),
   depth: z.int(),
   forms: z.boolean(),

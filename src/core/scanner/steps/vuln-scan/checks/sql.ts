@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { CheckInfo } from '../../../engine/check.js';
+import { isExactly } from '../../../web/classifier/compare.js';
 import { isMadeUp } from '../../../web/pages/marker.js';
 import {
   type InputCheck,
@@ -80,15 +81,25 @@ export const sqlInjection: InputCheck = {
   needsRecord: true,
   triesRejectingInput: () => true,
 
+  async showsPromise(input, probe) {
+    if (probe.isRejecting && input.in === 'path') return false;
+    const { response } = await sendQuotes(input, probe);
+    return !isExactly(response, (await probe.baseline()).response, input.value);
+  },
+
   async run(input, probe) {
     if (probe.isRejecting && input.in === 'path' && !(await takesCondition(input, probe))) return undefined;
-    const [baseline, broken] = [await probe.baseline(), await probe.send(`${input.value}'"`)];
+    const [baseline, broken] = [await probe.baseline(), await sendQuotes(input, probe)];
     const hasNewError = SYNTAX_ERROR.test(broken.text) && !SYNTAX_ERROR.test(baseline.text);
     const proof =
       (hasNewError ? await byError(input, probe) : undefined) ?? (await byConditions(input, broken, probe));
     return proof && probe.found(proof);
   },
 };
+
+function sendQuotes({ value }: InsertionPoint, probe: Probe): Promise<ProbeResponse> {
+  return probe.once('quotes', () => probe.send(`${value}'"`));
+}
 
 /** If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with. */
 function contextsOf(input: InsertionPoint, showsBreak: boolean): Context[] {

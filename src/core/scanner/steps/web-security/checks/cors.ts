@@ -1,5 +1,6 @@
 import { type HttpResponse, headerValue } from '../../../../platform/net/http-message.js';
 import type { Confidence } from '../../../../shared/contracts/finding.js';
+import { skipsCheck } from '../../../engine/plan.js';
 import type { Unit } from '../../../engine/step.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import { newForeignHost } from '../foreign-origin.js';
@@ -10,7 +11,8 @@ import { findPrivateResponse } from '../private-response.js';
 const SANDBOXED = 'null';
 
 /** Fetches a page with `Origin: null`, which doubles as the first CORS probe. If that is refused, fetches it without. */
-export async function fetchFromSandbox(url: URL, { http }: Unit): Promise<HttpResponse> {
+export async function fetchFromSandbox(url: URL, { http, plan }: Unit): Promise<HttpResponse> {
+  if (skipsCheck(plan, permissiveCors.id)) return http.get(url);
   const response = await http.send({ url, headers: { origin: SANDBOXED } });
   return response.status >= 400 && response.status !== 404 && !isAllowed(response) ? http.get(url) : response;
 }
