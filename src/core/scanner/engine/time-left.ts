@@ -6,7 +6,8 @@ const WARM_UP_MS = 2000;
 const RATE_WINDOW_MS = 10_000;
 /** A crawl grows fast while it finds this share of its pages within this time. */
 const GROWTH = { share: 0.1, withinMs: 2000 };
-/** For a task of which no unit has ended. */
+/** Until this share of a task is done, its cost is partly assumed: one request for each word of a list. */
+const TRUSTED_SHARE = 0.05;
 const ASSUMED_REQUESTS_OF_A_UNIT = 8;
 const SMOOTHING_MS = 2000;
 
@@ -114,10 +115,12 @@ export class TimeLeft {
 
     let [requests, slowestMs] = [0, 0];
     for (const [cost, work] of left) {
-      const { progress, units } = cost;
-      const assumed = cost.done > 0 ? 0 : Math.max(1, (ASSUMED_REQUESTS_OF_A_UNIT * units) / cost.work);
-      requests += work * Math.max(assumed, progress > 0 ? cost.sent / progress : 0);
+      // The first requests of a long unit, such as those that calibrate it, say little about the rest.
+      const weight = Math.max(0, TRUSTED_SHARE * cost.work - cost.done);
+      const assumed = cost.work > cost.units ? 1 : ASSUMED_REQUESTS_OF_A_UNIT;
+      const progress = cost.progress + weight;
       if (progress === 0) continue;
+      requests += (work * (cost.sent + assumed * weight)) / progress;
       const atOnce = Math.max(1, Math.min(cost.mostRunning, Math.max(cost.running, work)));
       slowestMs = Math.max(slowestMs, (work * cost.busyMs) / progress / atOnce);
     }

@@ -51,7 +51,7 @@ export function inputTask({
   id,
   step,
   checks,
-  perHost = 8,
+  perHost = 12,
   priority = 'first',
   afterwards,
 }: InputTaskOptions): Task<InsertionPoint> {
@@ -81,17 +81,19 @@ export function inputTask({
         const proof = new InputProof(input, probe);
         // A form is not left holding a probe's value meanwhile.
         const defer = (): Promise<void> | undefined => (isWrite(input.operation) ? undefined : unit.defer());
-        let hasDetection = false;
+        const suits = (check: InputCheck): boolean => check.suits?.(input) ?? false;
+        const inOrder = checks.toSorted((a, b) => Number(suits(b)) - Number(suits(a)));
+        let isBestDone = false;
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
           if (await screening?.clears(check, id)) return undefined;
-          if (hasDetection || (await check.showsPromise?.(input, probe)) === false) await defer();
+          if (isBestDone || (await check.showsPromise?.(input, probe)) === false) await defer();
           const detection = await check.run(input, probe);
-          hasDetection ||= detection !== undefined;
+          isBestDone ||= detection !== undefined || suits(check);
           return (
             detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) })
           );
         };
-        return runChecks(checks, unit, run, async (check, hasFound) => {
+        return runChecks(inOrder, unit, run, async (check, hasFound) => {
           await defer();
           return proof.gapOf(check, hasFound);
         });

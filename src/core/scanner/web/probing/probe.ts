@@ -26,6 +26,8 @@ export interface InputCheck extends CheckInfo {
   triesFailingRequest?(input: InsertionPoint): boolean;
   /** Whether it is worth running although a made-up value is rejected, since the flaw may be in the lookup itself. */
   triesRejectingInput?(input: InsertionPoint): boolean;
+  /** Whether the input looks made for this flaw, so that the check runs before the others. */
+  suits?(input: InsertionPoint): boolean;
   /** Sends its first probe. Where that shows no effect, other inputs are tested before this one goes on. */
   showsPromise?(input: InsertionPoint, probe: Probe): Promise<boolean>;
   run(input: InsertionPoint, probe: Probe): Promise<Detection | undefined>;

@@ -22,6 +22,7 @@ export const pathTraversal: InputCheck = {
   severity: 'high',
   cwe: [22],
   isFixedByRefusal: true,
+  suits: seemsAFile,
   // The ordinary value may name a file that does not exist.
   triesFailingRequest: (input) => input.in !== 'path' && !/^\d*$/.test(input.value) && seemsAFile(input),
   triesRejectingInput: seemsAFile,
