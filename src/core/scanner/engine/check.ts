@@ -2,9 +2,7 @@ import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Confidence, Evidence, ReportedFlaw, Severity } from '../../shared/contracts/finding.js';
 import type { CheckGuidance } from '../fixes/guidance.js';
 import type { InputControl } from './control.js';
-import { skipsCheck } from './plan.js';
 import type { CheckRetestRules } from './retest-rules.js';
-import type { Unit } from './step.js';
 
 /** One kind of flaw. */
 export interface CheckInfo extends CheckGuidance {
@@ -51,13 +49,6 @@ export interface Detection {
 
 export function applicable<Subject>(checks: readonly Check<Subject>[], subject: Subject): Check<Subject>[] {
   return checks.filter((check) => check.appliesTo?.(subject) ?? true);
-}
-
-/** The checks that a unit is to run: in a retest only its own, and in a scan all that the user has not skipped. */
-export function wantedOf<Item extends { id: string }>(checks: readonly Item[], unit: Unit): Item[] {
-  const skipped = idsOf(checks).filter((id) => skipsCheck(unit.plan, id));
-  if (skipped.length > 0 && !unit.onlyChecks) unit.cover({ status: 'skipped', checks: skipped });
-  return checks.filter(({ id }) => unit.onlyChecks?.has(id) ?? !skipped.includes(id));
 }
 
 export function idsOf(checks: readonly { id: string }[]): string[] {

@@ -2,6 +2,9 @@ import type { Severity } from '../../shared/contracts/finding.js';
 import type { Software } from './software.js';
 import { compareReleases, compareVersions, parseVersion, type Version } from './versions.js';
 
+/** The check that stands for every advisory. A finding's own check is its advisory's id. */
+export const KNOWN_VULNERABILITIES = 'known-vulnerabilities';
+
 export const WINDOWS = 'microsoft:windows';
 
 /** The versions within every bound that is given. */

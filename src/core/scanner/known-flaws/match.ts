@@ -4,12 +4,12 @@ import type { Evidence } from '../../shared/contracts/finding.js';
 import type { Detection } from '../engine/check.js';
 import { skipsCheck } from '../engine/plan.js';
 import type { Unit } from '../engine/step.js';
-import { describeRange, holds, matchOf } from '../intel/advisory.js';
+import { describeRange, holds, KNOWN_VULNERABILITIES, matchOf } from '../intel/advisory.js';
 import { type EndOfLife, endOfLifeOf } from '../intel/end-of-life.js';
 import type { ProductData } from '../intel/knowledge.js';
 import { hasWholeVersion, type Software } from '../intel/software.js';
 import { describeEnd, END_OF_LIFE, endOfLife } from './checks/end-of-life.js';
-import { KNOWN_VULNERABILITIES, knownVulnerability } from './checks/known-vulnerability.js';
+import { knownVulnerability } from './checks/known-vulnerability.js';
 
 const ONLY_STARTER =
   'Versions are matched only against a small starter set of advisories. "parapet feeds update" fetches the rest.';

@@ -15,7 +15,7 @@ import type { Verdict } from '../engine/retest-rules.js';
 import type { ScanContext } from '../engine/running-unit.js';
 import type { Retester } from '../engine/services.js';
 import type { Step, Task } from '../engine/step.js';
-import { KNOWN_VULNERABILITIES } from '../known-flaws/checks/known-vulnerability.js';
+import { KNOWN_VULNERABILITIES } from '../intel/advisory.js';
 import { siteOf } from '../places/location.js';
 import type { EarlierFinding, Reproduction } from './earlier-finding.js';
 import { onOrigin } from './relocate.js';
@@ -151,7 +151,6 @@ export class Retests implements Retester {
 
   private readonly checkOf = (id: string): Partial<CheckInfo> | undefined => this.registry.checks.get(id);
 
-  /** The check of an advisory's finding is the advisory's own id. */
   private isSkipped({ check, reproductions: [{ task }] }: EarlierFinding): boolean {
     const { plan } = this.scan;
     if (skipsCheck(plan, check)) return true;

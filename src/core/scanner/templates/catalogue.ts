@@ -1,6 +1,6 @@
-import { wantedOf } from '../engine/check.js';
 import type { Plan } from '../engine/plan.js';
 import type { Unit } from '../engine/step.js';
+import { wantedOf } from '../engine/wanted-checks.js';
 import { readTemplates, type TemplateSet } from './read-templates.js';
 import { type Signature, signatureOf } from './signature.js';
 import { BUILT_IN_SIGNATURES } from './signatures/index.js';

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
-import { idsOf, wantedOf } from '../../engine/check.js';
+import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
+import { wantedOf } from '../../engine/wanted-checks.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
 import { cannotBeAnonymous } from '../../web/probing/as-anonymous.js';
 import { Requester } from '../../web/probing/requester.js';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { destinationOf, hostOf } from '../../../platform/net/host.js';
 import type { StepContext, Task } from '../../engine/step.js';
+import { KNOWN_VULNERABILITIES } from '../../intel/advisory.js';
 import { library } from '../../intel/software.js';
-import { KNOWN_VULNERABILITIES } from '../../known-flaws/checks/known-vulnerability.js';
 import { reportKnownFlaws } from '../../known-flaws/match.js';
 import { type LinkedLibrary, libraryAt } from '../../technologies/library-urls.js';
 import { type Page, pageOf } from '../../web/pages/page.js';

@@ -1,6 +1,6 @@
 import { idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
-import { KNOWN_VULNERABILITIES } from '../../known-flaws/checks/known-vulnerability.js';
+import { KNOWN_VULNERABILITIES } from '../../intel/advisory.js';
 import { analyse } from './analyse.js';
 import { exposedSourceMap, SCRIPT_CHECKS } from './checks/registry.js';
 import { matchLibraries } from './match-libraries.js';

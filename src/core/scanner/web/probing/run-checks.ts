@@ -1,7 +1,8 @@
 import { NetError } from '../../../platform/net/errors.js';
 import { groupBy } from '../../../shared/support/group.js';
-import { type CheckInfo, type Detection, idsOf, wantedOf } from '../../engine/check.js';
+import { type CheckInfo, type Detection, idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
+import { wantedOf } from '../../engine/wanted-checks.js';
 
 /** Thrown by a check that could show neither the flaw nor its absence. */
 export class Inconclusive extends Error {}

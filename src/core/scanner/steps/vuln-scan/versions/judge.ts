@@ -1,7 +1,7 @@
 import type { Unit } from '../../../engine/step.js';
+import { KNOWN_VULNERABILITIES } from '../../../intel/advisory.js';
 import { hasWholeVersion, type Software } from '../../../intel/software.js';
 import { END_OF_LIFE } from '../../../known-flaws/checks/end-of-life.js';
-import { KNOWN_VULNERABILITIES } from '../../../known-flaws/checks/known-vulnerability.js';
 import { concerns, reportKnownFlaws, type Shown } from '../../../known-flaws/match.js';
 
 export const VERSION_CHECKS = [KNOWN_VULNERABILITIES, END_OF_LIFE];
