@@ -179,6 +179,16 @@ describe.skipIf(lacksPoppler)('PDF', () => {
     expect(Math.max(...edges('yMax'))).toBeLessThan(815);
   });
 
+  test('words read back whole after more different ones than are kept laid out', async () => {
+    const words = Array.from({ length: 1500 }, (_, index) => `${'w'.repeat(36)}${1000 + index}`);
+    const commands = Array.from({ length: 10 }, (_, index) =>
+      words.slice(150 * index, 150 * index + 150).join(' '),
+    );
+    const changes = commands.map((command) => ({ evidence: { summary: '', exchanges: [], command } }));
+    const text = await textOfPdf(await rendered(withFindings(demo, changes), 'pdf'), '-raw');
+    expect(text.match(/w{36}\d+/g)?.sort()).toEqual(words);
+  });
+
   test('a long report lacks no finding, and its contents name the right pages', async () => {
     const report = withManyFindings(demo, 200);
     const pages = (await textOfPdf(await rendered(report, 'pdf'), '-raw')).split('\f').slice(0, -1);

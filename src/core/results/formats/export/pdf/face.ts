@@ -1,4 +1,5 @@
 import type { Font, Glyph, GlyphPosition } from 'fontkit';
+import { memoized } from '../../../../shared/support/memo.js';
 
 /** Starts a text that is to be shaped from right to left. A document's own text never holds it. */
 export const RIGHT_TO_LEFT = '\u200f';
@@ -14,12 +15,21 @@ const BLANKS_FOR_ALEFS = new Map([
   [0x625, 0x202d],
 ]);
 
+const MAX_MEASURED = 20_000;
+
 type Placed = [glyph: Pick<Glyph, 'id' | 'codePoints' | 'advanceWidth'>, position: GlyphPosition];
 
 /** One font file. */
 export class Face {
   /** Of single characters, and of texts that needed shaping. */
-  readonly #advances = new Map<string, number>();
+  readonly #advanceOf = memoized(
+    (text) => this.#place(text).reduce((width, [, { xAdvance }]) => width + xAdvance, 0),
+    MAX_MEASURED,
+  );
+  readonly #glyphOf = memoized(
+    (character) => this.font.glyphForCodePoint(character.codePointAt(0) ?? 0),
+    MAX_MEASURED,
+  );
 
   constructor(
     readonly name: string,
@@ -59,20 +69,11 @@ export class Face {
     });
   }
 
-  #advanceOf(text: string): number {
-    let advance = this.#advances.get(text);
-    if (advance === undefined) {
-      advance = this.#place(text).reduce((width, [, { xAdvance }]) => width + xAdvance, 0);
-      this.#advances.set(text, advance);
-    }
-    return advance;
-  }
-
   /** From left to right. */
   #place(text: string): Placed[] {
     if (!NEEDS_SHAPING.test(text)) {
       return [...text].map((character) => {
-        const glyph = this.font.glyphForCodePoint(character.codePointAt(0) ?? 0);
+        const glyph = this.#glyphOf(character);
         return [glyph, advancing(glyph.advanceWidth)];
       });
     }

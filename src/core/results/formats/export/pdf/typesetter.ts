@@ -13,6 +13,7 @@ const RIGHT_TO_LEFT_SCRIPTS = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const REORDERED_SCRIPTS = /[\p{Script=Devanagari}\p{Script=Thai}]/u;
 const VARIATION_SELECTORS = /[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]/gu;
 const NO_GLYPH = '\ufffd';
+const MAX_KEPT_CHARACTERS = 50_000;
 
 export interface TextStyle {
   family: Family;
@@ -40,6 +41,8 @@ export class Typesetter {
   readonly #fonts: Fonts;
   /** The name of each font in the pages' resources. */
   readonly #fontIds = new Map<Face, string | undefined>();
+  readonly #keptWords = new Set<string>();
+  #keptCharacters = 0;
 
   constructor(readonly pdf: PDFKit.PDFDocument) {
     this.#fonts = new Fonts(pdf);
@@ -75,7 +78,7 @@ export class Typesetter {
 
       this.pdf.font(face.name, style.size).fillColor(style.colour);
       // With features, PDFKit shapes the run whole instead of word by word from the left.
-      const features = isRightToLeft ? [] : undefined;
+      const features = isRightToLeft || !this.#mayKeepWordsOf(drawn) ? [] : undefined;
       const paint = (): void => {
         this.pdf.text(drawn, x, baseline, { lineBreak: false, baseline: 'alphabetic', features });
         // A font's first use adds it to the page's resources.
@@ -85,6 +88,17 @@ export class Typesetter {
       else paint();
       x += face.widthOf(drawn) * style.size;
     }
+  }
+
+  /** PDFKit keeps each word that it lays out by itself, at 200 bytes a letter. That is fast, but ids and URLs never end. */
+  #mayKeepWordsOf(text: string): boolean {
+    const fresh = text.split(' ').filter((word) => !this.#keptWords.has(word));
+    if (this.#keptCharacters > MAX_KEPT_CHARACTERS) return fresh.length === 0;
+    for (const word of fresh) {
+      this.#keptWords.add(word);
+      this.#keptCharacters += word.length;
+    }
+    return true;
   }
 
   /**
