@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 
 const LARGE_BYTES = 160 * 1024 * 1024;
 /** Above what most imports ever take, since a tight heap slows them. */
-const LARGE_IMPORT_BYTES = 280 * 1024 * 1024;
+const LARGE_IMPORT_BYTES = 335 * 1024 * 1024;
 const CHECK_EVERY_MS = 100;
 
 /**

@@ -8,7 +8,7 @@ import { scratchFolder } from '../support/resources.js';
 const [FEW, MANY] = [10_000, 100_000];
 
 /** One for each way of reading a file. */
-const WRITERS: Record<string, (count: number) => string> = {
+export const WRITERS: Record<string, (count: number) => string> = {
   'Nessus XML': (count) => nessusXml(manyFlaws(count)),
   'Nessus CSV': (count) => nessusCsv(manyFlaws(count)),
   nuclei: (count) => nucleiLines(manyFlaws(count)),

@@ -7,6 +7,7 @@ import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
 import { benchApplications } from './applications.js';
 import { benchBrowser } from './browser.js';
+import { benchBulk } from './bulk.js';
 import { benchPaths } from './content-discovery.js';
 import { dashboardRatios } from './dashboard.js';
 import { dnsContests } from './dns.js';
@@ -96,6 +97,7 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
   process: benchProcess,
   dns: benchDns,
   import: benchImports,
+  bulk: benchBulk,
   server: () => benchRatios(serverRatios(), 'p95'),
   estate: () => benchRatios(estateRatios(), 'p95'),
   workers: () => benchRatios(workerRatios(), 'once'),

@@ -1,4 +1,5 @@
 import type { Severity } from './contracts/finding.js';
+import { memoized } from './support/memo.js';
 
 export interface Rating {
   score: string;
@@ -87,9 +88,15 @@ export function scoreOf(text: string): number | null {
   return score <= 10 ? Math.round(score * 10) / 10 : null;
 }
 
+/** A report repeats a few vectors thousands of times. */
+const knownVectorOf = memoized(vectorOf);
+
 /** The first rating that has a score, or else a vector. A score never goes with another rating's vector. */
 export function bestRating(ratings: readonly Rating[]): { score: number | null; vector: string | null } {
-  const read = ratings.map(({ score, vector }) => ({ score: scoreOf(score), vector: vectorOf(vector) }));
+  const read = ratings.map(({ score, vector }) => ({
+    score: scoreOf(score),
+    vector: vector === '' ? null : knownVectorOf(vector),
+  }));
   const best = read.find(({ score }) => score !== null) ?? read.find(({ vector }) => vector !== null);
   return best ?? { score: null, vector: null };
 }

@@ -76,7 +76,7 @@ test.for(['SIGKILL', 'SIGINT'] as const)(
     const running = cli.run(['import', '-'], { input });
     let told = '';
     running.stderr.on('data', (text) => (told += text));
-    input.write(nucleiLines(manyFlaws(signal === 'SIGKILL' ? 10_500 : 1500)));
+    input.write(nucleiLines(manyFlaws(signal === 'SIGKILL' ? 10_500 : 2500)));
     await waitFor('progress', async () =>
       signal === 'SIGKILL' ? told.includes('[progress] 10,000 records') : (await rows()).length,
     );

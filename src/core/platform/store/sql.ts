@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
 import { clockMs } from './clock.js';
@@ -46,5 +46,5 @@ export function storable<Text extends string | null>(text: Text): Text {
 
 /** A short key for a row. PostgreSQL cannot index text as long as a URL may be. */
 export function keyOf(...parts: readonly (string | number | null)[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest().toString('base64url', 0, 16);
+  return hash('sha256', JSON.stringify(parts), 'buffer').toString('base64url', 0, 16);
 }

@@ -12,19 +12,24 @@ import {
   type SqliteStatement,
 } from 'kysely';
 import { messageOf, ParapetError } from '../../shared/support/errors.js';
+import { memoized } from '../../shared/support/memo.js';
 
 // With less than `full`, a power cut could take back what was acknowledged.
 const SETTINGS = 'pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on';
 const MAX_WAIT_MS = 60_000;
 const MAX_PAUSE_MS = 25;
 const MIN_FREE_BLOCKS = 16;
+/** A statement for hundreds of rows takes as long to prepare as to run, and a large job repeats a few of them. */
+const MIN_KEPT_LENGTH = 1500;
+const MAX_KEPT = 24;
 
 /** The part of `node:sqlite` that is used here. */
 interface NativeDatabase {
   exec(sql: string): void;
   close(): void;
   prepare(sql: string): {
-    columns(): unknown[];
+    columns(): { name: string }[];
+    setReturnArrays(isOn: boolean): void;
     all(...parameters: unknown[]): unknown[];
     run(...parameters: unknown[]): { changes: number | bigint; lastInsertRowid: number | bigint };
     iterate(...parameters: unknown[]): IterableIterator<unknown>;
@@ -149,17 +154,32 @@ function adapt(database: NativeDatabase, file: string): SqliteDatabase {
       throw explain(error, file);
     }
   };
+  const prepare = (sql: string): SqliteStatement => {
+    const statement = database.prepare(sql);
+    const names = statement.columns().map(({ name }) => name);
+    // The driver's own objects are dictionaries, which take twice as long to make and to read.
+    statement.setReturnArrays(true);
+    const rowOf = (values: unknown): Record<string, unknown> => {
+      const row: Record<string, unknown> = {};
+      for (let index = 0; index < names.length; index++)
+        row[names[index] as string] = (values as unknown[])[index];
+      return row;
+    };
+    return {
+      reader: names.length > 0,
+      all: (parameters) => explained(() => statement.all(...parameters).map(rowOf)),
+      run: (parameters) => explained(() => statement.run(...parameters)),
+      iterate: (parameters) =>
+        statement
+          .all(...parameters)
+          .map(rowOf)
+          .values(),
+    };
+  };
+  const kept = memoized(prepare, MAX_KEPT);
   return {
     close: () => database.close(),
-    prepare(sql: string): SqliteStatement {
-      const statement = database.prepare(sql);
-      return {
-        reader: statement.columns().length > 0,
-        all: (parameters) => explained(() => statement.all(...parameters)),
-        run: (parameters) => explained(() => statement.run(...parameters)),
-        iterate: (parameters) => statement.iterate(...parameters),
-      };
-    },
+    prepare: (sql) => (sql.length < MIN_KEPT_LENGTH ? prepare : kept)(sql),
   };
 }
 

@@ -30,7 +30,21 @@ export interface Shown {
   reason?: string;
 }
 
-type Row = FindingRow & {
+const SHOWN_COLUMNS = [
+  ...([
+    'findings.id',
+    'project_id',
+    'host',
+    'asset',
+    'location',
+    'chosen_rank',
+    'severity_reason',
+    'status',
+  ] as const),
+  ...(['verified', 'status_reason', 'accepted_until', 'assignee', 'first_seen_at', 'opened_at'] as const),
+];
+
+type Row = Pick<FindingRow, 'id' | Exclude<(typeof SHOWN_COLUMNS)[number], 'findings.id'>> & {
   sighting_id: string;
   flaw: string;
   change: FindingChange;
@@ -47,7 +61,7 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
     const rows = await db
       .selectFrom('sightings')
       .innerJoin('findings', 'findings.id', 'sightings.finding_id')
-      .selectAll('findings')
+      .select(SHOWN_COLUMNS)
       .select(['sightings.id as sighting_id', 'flaw', 'change', 'source', 'seen_at'])
       .where('sightings.id', 'in', sightingIds)
       .execute();
@@ -76,7 +90,8 @@ export function mostUrgentFirst(a: Finding, b: Finding): number {
     threatRankOf(a.threat) - threatRankOf(b.threat) ||
     Number(mayBePatched(a)) - Number(mayBePatched(b)) ||
     compareNaturally(a.location, b.location) ||
-    compareNaturally(`${a.check} ${a.parameter}`, `${b.check} ${b.parameter}`)
+    compareNaturally(`${a.check} ${a.parameter}`, `${b.check} ${b.parameter}`) ||
+    (a.fingerprint < b.fingerprint ? -1 : 1)
   );
 }
 
@@ -177,6 +192,7 @@ function findingOf(row: Row, flaw: ReportedFlaw, reason: string | undefined, aro
   };
 }
 
+const NO_ITEMS = '\0[]';
 const OFTEN_ALIKE = [
   ...(['check', 'title', 'description', 'remediation', 'change', 'status', 'location'] as const),
   ...(['first_seen_at', 'last_seen_at', 'due_at', 'cvss_vector'] as const),
@@ -188,7 +204,7 @@ function sharer(): (finding: Finding) => Finding {
   const known = new Map<unknown, unknown>();
   const share = <Field extends keyof Finding>(finding: Finding, field: Field): void => {
     const value = finding[field];
-    const key = Array.isArray(value) ? `\0${JSON.stringify(value)}` : value;
+    const key = Array.isArray(value) ? (value.length === 0 ? NO_ITEMS : `\0${JSON.stringify(value)}`) : value;
     if (known.has(key)) finding[field] = known.get(key) as Finding[Field];
     // Clearing the map now and then keeps unique values from filling it.
     else if (known.set(key, value).size > MAX_REMEMBERED) known.clear();

@@ -9,6 +9,8 @@ type NewHistoryEntry = Omit<HistoryEntry, 'note' | 'scan_id'> &
   Partial<HistoryEntry> & {
     /** The findings have just been created. */
     isFirst?: boolean;
+    /** They are not in the inventory, so nobody is told. */
+    isHidden?: boolean;
   };
 
 const EVENT_OF: Partial<Record<HistoryEntry['field'], EventType>> = {
@@ -33,11 +35,19 @@ export async function addHistory(
   };
   const type = entry.isFirst ? 'finding.created' : EVENT_OF[entry.field];
   await inChunks(findingIds, async (ids) => {
+    const values = Object.entries(row).map(([column, value]) => sql.val(value).as(column));
     await trx
       .insertInto('finding_history')
-      .values(ids.map((id) => ({ ...row, finding_id: id })))
+      .columns(['finding_id', ...(Object.keys(row) as (keyof typeof row)[])])
+      .expression(
+        trx
+          .selectFrom('findings')
+          .select(['findings.id', ...values])
+          .where('findings.id', 'in', ids),
+      )
       .execute();
-    if (type) await resultListeners().historyAdded(trx, sql`findings.id in (${sql.join(ids)})`, type, row);
+    if (type && !entry.isHidden)
+      await resultListeners().historyAdded(trx, sql`findings.id in (${sql.join(ids)})`, type, row);
   });
 }
 

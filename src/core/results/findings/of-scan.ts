@@ -21,7 +21,8 @@ export async function findingsOfScan(
 ): Promise<Finding[]> {
   const isWanted = onlyId === undefined ? sql<boolean>`1 = 1` : sql<boolean>`finding_id = ${onlyId}`;
   const sightings = db.selectFrom('sightings').where('scan_id', '=', scan.id).where(isWanted);
-  const seen = await sightings.select('id as sightingId').execute();
+  // The findings of one batch have neighbouring ids, and their rows share pages.
+  const seen = await sightings.select('id as sightingId').orderBy('finding_id').execute();
   const absences = await db
     .selectFrom('absences')
     .select(['change', 'reason'])

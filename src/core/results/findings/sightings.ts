@@ -80,26 +80,17 @@ export async function recordPlaces(trx: Database, places: readonly SightingPlace
     trx
       .insertInto('sighting_places')
       .values(
-        chunk.map(
-          ({
-            sighting_id,
-            place,
-            task = null,
-            input = null,
-            identity = null,
-            shut_status = null,
-            control = null,
-          }) => ({
-            sighting_id,
-            key: keyOf(place),
-            place: storable(place),
-            task,
-            input,
-            identity: storable(identity),
-            shut_status,
-            control,
-          }),
-        ),
+        // Columns that no row sets are left out of the statement.
+        chunk.map(({ sighting_id, place, task, input, identity, shut_status, control }) => ({
+          sighting_id,
+          key: keyOf(place),
+          place: storable(place),
+          task,
+          input,
+          identity: identity && storable(identity),
+          shut_status,
+          control,
+        })),
       )
       .onConflict((conflict) => conflict.doNothing())
       .execute(),
@@ -167,34 +158,37 @@ async function identify(
   if (seen.mode === 'live') await resultListeners().hostsSeen(trx, seen, hosts);
   const assetOf = await assetsOfFindings(trx, rows);
   for (const row of rows) row.assignee = assetOf(row)?.owner ?? null;
-  const created = await trx
+  const inserted = await trx
     .insertInto('findings')
     .values(rows)
     .onConflict((conflict) => conflict.columns(['project_id', 'fingerprint']).doNothing())
-    .returning(['id', 'assignee'])
+    .returning('id')
     .execute();
+  const createdIds = new Set(inserted.map(({ id }) => id));
+  const created = rows.filter(({ id }) => createdIds.has(id));
   await noteOpening(trx, seen, created, null);
   await noteOwners(trx, seen, created);
 
-  const createdIds = new Set(created.map(({ id }) => id));
+  const recorded = new Map<string, Recorded>(
+    created.map(({ id, fingerprint }) => [fingerprint, { findingId: id, change: 'new' }]),
+  );
+  const known = rows
+    .map(({ fingerprint }) => fingerprint)
+    .filter((fingerprint) => !recorded.has(fingerprint));
+  if (known.length === 0) return recorded;
   const stored = await trx
     .selectFrom('findings')
     .select((eb) => ['id', 'fingerprint', 'status', eb.parens(IN_INVENTORY).as('isListed')])
     .where('project_id', '=', seen.projectId)
-    .where(
-      'fingerprint',
-      'in',
-      sightings.map(({ flaw }) => flaw.fingerprint),
-    )
+    .where('fingerprint', 'in', known)
     .execute();
-  return new Map(
-    stored.map(({ id, fingerprint, status, isListed }) => {
-      // One preview may be compared with another, although the inventory knows of neither.
-      const isNew = createdIds.has(id) || (!isListed && seen.mode !== 'ephemeral');
-      const change = isNew ? 'new' : status === 'resolved' ? 'reopened' : 'unchanged';
-      return [fingerprint, { findingId: id, change }];
-    }),
-  );
+  for (const { id, fingerprint, status, isListed } of stored) {
+    // One preview may be compared with another, although the inventory knows of neither.
+    const isNew = !isListed && seen.mode !== 'ephemeral';
+    const change = isNew ? 'new' : status === 'resolved' ? 'reopened' : 'unchanged';
+    recorded.set(fingerprint, { findingId: id, change });
+  }
+  return recorded;
 }
 
 function newFinding(
@@ -203,7 +197,7 @@ function newFinding(
   seen: Seen,
   threats: Threats,
   topics: number,
-): FindingRow {
+): Omit<FindingRow, 'chosen_rank' | 'severity_reason' | 'status_reason' | 'accepted_until'> {
   return {
     id,
     project_id: seen.projectId,
@@ -219,12 +213,8 @@ function newFinding(
     threat_rank: threatRankOf(threats(flaw.cve)),
     topics,
     reported_rank: SEVERITIES.indexOf(flaw.severity),
-    chosen_rank: null,
-    severity_reason: null,
     status: 'open',
     verified: 0,
-    status_reason: null,
-    accepted_until: null,
     assignee: null,
     first_seen_at: seen.at,
     opened_at: seen.at,
@@ -259,5 +249,6 @@ function noteOpening(
     note,
     scan_id: scanId,
     isFirst: note === null,
+    isHidden: note === null && seen.mode !== 'live',
   });
 }

@@ -3,8 +3,13 @@ import { detach, listSome } from '../../shared/support/text.js';
 import type { Scanned, ScanSubject } from '../formats/import/record.js';
 import { latestOf } from '../formats/import/time.js';
 
-export function subjectKeyOf(projectId: string, source: string, subject: ScanSubject): string {
-  return keyOf(projectId, source, subject.name);
+/** Records come host by host, so most have the key of the one before. */
+let last = { projectId: '', source: '', name: '', key: '' };
+
+export function subjectKeyOf(projectId: string, source: string, { name }: ScanSubject): string {
+  if (last.name !== name || last.source !== source || last.projectId !== projectId)
+    last = { projectId, source, name, key: keyOf(projectId, source, name) };
+  return last.key;
 }
 
 export interface Reached extends Scanned {

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { type Actor, folderOwner } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { chooseProject } from '../../access/projects/access.js';
+import { inBulk } from '../../platform/store/bulk.js';
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import type { ImportTool } from '../../shared/catalogue/formats.js';
@@ -66,7 +67,7 @@ export async function importFiles(
     const readings = files.map(
       (file) => new FileReading(file, stager, { projectId, isComplete, tool, signal, onProgress }),
     );
-    for (const reading of readings) await reading.run();
+    for (const reading of readings) await inBulk(store, () => reading.run());
 
     const format = [...new Set(readings.map((reading) => reading.format))].join(',');
     const notices = readings.flatMap((reading) => reading.notices());

@@ -14,13 +14,7 @@ export async function supersededAmong(
   { projectId }: ImportLock,
   claims: readonly Claim[],
 ): Promise<Set<Claim>> {
-  const keys = new Map<string, string>();
-  const keyOf = ({ sources: [source], subject }: Claim): string => {
-    const name = `${source}\n${subject.name}`;
-    const key = keys.get(name) ?? subjectKeyOf(projectId, source, subject);
-    keys.set(name, key);
-    return key;
-  };
+  const keyOf = ({ sources: [source], subject }: Claim): string => subjectKeyOf(projectId, source, subject);
   const dated = claims.filter(({ at }) => at !== undefined);
   const coveredAt = new Map<string, string>();
   await inChunks([...new Set(dated.map(keyOf))], async (chunk) => {
@@ -70,11 +64,10 @@ export async function holdBackOldEvidence(
       and ${missedAt('gone')} > sightings.observed_at and ${counts('gone.scan_id')})))`;
   const isRepeat = undated.length > 0 && (await wereAllImported(trx, projectId, undated));
 
-  const { outdated } = await trx
-    .selectFrom('sightings')
+  const again = trx.selectFrom('sightings').where('scan_id', '=', scanId).where('change', '<>', 'new');
+  if (!(await again.select('id').limit(1).executeTakeFirst())) return [];
+  const { outdated } = await again
     .select((eb) => eb.fn.countAll().as('outdated'))
-    .where('scan_id', '=', scanId)
-    .where('change', '<>', 'new')
     .where(isKnown('>'))
     .executeTakeFirstOrThrow();
   const reopening = trx

@@ -5,26 +5,31 @@ import { counts } from '../findings/inventory.js';
 import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
 import type { ImportLock } from './lock.js';
 
-/** The same key that a scan uses, so that a port which a scan found is recognised. */
-export function observationKeyOf(observation: Observation): string {
+export type Keyed = [key: string, observation: Observation];
+
+/** With the same key that a scan uses, so that a port which a scan found is recognised. */
+export function withKey(observation: Observation): Keyed {
   const protocol = observation.kind === 'port' ? (observation.data.protocol ?? []) : [];
-  return keyOf(observation.kind, ...keyPartsOf(observation).concat(protocol));
+  return [keyOf(observation.kind, ...keyPartsOf(observation).concat(protocol)), observation];
 }
 
 /** Returns the keys of those that the project did not know of. */
 export async function stageObservations(
   trx: Database,
   { projectId, scanId }: ImportLock,
-  observations: readonly Observation[],
+  observations: readonly Keyed[],
 ): Promise<Set<string>> {
   const byKey = new Map<string, Observation>();
-  for (const observation of observations) {
-    const key = observationKeyOf(observation);
+  for (const [key, observation] of observations) {
     const held = byKey.get(key);
     if (!held || (isUnrecognised(held) && !isUnrecognised(observation))) byKey.set(key, observation);
   }
 
-  await recordHosts(trx, { projectId, scanId }, observations.map(answeringHostOf));
+  await recordHosts(
+    trx,
+    { projectId, scanId },
+    observations.map(([, observation]) => answeringHostOf(observation)),
+  );
   const added = new Set(byKey.keys());
   const scans = trx
     .selectFrom('scans')

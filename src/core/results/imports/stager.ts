@@ -5,10 +5,10 @@ import type { ImportLock } from './lock.js';
 import { supersededAmong } from './recency.js';
 import { Routes } from './routes.js';
 import { stageClaims } from './stage-claims.js';
-import { observationKeyOf, stageObservations } from './stage-observations.js';
+import { type Keyed, stageObservations, withKey } from './stage-observations.js';
 
 /** Claims and observations in one transaction, which keeps other writers waiting for a moment only. */
-const BATCH_SIZE = 1000;
+const BATCH_SIZE = 2000;
 
 export type Tally = Omit<ImportSummary, 'format'>;
 
@@ -19,7 +19,7 @@ export class Stager {
   readonly setAside = new Set<string>();
   /** How many findings a later report showed to be gone before they were added. */
   superseded = 0;
-  private pending: (Required<Contents> & { isRecord: boolean })[] = [];
+  private pending: { claims: readonly Claim[]; observations: Keyed[]; isRecord: boolean }[] = [];
   private skipped: Claim[] = [];
   private size = 0;
 
@@ -34,8 +34,8 @@ export class Stager {
   }
 
   add({ claims = [], observations = [] }: Contents, isRecord: boolean): void {
-    this.pending.push({ claims, observations, isRecord });
-    this.size += Math.max(1, claims.length + observations.length);
+    this.pending.push({ claims, observations: observations.map(withKey), isRecord });
+    this.size += Math.max(1, claims.length, observations.length);
     if (isRecord) this.tally.records++;
   }
 
@@ -72,7 +72,7 @@ export class Stager {
       for (const { claims: own, observations, isRecord } of pending) {
         const firsts = [
           ...own.map(({ flaw }) => newFindings.delete(flaw.fingerprint)),
-          ...observations.map((observation) => newObservations.delete(observationKeyOf(observation))),
+          ...observations.map(([key]) => newObservations.delete(key)),
         ];
         const isGone = own.length > 0 && own.every(({ flaw }) => gone.has(flaw.fingerprint));
         if (isRecord) this.tally[firsts.includes(true) ? 'new' : isGone ? 'skipped' : 'merged']++;

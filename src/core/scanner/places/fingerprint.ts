@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { destinationOf, formatEndpoint } from '../../platform/net/host.js';
 import { JSON_WEB_TOKEN, REDACTED } from '../../shared/redaction/redact.js';
-import { isUrl } from './location.js';
+import { isUrl, urlAt } from './location.js';
 
 /** Raise it, with a migration, when a change here would give an old finding a new fingerprint. */
 const VERSION = 1;
@@ -31,20 +31,13 @@ export function fingerprintOf(
       ? [check, endpoint, path, parameter]
       : [check, `@${asset}`, path, withoutOwnSite(parameter, location)],
   );
-  return `v${VERSION}:${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;
+  return `v${VERSION}:${hash('sha256', identity).slice(0, 32)}`;
 }
 
 /** The fingerprint of a flaw on one route of its path. It starts with half of the plain one, which is its family. */
 export function withRoute(fingerprint: string, route: string): string {
   const family = familyOf(fingerprint);
-  return (
-    ROUTED +
-    family +
-    createHash('sha256')
-      .update(family + route)
-      .digest('hex')
-      .slice(0, FAMILY_LENGTH)
-  );
+  return ROUTED + family + hash('sha256', family + route).slice(0, FAMILY_LENGTH);
 }
 
 /** The same for one check, path and parameter on every route. */
@@ -77,8 +70,8 @@ function withoutOwnSite(parameter: string | null, location: string): string | nu
 
 /** The host and port, and the path without its record numbers, build hashes, session markers and query. */
 export function canonicalPlace(location: string): [endpoint: string, path: string] {
-  if (!isUrl(location)) return [location, ''];
-  const url = new URL(location);
+  const url = urlAt(location);
+  if (!url) return [location, ''];
   const segments = url.pathname.split('/').map((segment) => segment.replace(/;.*/, ''));
   const path = segments
     .filter(Boolean)

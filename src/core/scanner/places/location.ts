@@ -1,4 +1,5 @@
 import { destinationOf, parseHost, type WebScheme } from '../../platform/net/host.js';
+import { memoized } from '../../shared/support/memo.js';
 
 export interface Site {
   host: string;
@@ -6,14 +7,23 @@ export interface Site {
   scheme?: WebScheme;
 }
 
+/** One location is asked about many times in a row. */
+const parsed = memoized((location) => URL.parse(location), 4);
+
+/** The location as a URL, if it is one. It may be shared, and must not be changed. */
+export function urlAt(location: string): Readonly<URL> | null {
+  return /^https?:\/\//.test(location) ? parsed(location) : null;
+}
+
 export function isUrl(location: string): boolean {
-  return /^https?:\/\//.test(location) && URL.canParse(location);
+  return urlAt(location) !== null;
 }
 
 /** Where on the network a location lies. A bare file name cannot be told from a host's. */
 export function siteOf(location: string): Site | undefined {
-  if (isUrl(location)) {
-    const { scheme, host, port } = destinationOf(new URL(location));
+  const url = urlAt(location);
+  if (url) {
+    const { scheme, host, port } = destinationOf(url);
     return { scheme, host, port };
   }
   // Most file paths end here, which saves the cost of a thrown error.

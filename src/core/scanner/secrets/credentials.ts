@@ -21,6 +21,8 @@ export function maskCredentials(text: string): { masked: string; credentials: Cr
   const credentials: Credential[] = [];
   let masked = text;
   for (const { name, severity, pattern, isReal = looksRandom, isGuessable } of CREDENTIAL_FORMATS) {
+    // `matchAll` copies its pattern, which costs more than searching a short text.
+    if (masked.search(pattern) < 0) continue;
     const pieces: string[] = [];
     let copied = 0;
     for (const { 0: whole, groups: { secret = '', host = '' } = {}, index } of masked.matchAll(pattern)) {

@@ -1,6 +1,6 @@
 // Controls, and the marks that reorder or break the text around them.
-const UNPRINTABLE = /[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
-const UNPRINTABLE_BUT_NEWLINE = new RegExp(`(?!\\n)${UNPRINTABLE.source}`, 'gu');
+const RAW_IN_JSON = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+const UNPRINTABLE = new RegExp(`[\\0-\\x1f${RAW_IN_JSON.source.slice(1)}`, 'g');
 
 /** Spells out every character that a terminal would obey rather than show. */
 export function printable(text: string): string {
@@ -12,7 +12,7 @@ export function printable(text: string): string {
 
 /** JSON that is safe to show on a terminal: `JSON.stringify` leaves DEL and the C1 controls raw. */
 export function printableJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(UNPRINTABLE_BUT_NEWLINE, unicodeEscape);
+  return JSON.stringify(value, null, indent).replace(RAW_IN_JSON, unicodeEscape);
 }
 
 function unicodeEscape(character: string): string {

@@ -34,6 +34,7 @@ export class XmlElement {
 
   /** @param path Names of descendants, such as `nvt/refs/ref`. */
   all(path: string): XmlElement[] {
+    if (!path.includes('/')) return this.children.filter(({ name }) => name === path);
     let found: XmlElement[] = [this];
     for (const name of path.split('/')) {
       found = found.flatMap(({ children }) => children.filter((child) => child.name === name));
@@ -155,6 +156,7 @@ class XmlReader {
 
 /** An editor that lays XML out indents the later lines of each text alike. */
 function unindented(text: string): string {
+  if (!text.includes('\n')) return text;
   const indents = text.match(/\n[ \t]*(?=\S)/g) ?? [];
   const least = indents.reduce((fewest, indent) => Math.min(fewest, indent.length - 1), text.length);
   if (indents.length === 0 || least === 0) return text;

@@ -93,15 +93,16 @@ export class Redactor {
 
   /** Evidence that is text already. What its requests held in secret is also removed where it is echoed. */
   evidence(evidence: Evidence): Evidence {
+    const requests: string[] = [];
     const unecho = this.echoRemover(() =>
-      evidence.exchanges.map(({ request }) => this.message(request, 'request')),
+      requests.push(...evidence.exchanges.map(({ request }) => this.message(request, 'request'))),
     );
     return {
       ...evidence,
       summary: unecho(this.body(evidence.summary, 'response')),
-      exchanges: evidence.exchanges.map((exchange) => ({
+      exchanges: evidence.exchanges.map((exchange, index) => ({
         ...exchange,
-        request: unecho(this.message(exchange.request, 'request')),
+        request: unecho(requests[index] ?? ''),
         response: unecho(this.message(exchange.response, 'response')),
       })),
       command: evidence.command && unecho(this.command(evidence.command)),

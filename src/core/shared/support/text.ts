@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { formatNumber } from '../catalogue/units.js';
 
 export { plural } from '../catalogue/units.js';
@@ -6,7 +6,7 @@ export { printable, printableJson } from '../contracts/text.js';
 
 /** A copy that shares no memory with its source. In V8 a slice keeps the whole parent string alive. */
 export function detach(text: string): string {
-  return Buffer.from(text).toString();
+  return text && Buffer.from(text).toString();
 }
 
 export function truncate(text: string, length: number): string {
@@ -40,7 +40,9 @@ const ID_ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
 
 /** Sixty random bits, short enough to type. */
 export function newId(): string {
-  return [...randomBytes(12)].map((byte) => ID_ALPHABET[byte % ID_ALPHABET.length]).join('');
+  let id = '';
+  while (id.length < 12) id += ID_ALPHABET[randomInt(ID_ALPHABET.length)];
+  return id;
 }
 
 let idsMade = 0;

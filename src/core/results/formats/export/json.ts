@@ -16,18 +16,27 @@ export function* reportAsJson(report: Report): Generator<string> {
   const fields = Object.entries(report).filter(([, value]) => value !== undefined);
   for (const [index, [name, value]] of fields.entries()) {
     yield `${index === 0 ? '{' : ','}\n  "${name}": `;
-    for (const piece of Array.isArray(value) ? arrayAsJson(value) : [printableJson(value, 2)])
-      yield piece.replaceAll('\n', '\n  ');
+    yield* Array.isArray(value) ? arrayAsJson(value, indentedJson) : [indentedJson(value)];
   }
   yield '\n}\n';
 }
 
-export function* arrayAsJson(items: readonly unknown[]): Generator<string> {
+/** As the value of a field, which is one level in. */
+function indentedJson(value: unknown): string {
+  return printableJson([value], 2).slice('[\n  '.length, -'\n]'.length);
+}
+
+export function* arrayAsJson(
+  items: readonly unknown[],
+  write = (value: unknown): string => printableJson(value, 2),
+): Generator<string> {
+  let end = '[]';
   for (let start = 0; start < items.length; start += ITEMS_A_PIECE) {
-    const inner = printableJson(items.slice(start, start + ITEMS_A_PIECE), 2).slice(1, -2);
-    yield `${start === 0 ? '[' : ','}${inner}`;
+    const list = write(items.slice(start, start + ITEMS_A_PIECE));
+    end = list.slice(list.lastIndexOf('\n'));
+    yield `${start === 0 ? '[' : ','}${list.slice(1, -end.length)}`;
   }
-  yield items.length === 0 ? '[]' : '\n]';
+  yield end;
 }
 
 /** What `JSON.stringify` gives for an object, in pieces, since its lists may be longer than a string can be. */

@@ -2,6 +2,7 @@ import { JsonCursor, parseJsonLine } from '../../../shared/readers/json.js';
 import { object, text, texts } from '../../../shared/readers/loose.js';
 import { cutShort } from '../../../shared/readers/problems.js';
 import { linesOf, type Text } from '../../../shared/readers/text.js';
+import { memoized } from '../../../shared/support/memo.js';
 import { isRecord } from '../../../shared/support/objects.js';
 import { claimsOf } from './claims.js';
 import { cvesIn, cwesIn, labelled, severityOfWord, unknownSeverity, urlsIn } from './fields.js';
@@ -73,11 +74,13 @@ export async function* readNucleiJson(file: Text): AsyncGenerator<ImportRecord> 
     for await (const value of json.values()) yield* entriesOf(value, `result ${++number}`);
 }
 
+/** Releases spell the same keys `templateID`, `template-id` and `matcher_name`. */
+const plainKeyOf = memoized((key) => key.toLowerCase().replace(/[-_]/g, ''), 100);
+
 function* entriesOf(value: unknown, label: string): Generator<ImportRecord> {
-  // Releases spell the same keys `templateID`, `template-id` and `matcher_name`.
   const fields = Object.entries(isRecord(value) ? value : {});
   const result = resultSchema.parse(
-    Object.fromEntries(fields.map(([key, field]) => [key.toLowerCase().replace(/[-_]/g, ''), field])),
+    Object.fromEntries(fields.map(([key, field]) => [plainKeyOf(key), field])),
   );
   yield dated(result.timestamp);
   yield recordOf(label, () => {

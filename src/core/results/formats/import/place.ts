@@ -3,11 +3,14 @@ import { isUrl, siteOf } from '../../../scanner/places/location.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { portSchema } from '../../../shared/contracts/common.js';
 import type { Observation, OpenPort } from '../../../shared/contracts/observations.js';
+import { memoized } from '../../../shared/support/memo.js';
 import { truncate } from '../../../shared/support/text.js';
 import { wholeNumberOf } from './fields.js';
 import { BadRecord, required, type ScanSubject } from './record.js';
 
 const MAX_HOST_LENGTH = 255;
+/** Records come host by host. */
+const RECENT_HOSTS = 16;
 
 export interface NetworkEndpoint {
   host: string;
@@ -26,10 +29,10 @@ export interface ReportedPlace {
 }
 
 /** In its canonical spelling. A name that could not be scanned, such as an anonymised one, is still a name. */
-export function hostNamed(text: string): string {
+export const hostNamed: (text: string) => string = memoized((text) => {
   const name = required(text, 'host');
   return siteOf(withLowerScheme(name))?.host ?? truncate(name.toLowerCase(), MAX_HOST_LENGTH);
-}
+}, RECENT_HOSTS);
 
 /** Nothing for the blank or 0 that stands for a whole host. */
 export function portNumbered(text: string): number | undefined {
@@ -95,13 +98,13 @@ export function otherProtocol(protocol: string): string {
   return /^(?:udp|sctp)$/i.test(protocol) ? protocol.toLowerCase() : '';
 }
 
-function otherHostOf(text: string): string | undefined {
+const otherHostOf = memoized((text) => {
   try {
     return text === '' ? undefined : parseHost(bracketed(text));
   } catch {
     return undefined;
   }
-}
+}, RECENT_HOSTS);
 
 function withLowerScheme(text: string): string {
   return text.replace(/^https?:/i, (scheme) => scheme.toLowerCase());

@@ -2,6 +2,7 @@ import { isCredential, secretsOf } from '../../../platform/net/credentials.js';
 import { maskCredentials } from '../../../scanner/secrets/credentials.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import { REDACTED, Redactor } from '../../../shared/redaction/redact.js';
+import { memoized } from '../../../shared/support/memo.js';
 import { truncate } from '../../../shared/support/text.js';
 
 /** Read past the cut, so that a secret which straddles it is still recognised. */
@@ -17,9 +18,12 @@ const QUOTED_HEADER = /((?:-H|--header) \$?(['"])([\w-]{1,60}): ?)(?:(?!\2).)*/g
 const CURL_LOGIN = /( (?:-u|--user|-b|--cookie) )(?:'[^']*'|"[^"]*"|\S+)/g;
 
 const redactor = new Redactor();
+/** Descriptions repeat for every host, and a record names its URL twice. */
+const recentlyScrubbed = memoized((text) => redactor.text(text), 200);
 
 /** A tool's prose, bounded. */
 export function tidy(text: string, length: number): string {
+  if (text === '') return text;
   return truncate(
     text
       .slice(0, 2 * length)
@@ -40,7 +44,7 @@ export function oneLine(text: string, length: number): string {
 }
 
 export function scrubUrl(url: string): string {
-  return redactor.text(url);
+  return url && recentlyScrubbed(url);
 }
 
 /** The credentials in the headers of a request or response, which a page may repeat. */
