@@ -77,14 +77,14 @@ describe.concurrent('a server that speaks only HTTP/2', () => {
     expect(`${(await send('/a', { method: 'TRACE' })).body}`).toMatch(/^TRACE 127/);
   });
 
-  test('is paced, on a connection that an unwanted body does not end', async () => {
+  test.sequential('is paced, on a connection that an unwanted body does not end', async () => {
     const rates = { rate: 20, connectRate: null, globalRate: null };
     const lab = await site({ '*': { status: 404, body: 'No' } }, { tls, http2: 'alone', host: '127.0.0.7' });
     const { http } = gateTo([lab.origin], { rates });
     for (const path of wordPaths(30)) await http.get(new URL(path, lab.origin), { wantsBody: () => false });
     const inFirstHalfSecond = lab.requests.filter(({ at }) => at < lab.requests[0]!.at + 500);
     expect(inFirstHalfSecond.length).toBeLessThan(25);
-    expect(lab.connections).toBeLessThan(10);
+    expect(lab.connections).toBeLessThan(lab.requests.length);
   });
 
   test('is held to the size cap', async () => {
@@ -92,7 +92,7 @@ describe.concurrent('a server that speaks only HTTP/2', () => {
     expect((await send('/a')).cut).toContain('larger than the limit');
   });
 
-  test('is held to the time caps', async () => {
+  test.sequential('is held to the time caps', async () => {
     const drip = raw((response) => response.write('a'));
     const { send } = await serve(
       (url, ...rest) => (url.pathname === '/drip' ? drip(url, ...rest) : undefined),

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
+import { startDeadline } from '../../../shared/support/abort.js';
 import { NetError } from '../errors.js';
 import type { ResponseHead, ResponseHeaders } from '../http-message.js';
 import type { Cancellation } from './cancellation.js';
@@ -7,7 +8,7 @@ import type { Cancellation } from './cancellation.js';
 // An unwanted body up to this size is read anyway, which is cheaper than a new connection.
 const DRAINED_BYTES = 64 * 1024;
 // HTTP/2 often states no length, and the end of even the shortest body comes after its head.
-const DRAINING_MS = 50;
+const DRAINING_MS = 250;
 
 export interface RawResponse extends ResponseHead {
   /** Absent when it is not wanted. */
@@ -28,7 +29,7 @@ export class Receiver implements Dispatcher.DispatchHandler {
   private response: RawResponse | undefined;
   private isOver = false;
   private received = 0;
-  private draining: NodeJS.Timeout | undefined;
+  private stopDraining: (() => void) | undefined;
 
   constructor(
     private readonly url: URL,
@@ -54,7 +55,7 @@ export class Receiver implements Dispatcher.DispatchHandler {
     this.response = response;
     const length = headers['content-length'];
     if (!body && isHttp2 && length === undefined)
-      this.draining = setTimeout(() => this.caller.resolve(response), DRAINING_MS);
+      this.stopDraining = startDeadline(DRAINING_MS, () => this.caller.resolve(response));
     else if (body || !(Number(length) <= DRAINED_BYTES)) this.caller.resolve(response);
   }
 
@@ -74,7 +75,7 @@ export class Receiver implements Dispatcher.DispatchHandler {
       return;
     }
     this.isOver = true;
-    clearTimeout(this.draining);
+    this.stopDraining?.();
     this.caller.release(true);
     this.response?.body?.push(null);
     if (this.response) this.caller.resolve(this.response);
@@ -82,7 +83,7 @@ export class Receiver implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
     this.isOver = true;
-    clearTimeout(this.draining);
+    this.stopDraining?.();
     this.caller.release(false);
     const body = this.response?.body;
     if (body) queueMicrotask(() => body.destroy(error));
