@@ -161,8 +161,9 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
   }, 120_000);
 
   test('pages of one type are each tested for DOM XSS if their code differs', async () => {
-    const layout = `<header><nav><ul><li><a href="/">Home</a></ul></nav></header><main class=page><article><h1>Trees</h1>
-      <section><h2>Care</h2><p><em>Water</em> them</p><table><tr><th>Age<td>4</table></section></article></main><footer></footer>`;
+    const layout = [...'abcdefghijklmnopqrstuvwxyz']
+      .map((letter) => `<part-${letter}><p>Trees</p></part-${letter}>`)
+      .join('');
     const writing = (sink: string) => layout + script(`app.${sink} = decodeURIComponent(location.hash)`);
     const pages = {
       '/ash': writing('textContent'),
