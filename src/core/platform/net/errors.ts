@@ -53,7 +53,14 @@ const KNOWN_FAILURES: [codes: string[], kind: NetErrorKind, message: string][] =
   ],
   [['EACCES', 'EPERM'], 'unreachable', 'A firewall forbids the connection'],
   [
-    ['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'UND_ERR_SOCKET', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH'],
+    [
+      'ECONNRESET',
+      'ECONNABORTED',
+      'EPIPE',
+      'UND_ERR_SOCKET',
+      'UND_ERR_DESTROYED',
+      'UND_ERR_RES_CONTENT_LENGTH_MISMATCH',
+    ],
     'reset',
     'The server closed the connection before it had answered',
   ],

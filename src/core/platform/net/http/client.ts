@@ -245,7 +245,7 @@ export class HttpClient {
     options: AttemptOptions,
   ): Promise<Attempt> {
     const { url, isAnonymous } = request;
-    const { wantsBody, firstBytes, keepsCookies, isVisit, signal = this.options.signal } = options;
+    const { wantsBody, firstBytes, isGuess, keepsCookies, isVisit, signal = this.options.signal } = options;
     const { traffic, timeoutMs } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
@@ -287,6 +287,7 @@ export class HttpClient {
         timeoutMs,
         signal,
         firstBytes,
+        isGuess,
         onHead,
       });
       return {

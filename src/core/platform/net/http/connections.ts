@@ -4,16 +4,19 @@ import { negotiated } from '../tls.js';
 
 export const MAX_HEAD_BYTES = 128 * 1024;
 const KEEP_ALIVE_MS = 2000;
+const PIPELINE_DEPTH = 10;
 const CLOSED = Object.assign(new Error('The connection was closed'), { code: 'ECONNRESET' });
 
 /** Loaded at the first request, which a scan of ports or TLS never makes. */
 let undici: typeof import('undici') | undefined;
 
-/** It carries one request at a time, also in HTTP/2, so that a failure or a time-out touches no other. */
+/** But for pipelined guesses it carries one request at a time, also in HTTP/2, so that a failure touches no other. */
 export interface Connection {
   origin: string;
   client: Client;
+  socket?: Socket;
   isHttp2: boolean;
+  requests: number;
   /** undici keeps an idle HTTP/2 connection open for ever. */
   idleTimer?: NodeJS.Timeout;
 }
@@ -25,18 +28,27 @@ export interface Connection {
 export class Connections {
   private readonly idle = new Map<string, Connection[]>();
   private readonly all = new Set<Connection>();
+  /** The connection on which this turn of the event loop gathers pipelined requests. */
+  private filling: Connection | undefined;
   private isClosed = false;
 
   constructor(private readonly connect: (origin: URL) => Promise<Socket>) {}
 
   /** The most recently used one, which is the likeliest to be open. */
-  async take(origin: string): Promise<Connection> {
+  async take(origin: string, isPipelined: boolean): Promise<Connection> {
     undici ??= await import('undici');
     if (this.isClosed) throw new Error('The connections are closed');
-    return this.idle.get(origin)?.pop() ?? this.open(origin, undici.Client);
+    const { filling } = this;
+    const hasRoom = isPipelined && filling?.origin === origin && filling.requests < PIPELINE_DEPTH;
+    const connection = hasRoom ? filling : (this.idle.get(origin)?.pop() ?? this.open(origin, undici.Client));
+    if (isPipelined && !hasRoom) this.startFilling(connection);
+    connection.requests++;
+    return connection;
   }
 
   giveBack(connection: Connection): void {
+    if (--connection.requests > 0) return;
+    if (this.filling === connection) this.filling = undefined;
     const idle = this.idle.get(connection.origin);
     if (idle) idle.push(connection);
     else this.idle.set(connection.origin, [connection]);
@@ -48,7 +60,9 @@ export class Connections {
   /** Closes one whose exchange has failed. */
   discard(connection: Connection): void {
     this.all.delete(connection);
-    void connection.client.destroy();
+    if (this.filling === connection) this.filling = undefined;
+    // undici must first put the requests behind the failed one back in its queue.
+    queueMicrotask(() => void connection.client.destroy());
   }
 
   async close(): Promise<void> {
@@ -56,11 +70,25 @@ export class Connections {
     await Promise.all([...this.all].map(({ client }) => client.destroy()));
   }
 
+  /** Has the requests of this turn written together, if the server has kept the connection open before. */
+  private startFilling(connection: Connection): void {
+    const { socket, isHttp2 } = connection;
+    if (!socket?.writable || isHttp2) return;
+    this.filling = connection;
+    socket.cork();
+    // undici writes in an immediate of its own, which must come first.
+    process.nextTick(setImmediate, () => {
+      if (this.filling === connection) this.filling = undefined;
+      socket.uncork();
+    });
+  }
+
   private open(origin: string, UndiciClient: typeof Client): Connection {
     const client = new UndiciClient(origin, {
       connect: (_, callback) => {
         this.connect(new URL(origin)).then(
           (socket) => {
+            connection.socket = socket;
             connection.isHttp2 = negotiated(socket, 'h2');
             // undici throws from an event handler if an HTTP/2 socket closes without an error.
             if (connection.isHttp2) socket.prependOnceListener('close', () => socket.emit('error', CLOSED));
@@ -72,11 +100,12 @@ export class Connections {
       headersTimeout: 0,
       bodyTimeout: 0,
       pingInterval: 0,
+      pipelining: PIPELINE_DEPTH,
       keepAliveTimeout: KEEP_ALIVE_MS,
       keepAliveMaxTimeout: KEEP_ALIVE_MS,
       maxHeaderSize: MAX_HEAD_BYTES,
     });
-    const connection: Connection = { origin, client, isHttp2: false };
+    const connection: Connection = { origin, client, isHttp2: false, requests: 0 };
     this.all.add(connection);
     client.on('disconnect', () => this.forgetIfIdle(connection));
     return connection;

@@ -15,6 +15,7 @@ export interface ExchangeRequest {
   timeoutMs: number;
   signal: AbortSignal;
   firstBytes?: number;
+  isGuess?: boolean;
   /** Called when the head arrives; says whether the body is wanted. */
   onHead(head: ResponseHead): boolean;
 }
@@ -37,7 +38,7 @@ export async function exchange(
 
   try {
     allow(timeoutMs, 'No response');
-    const head = await transport.send(message, cancellation, request.onHead);
+    const head = await transport.send(message, cancellation, request.onHead, request.isGuess);
     const { url, status, headers, isHttp2, body: stream } = head;
     if (!stream) return { url, status, headers, isHttp2, bytes: NO_BYTES, failure: undefined };
 

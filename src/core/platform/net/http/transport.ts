@@ -7,6 +7,7 @@ import type { HttpProxy } from '../proxy.js';
 import { negotiated } from '../tls.js';
 import type { Cancellation } from './cancellation.js';
 import { Connections, MAX_HEAD_BYTES } from './connections.js';
+import { Pipelining } from './pipelining.js';
 import { type RawResponse, Receiver } from './receiver.js';
 import { type Connect, fitForHttp2, Http1Refused, Versions } from './versions.js';
 
@@ -15,6 +16,7 @@ export class Transport {
   private readonly versions: Versions;
   private readonly either = new Connections((origin) => this.versions.connectEither(origin));
   private readonly http1 = new Connections((origin) => this.versions.connectHttp1(origin));
+  private readonly pipelining = new Pipelining();
   /** Origins and pages that sent malformed HTTP, which browsers accept and undici's parser does not. */
   private readonly malformedPlaces = new Set<string>();
   private readonly soundOrigins = new Set<string>();
@@ -36,6 +38,7 @@ export class Transport {
     message: HttpRequest,
     cancellation: Cancellation,
     wantsBody: (head: ResponseHead) => boolean,
+    isGuess = false,
   ): Promise<RawResponse> {
     const { url, method = 'GET' } = message;
     const { origin } = url;
@@ -55,17 +58,19 @@ export class Transport {
       return wantsBody(head) ? { ...head, body: stream } : head;
     }
     const pool = this.versions.needsHttp1(origin, message) ? this.http1 : this.either;
+    const isPipelined = isGuess && method === 'GET' && !this.proxy && this.pipelining.admits(origin);
     try {
-      const connection = await pool.take(origin);
+      const connection = await pool.take(origin, isPipelined);
       const release = (isSound: boolean): void => {
         if (!isSound && connection.isHttp2 && !cancellation.reason) this.versions.noteHttp2Failure(origin);
+        if (!isSound && isPipelined) this.pipelining.noteFailure(origin);
         if (isSound) pool.giveBack(connection);
         else pool.discard(connection);
       };
       const response = await new Promise<RawResponse>((resolve, reject) => {
         const receiver = new Receiver(url, cancellation, { connection, wantsBody, resolve, reject, release });
         connection.client.dispatch(
-          { path, method, headers: fitForHttp2(headers), body: bytesOf(message) },
+          { path, method, headers: fitForHttp2(headers), body: bytesOf(message), blocking: !isPipelined },
           receiver,
         );
       });

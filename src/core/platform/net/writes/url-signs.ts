@@ -106,8 +106,8 @@ function hasVerbAfterId(path: string): boolean {
 }
 
 function namesChange(url: URL, paths: string[], query: Pair[], { isSignedIn, isPage }: UrlContext): boolean {
-  const lastNames = paths.flatMap((path) => segmentsOf(path).findLast((one) => !RECORD_ID.test(one)) ?? []);
-  const flags = query.flatMap(([name, value]) => (/^(?:\d*|true|yes|on|all)$/i.test(value) ? [name] : []));
+  const lastNames = paths.map((path) => segmentsOf(path).findLast((one) => !RECORD_ID.test(one)) ?? '');
+  const flags = query.filter(([, value]) => /^(?:\d*|true|yes|on|all)$/i.test(value)).map(([name]) => name);
   // A title may begin with such a word, as "new-york" does. A lone one, or a command, is no title.
   const isTitle = (name: string): boolean =>
     isPage && wordsOf(name).length > 1 && !wordsOf(name).some(isCommand);
@@ -128,9 +128,8 @@ function namesChange(url: URL, paths: string[], query: Pair[], { isSignedIn, isP
 }
 
 function segmentsOf(path: string): string[] {
-  return path
-    .split('/')
-    .flatMap((segment) => (segment === '' ? [] : segment.includes('%') ? percentDecode(segment) : segment));
+  const segments = path.split('/').filter((segment) => segment !== '');
+  return path.includes('%') ? segments.map((segment) => percentDecode(segment)) : segments;
 }
 
 function queryOf(url: URL): Pair[] {

@@ -15,13 +15,16 @@ export interface WordList {
   unusableLines: number[];
 }
 
-const listsByPlan = new WeakMap<Plan, WordList>();
+const lists = new WeakMap<InputFile, WordList>();
 
-export function wordsOf(plan: Plan): readonly string[] {
-  if (plan.wordlist === null) return BUILT_IN_WORDS;
-  const list = listsByPlan.get(plan) ?? readWordList(plan.wordlist.content);
-  listsByPlan.set(plan, list);
-  return list.words;
+export function wordsOf({ wordlist }: Plan): readonly string[] {
+  return wordlist === null ? BUILT_IN_WORDS : listIn(wordlist).words;
+}
+
+function listIn(file: InputFile): WordList {
+  const list = lists.get(file) ?? readWordList(file.content);
+  lists.set(file, list);
+  return list;
 }
 
 export function readWordList(content: string): WordList {
@@ -40,8 +43,9 @@ export function readWordList(content: string): WordList {
   return { words: [...words], unusableLines };
 }
 
-export function vetWordList({ name, content }: InputFile): string[] {
-  const { words, unusableLines } = readWordList(content);
+export function vetWordList(file: InputFile): string[] {
+  const { name } = file;
+  const { words, unusableLines } = listIn(file);
   if (words.length === 0) throw new ParapetError(`${name} holds no paths. A word list has one on each line.`);
   if (unusableLines.length === 0) return [];
   return [
