@@ -114,6 +114,6 @@ export async function benchBulk(words: string[]): Promise<void> {
   if (rows.includes('pdf')) await benchPdf();
   if (rows.includes('ways')) await benchWays();
   if (!rows.includes('baseline')) return;
-  if (process.env.PARAPET_BASELINE) await benchAgainst(process.env.PARAPET_BASELINE);
-  else addRow('Imports against an earlier version', 'not run: set PARAPET_BASELINE', '', '', '');
+  if (process.env.BENCH_BASELINE) await benchAgainst(process.env.BENCH_BASELINE);
+  else addRow('Imports against an earlier version', 'not run: set BENCH_BASELINE', '', '', '');
 }
