@@ -1,5 +1,4 @@
 import { SCAN_DEFAULTS } from '../../src/core/shared/catalogue/limits.js';
-import type { ScanUpdate } from '../../src/core/shared/contracts/events.js';
 import type { Report } from '../../src/core/shared/contracts/report.js';
 import { type FlawedApp, flawedApp } from '../labs/flawed-app/index.js';
 import { Cli } from '../support/cli.js';
@@ -8,7 +7,7 @@ import { addLimit, addRow, medianOf, verdict } from './table.js';
 /** At the rate that a host gets unless it is this machine. */
 function start(app: FlawedApp, cli: Cli) {
   const options = ['--allow-writes', '--no-browser', '--rate', SCAN_DEFAULTS.rate];
-  return cli.run(['scan', app.origin, ...options, '-f', 'jsonl']);
+  return cli.run(['scan', app.origin, ...options, '-f', 'json']);
 }
 
 async function severeFlaws(app: FlawedApp, cli: Cli): Promise<number> {
@@ -21,20 +20,29 @@ async function severeFlaws(app: FlawedApp, cli: Cli): Promise<number> {
   ).length;
 }
 
-/** The median error of the estimates, as a percentage of the whole scan's time. */
-function errorOfTimeLeft(updates: ScanUpdate[]): number {
-  const samples = updates.filter((update) => update.type === 'progress');
-  const wholeMs = samples.at(-1)!.elapsed_ms;
-  return medianOf(
-    samples.flatMap(({ elapsed_ms, left_ms }) =>
-      typeof left_ms === 'number' ? [(100 * Math.abs(elapsed_ms + left_ms - wholeMs)) / wholeMs] : [],
-    ),
-  );
+function secondsIn(text: string): number {
+  return 60 * Number(/(\d+) min/.exec(text)?.[1] ?? 0) + Number(/([\d.]+) s/.exec(text)?.[1] ?? 0);
+}
+
+/** The median error of the estimates in the progress lines, as a percentage of the whole scan's time. */
+function errorOfTimeLeft(log: string, { scan }: Report): number {
+  const whole = (Date.parse(scan.finished_at!) - Date.parse(scan.started_at!)) / 1000;
+  const estimates = [...log.matchAll(/^\[progress\] (.+?),.* time left: about (.+)$/gm)];
+  if (estimates.length === 0) throw new Error('The scan gave no estimate.');
+  const ends = estimates.map(([, elapsed, left]) => secondsIn(elapsed!) + secondsIn(left!));
+  console.error(`Expected to take ${ends.join(', ')} s; took ${whole} s.`);
+  return medianOf(ends.map((end) => (100 * Math.abs(end - whole)) / whole));
 }
 
 export async function benchOrder(): Promise<void> {
   const [whole, cli] = [await flawedApp(), new Cli()];
-  const { stdout } = await start(whole, cli);
+  const { stdout, stderr } = await start(whole, cli);
+  addLimit(
+    "Error of the time left, against the scan's time",
+    errorOfTimeLeft(stderr, JSON.parse(stdout)),
+    25,
+    '%',
+  );
   const flaws = await severeFlaws(whole, cli);
 
   const [stopped, other] = [await flawedApp(), new Cli()];
@@ -56,6 +64,4 @@ export async function benchOrder(): Promise<void> {
     `${(found / flaws).toFixed(2)}×`,
     verdict(100 - (100 * found) / flaws, 20, '% missed'),
   );
-  const updates = stdout.split('\n').map((line) => JSON.parse(line));
-  addLimit("Error of the time left, against the scan's time", errorOfTimeLeft(updates), 25, '%');
 }
