@@ -98,14 +98,17 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
   it('asks before a public host, sends the advanced options, and follows the scan to its end', async () => {
     const { tab, member } = await signedIn();
     await server.allow(lab.origin, '203.0.113.5');
+    const orders: unknown[] = [];
     // The confirmed order is turned to the lab, so that only the question is ever asked of the public address.
     await tab.page.route('**/api/v1/scans', (route) => {
       const order = route.request().postDataJSON();
+      orders.push(order);
       return route.continue(order.authorized ? { postData: { ...order, target: lab.origin } } : {});
     });
     await tab.go('/scan?steps=web_crawl,xss_scan');
     await tab.page.getByText('Advanced', { exact: true }).click();
     await tab.fill({ Target: 'http://203.0.113.5', Exclude: '/about', Headers: 'X-Team: red' });
+    await tab.fill({ 'Requests at once': '2', 'Skip these checks': 'stored-xss, dom-xss' });
     await tab.page
       .locator('input[type=file]')
       .first()
@@ -122,6 +125,7 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     expect(await tab.toast('Scan Started')).toContain(`Started scan for ${lab.origin}`);
 
     await tab.page.getByRole('link', { name: 'View Results' }).waitFor();
+    expect(orders.at(-1)).toMatchObject({ concurrency: 2, skip_checks: ['stored-xss', 'dom-xss'] });
     expect(lab.paths()).not.toContain('/about');
     expect(lab.requests[0]!.headers['x-team']).toBe('red');
     await tab.page.reload();
