@@ -178,7 +178,7 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
   test('what pages share is fetched and clicked once or twice, and what differs on each', async () => {
     const names = ['ash', 'beech', 'cedar', 'elm', 'fir', 'oak'];
     const files = Array.from({ length: 40 }, (_, at) => `/lib/${at}.js`);
-    const layout = `<button onclick="fetch(at('api', 'news'))">News</button><button onclick="more()">More</button>
+    const layout = `<button onclick="fetch(at('api', 'news')); location.reload()">News</button><button onclick="more()">More</button>
       ${files.map((file) => `<script src="${file}"></script>`).join('')}`;
     const lab = await site({
       '/': links(...names.map((name) => `/${name}`)),

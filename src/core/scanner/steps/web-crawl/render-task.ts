@@ -96,8 +96,8 @@ export const renderTask: Task<z.infer<typeof inputSchema>> = {
       });
     };
     await inTab(unit, explore, (request, kind, loadsWithPage) => {
-      // A request may hold the time.
-      if (!loadsWithPage)
+      // A reload is the same effect on every page, and a request may hold the time.
+      if (!loadsWithPage && (kind !== 'document' || request.url.href !== url))
         exploration.effects.add(
           `${request.method} ${request.url.href} ${request.body}`.replace(/\d{10,}/g, ''),
         );

@@ -4,6 +4,7 @@ import { NetError, RefusedError, refusalOf } from '../../../platform/net/errors.
 import { destinationOf } from '../../../platform/net/host.js';
 import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import type { PageLoad } from '../../../platform/net/writes/page-loads.js';
+import { isStaticFile } from '../../../platform/net/writes/url-signs.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Unit } from '../../engine/step.js';
 import { ScriptCache, scriptCacheOf } from './script-cache.js';
@@ -78,14 +79,16 @@ export async function inTab(
     if (!opened) onRequest?.(request, kind, pageLoad !== undefined);
     // A write that the user has allowed is sent by the checks, which log it and put its values back.
     if (!opened && !pageLoad && (kind === 'document' || http.classify(request).write)) return undefined;
-    const known = opened ? page.probe?.response : isScriptOrStyle(kind) ? cache.get(url) : undefined;
+    // The page's icons are of the kind "other".
+    const isShared = isScriptOrStyle(kind) || (kind === 'other' && isStaticFile(url));
+    const known = opened ? page.probe?.response : isShared ? cache.get(url) : undefined;
     if (!known && !opened && ++page.sent > MAX_REQUESTS) return undefined;
     const original = opened && page.probe ? { url: new URL(page.probe.original) } : undefined;
 
     try {
       const response =
         known ?? (await http.send({ ...request, original }, { isVisit: !page.probe, pageLoad }));
-      if (isScriptOrStyle(kind)) cache.keep(response);
+      if (isShared) cache.keep(response);
       if (kind !== 'stylesheet' && page.asked) page.code.push(response);
       if (opened) page.response = response;
       return response;
