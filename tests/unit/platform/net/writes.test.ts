@@ -89,6 +89,11 @@ test.for<[string, object, string]>([
   ['a new password', json({ user: { newPassword: 'a' } }), 'credentials'],
   ['a PUT', { method: 'PUT' }, 'method'],
   ['a GET that stands for a PUT', { headers: { 'x-http-method-override': 'PUT' } }, 'method'],
+  [
+    'a POST that stands for a PUT',
+    { method: 'POST', headers: { 'x-http-method-override': 'PUT' } },
+    'method',
+  ],
 ])('%s has its class', ([, request, code]) => expect(classOf('/x', request)).toBe(code));
 
 test('a probe has the class of the request that it varies', () => {

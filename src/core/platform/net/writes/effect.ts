@@ -34,19 +34,23 @@ export function writeReasonOf(request: HttpRequest, context: EffectContext): Wri
   return reason && (gravityOf(request, body) ?? reason);
 }
 
+function overridesMethod(headers: HttpRequest['headers']): boolean {
+  return headers !== undefined && METHOD_OVERRIDES.some((name) => name in headers);
+}
+
 function signOfGet(request: HttpRequest, context: UrlContext): WriteReason | undefined {
   const { url, headers } = request;
-  if (headers && METHOD_OVERRIDES.some((name) => name in headers)) return 'method';
+  if (overridesMethod(headers)) return 'method';
   if (url.search !== '' && graphqlKindOf([...url.searchParams]) === 'mutation') return 'mutation';
   return signOfUrl(url, context);
 }
 
 function signOfPost(
-  { method, url, purpose }: HttpRequest,
+  { method, url, purpose, headers }: HttpRequest,
   body: readonly Pair[],
   context: UrlContext,
 ): WriteReason | undefined {
-  if (method !== 'POST') return 'method';
+  if (method !== 'POST' || overridesMethod(headers)) return 'method';
   const graphql = graphqlKindOf(body);
   if (graphql === 'mutation') return 'mutation';
   if (graphql === 'query' || purpose === 'search' || purpose === 'sign-in form') return undefined;
