@@ -33,7 +33,7 @@ const LIST_CONTROLS = `(${OWN}Controls = [...document.querySelectorAll('button, 
     const labels = [element.textContent || element.value, ...['href', 'id', 'class', 'title', 'aria-label'].map((name) => element.getAttribute(name))];
     let path = [element.getAttribute('onclick'), element.form?.getAttribute?.('action'), ...Object.values(element.dataset ?? {})].join();
     for (let one = element, depth = 0; one && one !== document.body && depth < 30; one = one.parentElement, depth++)
-      path += ' ' + one.localName + '#' + one.id;
+      path += ' ' + one.localName + '#' + String(one.id).replace(/[0-9]+/g, '');
     return { labels: labels.map((label) => String(label ?? '').trim().slice(0, 200)), path: path.slice(0, 2000) };
   })`;
 // Most clicks only show or hide something, which gives the crawl nothing new to read.
@@ -49,7 +49,7 @@ const controlsSchema = z.array(z.object({ labels: z.array(z.string()), path: z.s
 
 export interface Control extends Clickable {
   labels: string[];
-  /** Its labels, its data and the elements around it: the same for the same control on another page. */
+  /** Its labels, its data and the elements around it: the same on another page, where generated ids may differ in number. */
   identity: string;
   /** The markup of its form, if it has one. */
   readForm(): Promise<string>;
@@ -77,12 +77,12 @@ export async function listControls(tab: Tab): Promise<Control[]> {
   const controls = controlsSchema.parse(await tab.evaluate(LIST_CONTROLS));
   const byText = groupBy(controls, ({ labels }) => labels[0]);
   return controls.map(({ labels, path }, index) => {
-    const [text = ''] = labels;
+    const [text = '', href, , ...others] = labels;
     const element = `${OWN}Controls?.[${index}]`;
     return {
       text,
       labels,
-      identity: `${labels.join()} ${path}`,
+      identity: [text, href, ...others, path].join(),
       isButton: true,
       isRowControl: (byText.get(text)?.length ?? 0) > 1,
       readForm: async () =>
