@@ -318,7 +318,7 @@ test('the OpenAPI document is valid, and describes every call', async () => {
   expect(
     document.paths['/api/v1/scan/start'].post.requestBody.content['application/json'].schema.properties,
   ).toHaveProperty('scan_type');
-  expect(document.components.schemas.listFindingsResponse.properties.findings.items).toEqual({
+  expect(document.components.schemas.listFindingsReply.properties.findings.items).toEqual({
     $ref: '#/components/schemas/Finding',
   });
 });

@@ -3,7 +3,7 @@ import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
 import type { DiscoveryKind, Lead, Priority, Quota, StepContext, Task, Unit } from '../../engine/step.js';
 import { namedRouteOf, routeOf } from '../../places/route.js';
-import { isProgram, pathShapeOf } from '../pages/shape.js';
+import { isId, isProgram, pathShapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';
 import {
   type InsertionPoint,
@@ -199,6 +199,11 @@ function quotasOf(input: InsertionPoint): Quota[] {
     limit,
     reason: `Deduplicated: this parameter is tested with ${limit} different queries of this path`,
   };
+  if (group.isRich && input.in === 'path' && !isId(input.value)) {
+    // A word that ends many routes, such as "new", is part of each.
+    const reason = 'Deduplicated: a word that ends many paths is tested in 2 of them';
+    return [ofVariants, { place: `${url.origin}/…/${input.value}`, limit: 2, reason }];
+  }
   if (!group.isRich || input.in === 'path' || isProgram(url.pathname)) return [ofVariants];
 
   const names = insertionPointsOf(template)

@@ -23,6 +23,7 @@ const MIN_ASKED_AT_ONCE = 3;
 /** A probe asks for a pause of one second. */
 const MAX_DELAY_MS = 900;
 
+const REJECTIONS = [400, 404, 405, 422];
 /** These come before any value is read. */
 const REFUSALS = [401, 403, 405];
 /** Once this many requests have failed in one way whatever their values, the next are taken to do so too. */
@@ -90,7 +91,8 @@ export class Screening {
       if (!this.probe.takesShortcuts || this.ordinary.status >= 400 || (await this.isInert(this.input)))
         return false;
       const { response } = await new Probe(this.input, this.unit).sendMarker();
-      return [400, 404, 422].includes(response.status) && !showsMarker(response);
+      const isSentAway = this.input.in === 'path' && response.isLanding && !this.ordinary.isLanding;
+      return (isSentAway || REJECTIONS.includes(response.status)) && !showsMarker(response);
     });
   }
 

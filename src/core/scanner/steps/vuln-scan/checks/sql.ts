@@ -201,8 +201,10 @@ function validAndInvalid(): Pair {
 
 /** Most of a path belongs to the router, which rejects even a true condition. */
 async function takesCondition(input: InsertionPoint, probe: Probe): Promise<boolean> {
-  const { status } = (await probe.sendMarker()).response;
-  for (const context of [...(isNumber(input.value) ? [inNumber(input)] : []), inString(input.value)])
-    if ((await probe.send(context(trueAndFalse().yes))).response.status !== status) return true;
+  const { response: rejected } = await probe.sendMarker();
+  for (const context of [...(isNumber(input.value) ? [inNumber(input)] : []), inString(input.value)]) {
+    const { status, isLanding } = (await probe.send(context(trueAndFalse().yes))).response;
+    if (status !== rejected.status || isLanding !== rejected.isLanding) return true;
+  }
   return false;
 }

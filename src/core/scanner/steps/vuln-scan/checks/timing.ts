@@ -83,12 +83,17 @@ async function findPause(
 ): Promise<Proof | undefined> {
   const turns = new PauseTurns(template.url, probe.unit);
   let mayHavePaused = false;
+  // Longer than the page takes by itself, once it has proved slow.
+  let seconds = 1;
   for (const pause of pauses) {
-    const ask = (): Promise<ProbeResponse> => probe.send(pause(1));
+    const ask = (): Promise<ProbeResponse> => probe.send(pause(seconds));
     // A batch is one request, and ends at its first delay.
     const first = await (probe.isBatched ? ask() : turns.shared(ask));
-    if (first.response.elapsedMs < 1000) continue;
-    const outcome = await turns.alone(() => measure(pause, first, probe));
+    if (first.response.elapsedMs < 1000 * seconds) continue;
+    const outcome = await turns.alone(async () =>
+      measure(pause, seconds === 1 ? first : await probe.send(pause(1)), probe),
+    );
+    if (outcome === 'no pause') seconds = longerThan(first.response.elapsedMs);
     if (typeof outcome === 'object') return outcome;
     mayHavePaused ||= outcome === 'unclear';
   }
@@ -115,8 +120,7 @@ async function measure(
     proof = await confirm(LONG, pause, again, probe);
   }
   if (proof) return proof;
-  // Longer than a page that is merely slow would take.
-  const seconds = Math.min(Math.ceil(quickestMs / 1000) + 2, MAX_PAUSE_SECONDS);
+  const seconds = longerThan(quickestMs);
   return (await probe.send(pause(seconds))).response.elapsedMs < 1000 * seconds ? 'no pause' : 'unclear';
 }
 
@@ -149,4 +153,9 @@ async function confirm(
     summary: `The response waits as long as the probe says: ${times.join('; ')}`,
     exhibits: [{ response: first.response }, ...timed.slice(1)],
   };
+}
+
+/** A pause in seconds that a page which is merely this slow would not reach. */
+function longerThan(elapsedMs: number): number {
+  return Math.min(Math.ceil(elapsedMs / 1000) + 2, MAX_PAUSE_SECONDS);
 }
