@@ -173,6 +173,8 @@ function groupOf(input: InsertionPoint, work: StepContext): InsertionPoint['grou
     };
   }
   if (route !== siteMap.routeOf(url)) return { route, variant: isServed, isRich };
+  // Each row of a list may have a form of its own, of which a few are tested.
+  if (method !== 'GET') return { route, variant: others.href, isRich };
   // Where the structure is too little to go by, the words beside the input may choose other code.
   const variant = cluster?.isRich ? `${cluster.id}` : `${isServed} ${routeOf([...others.searchParams])}`;
   return { route, variant, isRich };

@@ -18,6 +18,7 @@ interface Series {
 const BRIEF: Series = { pauses: [0, 0, 0.5, 0, 0.25, 0], toleranceMs: 60 };
 const LONG: Series = { pauses: [0, 0, 2, 0, 1, 0], toleranceMs: 300 };
 const LONG_TRIES = 2;
+const TIMER_SLACK_MS = 20;
 const MAX_PAUSE_SECONDS = 8;
 // A statement may be run more than once for one page.
 const MAX_RUNS = 3;
@@ -89,7 +90,7 @@ async function findPause(
     const ask = (): Promise<ProbeResponse> => probe.send(pause(seconds));
     // A batch is one request, and ends at its first delay.
     const first = await (probe.isBatched ? ask() : turns.shared(ask));
-    if (first.response.elapsedMs < 1000 * seconds) continue;
+    if (isSooner(first, seconds)) continue;
     const outcome = await turns.alone(async () =>
       measure(pause, seconds === 1 ? first : await probe.send(pause(1)), probe),
     );
@@ -115,13 +116,13 @@ async function measure(
   let quickestMs = first.response.elapsedMs;
   for (let tries = 0; !proof && tries < LONG_TRIES; tries++) {
     const again = await probe.send(pause(1));
-    if (again.response.elapsedMs < 1000) return 'no pause';
+    if (isSooner(again, 1)) return 'no pause';
     quickestMs = Math.min(quickestMs, again.response.elapsedMs);
     proof = await confirm(LONG, pause, again, probe);
   }
   if (proof) return proof;
   const seconds = longerThan(quickestMs);
-  return (await probe.send(pause(seconds))).response.elapsedMs < 1000 * seconds ? 'no pause' : 'unclear';
+  return isSooner(await probe.send(pause(seconds)), seconds) ? 'no pause' : 'unclear';
 }
 
 /** A slow or erratic server fails this: every time must lie on one straight line through the pauses asked for. */
@@ -158,4 +159,9 @@ async function confirm(
 /** A pause in seconds that a page which is merely this slow would not reach. */
 function longerThan(elapsedMs: number): number {
   return Math.min(Math.ceil(elapsedMs / 1000) + 2, MAX_PAUSE_SECONDS);
+}
+
+/** A server's timer may end a little early by our clock. */
+function isSooner({ response }: ProbeResponse, seconds: number): boolean {
+  return response.elapsedMs < 1000 * seconds - TIMER_SLACK_MS;
 }
