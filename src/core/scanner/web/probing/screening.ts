@@ -23,6 +23,9 @@ const MIN_ASKED_AT_ONCE = 3;
 /** A probe asks for a pause of one second. */
 const MAX_DELAY_MS = 900;
 
+const MIN_TELLING_BYTES = 2048;
+/** Of a response whose content is not read, only the length can be compared. */
+const LENGTH_NOISE = 40;
 const REJECTIONS = [400, 404, 405, 422];
 /** These come before any value is read. */
 const REFUSALS = [401, 403, 405];
@@ -97,9 +100,11 @@ export class Screening {
   }
 
   private async isClearedWithPeers(check: InputCheck, task: string): Promise<boolean> {
+    const isTelling =
+      isRich(profileOf(this.ordinary)) ||
+      (this.probe.takesShortcuts && this.ordinary.body.length >= MIN_TELLING_BYTES);
     // A bare answer may be the same even where one bad value keeps another from being used.
-    if (this.peers.length < 2 || !isRich(profileOf(this.ordinary)) || !(await this.isInert(this.input)))
-      return false;
+    if (this.peers.length < 2 || !isTelling || !(await this.isInert(this.input))) return false;
     return this.verdict(`${task} ${check.id}`, async () => {
       const inert: InsertionPoint[] = [];
       for (const point of this.peers) if (await this.isInert(point)) inert.push(point);
@@ -155,6 +160,8 @@ export class Screening {
 
   private isOrdinary(response: HttpResponse, values: Values): boolean {
     const echoed = values.flatMap(([point, value]) => [point.value, value]);
+    const isUnread = profileOf(this.ordinary).format === 'other';
+    if (isUnread && Math.abs(response.body.length - this.ordinary.body.length) > LENGTH_NOISE) return false;
     return isExactly(response, this.ordinary, echoed.join(' '));
   }
 
