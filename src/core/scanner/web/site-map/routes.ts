@@ -51,7 +51,7 @@ interface Path {
 /** Learns from responses which parts of an origin's URLs choose the page, and which only name a record or filter a list. */
 export class Routes {
   private readonly families = new Map<string, Family>();
-  /** By path, without a trailing slash: the first page that it served. */
+  /** By path, without a trailing slash: the first large page that it served. */
   private readonly served = new Map<string, Cluster>();
   private readonly visitedPaths = new Set<string>();
 
@@ -68,9 +68,8 @@ export class Routes {
     if (ofPath === 'needed') return ofPath;
     const base = this.queryBaseOf(path);
     const context = this.contextOf(base, url);
+    const routing = new Map(this.routingOf(base, url));
     const ofQuery = pairsOf(url).map(([name, value]): Need => {
-      if (name === '')
-        return this.visitedPaths.has(url.pathname) && !this.peek(`${context} `) ? 'needed' : 'redundant';
       const layout = this.peek(`layout ${candidate.slot} ${name}=${value}`);
       if (
         candidate.slot !== '' &&
@@ -80,12 +79,14 @@ export class Routes {
         !namesRoute(name)
       )
         return 'redundant';
-      const family = this.peek(this.isRouting(base, name, value) ? `${base} ${name}` : `${context} ${name}`);
-      if (this.isRouting(base, name, value) && !this.peek(`context ${context}`)) return 'needed';
+      const family = this.peek(routing.has(name) ? `${base} ${name}` : `${context} ${name}`);
+      if (routing.has(name) && !this.peek(`context ${context}`)) return 'needed';
       if (!family) return 'needed';
       return family.has(value) ? 'redundant' : family.need(this.samplesOf(family, name, value, candidate));
     });
-    return anyNeeded([ofPath, ...ofQuery]);
+    // A path that was visited with a query may show another page without one.
+    const isBare = url.search === '' && this.visitedPaths.has(url.pathname);
+    return isBare ? 'needed' : anyNeeded([ofPath, ...ofQuery]);
   }
 
   /** Notes that a URL is being visited. Call the result with its cluster, or with nothing if no response came. */
@@ -94,16 +95,17 @@ export class Routes {
     const base = this.queryBaseOf(path);
     const context = this.contextOf(base, url);
     const entries: [key: string, member: string][] = [
-      [`route ${path.route}`, url.pathname],
       [`pattern ${path.pattern}`, path.name],
       [`pattern ${path.pattern} ${slot}`, path.name],
-      [`context ${context}`, ''],
       ...pairsOf(url).flatMap(([name, value]): [string, string][] => [
         [`${base} ${name}`, value],
         [`${context} ${name}`, value],
         [`layout ${slot} ${name}=${value}`, context],
       ]),
     ];
+    // A family for every plain path would take most of a large crawl's memory.
+    if (path.route !== url.pathname) entries.push([`route ${path.route}`, url.pathname]);
+    if (context !== base) entries.push([`context ${context}`, '']);
     const joined = entries
       .map(([key, member]): Membership => ({ family: this.family(key), member }))
       .filter(({ family, member }) => family.expect(member));
@@ -112,7 +114,7 @@ export class Routes {
     return (cluster) => {
       for (const { family, member } of joined) family.settle(member, cluster);
       const key = url.pathname.replace(/\/$/, '');
-      if (cluster?.isServed && !this.served.has(key)) this.served.set(key, cluster);
+      if (cluster?.isRich && !this.served.has(key)) this.served.set(key, cluster);
       for (const [name] of pairsOf(url)) {
         const family = this.peek(`${context} ${name}`);
         if (family?.isRich && family.need(SAMPLES.words) === 'redundant')
@@ -186,7 +188,7 @@ export class Routes {
 
   /** The path with the parameters that choose the page. */
   private contextOf(base: string, url: URL): string {
-    const routing = pairsOf(url).filter(([name, value]) => this.isRouting(base, name, value));
+    const routing = this.routingOf(base, url);
     return routing.length === 0
       ? base
       : `${base}?${routing
@@ -199,6 +201,13 @@ export class Routes {
           )
           .sort()
           .join('&')}`;
+  }
+
+  /** Beside a parameter that is named like a route, pages that vary with another are taken for varied records. */
+  private routingOf(base: string, url: URL): [string, string][] {
+    const routing = pairsOf(url).filter(([name, value]) => this.isRouting(base, name, value));
+    const named = routing.filter(([name]) => namesRoute(name));
+    return named.length > 0 ? named : routing;
   }
 
   private isRouting(base: string, name: string, value: string): boolean {
@@ -220,8 +229,6 @@ export class Routes {
   }
 }
 
-/** A URL without a query has one nameless parameter, so that it differs from those with one. */
 function pairsOf(url: URL): [string, string][] {
-  const pairs = [...url.searchParams].map(([name, value]): [string, string] => [shapeOfPart(name), value]);
-  return pairs.length > 0 ? pairs : [['', '']];
+  return url.search === '' ? [] : [...url.searchParams].map(([name, value]) => [shapeOfPart(name), value]);
 }
