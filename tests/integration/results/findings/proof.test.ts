@@ -288,7 +288,9 @@ describe.concurrent('a scan is incomplete', () => {
       },
     });
     const report = await (await engagement()).scan(lab.origin, ['vuln_scan']);
-    expect(gapsIn(report)).toMatchObject([{ reason: expect.stringContaining('no longer succeeded') }]);
+    expect(gapsIn(report).map(({ reason }) => reason)).toEqual(
+      Array(2).fill(expect.stringContaining('no longer succeeded')),
+    );
   });
 });
 

@@ -145,3 +145,12 @@ test.for<[Partial<WritePermission>, string[]]>([
   };
   expect(requests.filter(isSent)).toEqual(allowed);
 });
+
+test('signed in, a POST that names an action is no mere load of a page, unless the action only shows', () => {
+  const signedIn = (body: string) => classOf('/ajax.php', { ...form(body), isSignedIn: true });
+  expect([signedIn('action=health-result&good=3'), signedIn('action=query-themes')]).toEqual([
+    'action-word',
+    'post',
+  ]);
+  expect(classOf('/ajax.php', form('action=health-result'))).toBe('post');
+});
