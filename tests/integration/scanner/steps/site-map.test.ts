@@ -116,6 +116,24 @@ describe('the probes', () => {
     expect(probed.size).toBe(2);
   });
 
+  test('a page that has gone since the crawl read it is not called tested', async () => {
+    let reads = 0;
+    const kinds = wordPaths(6).map((path) => [
+      path,
+      laidOut([path.slice(1)], links(path === '/pl' ? '/late' : '/')),
+    ]);
+    const lab = await site({
+      '/': links(...wordPaths(6)),
+      ...Object.fromEntries(kinds),
+      '/late': links('/item?id=1'),
+      '/item': () => (reads++ === 0 ? laidOut(['item']) : { status: 404, body: laidOut(['missing']) }),
+    });
+    const { coverage } = await scan(lab.origin, { steps: ['xss_scan'], browser: false });
+    expect(coverage.filter(({ place }) => place.endsWith('(id)')).map(({ status }) => status)).toEqual([
+      'partial',
+    ]);
+  });
+
   /** Eight parameters that change nothing on the page. `pg` may reach a shell, and `pi` the markup. */
   async function report(isFlawed: boolean) {
     const query = names(8)

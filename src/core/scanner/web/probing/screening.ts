@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { NetError } from '../../../platform/net/errors.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Unit } from '../../engine/step.js';
-import { isExactly } from '../classifier/compare.js';
+import { haveSameFrame, isExactly } from '../classifier/compare.js';
 import { isRich, profileOf } from '../classifier/profile.js';
 import { sampleOf } from '../classifier/sketch.js';
 import { MARKER } from '../pages/marker.js';
@@ -72,16 +72,15 @@ export class Screening {
 
   /** The ordinary request fails, and odd values fail alike, so nothing is there to probe. */
   private async isUnreachable(): Promise<boolean> {
-    if (!failureOf(this.ordinary, this.input, this.unit)) return false;
+    if (!this.probe.takesShortcuts || !failureOf(this.ordinary, this.input, this.unit)) return false;
     return this.verdict('unreachable', async () => {
       const { url, status } = this.ordinary;
       const failure = `${url.origin} ${status} ${sampleOf(profileOf(this.ordinary).structure)}`;
       const { unreachable } = this.shared;
-      if (this.probe.takesShortcuts && (unreachable.get(failure) ?? 0) >= SAMPLES_OF_A_FAILURE) return true;
+      if ((unreachable.get(failure) ?? 0) >= SAMPLES_OF_A_FAILURE) return true;
       const values: Values = this.peers.map((point) => [point, `${point.value}-${markerOfRead(point)}'"`]);
       const response = await this.send(values);
-      const isRefusedToo =
-        this.probe.takesShortcuts && status < 500 && response.status >= 400 && response.status < 500;
+      const isRefusedToo = status < 500 && response.status >= 400 && response.status < 500;
       const isUnchanged = (isRefusedToo || this.isOrdinary(response, values)) && !showsMarker(response);
       unreachable.set(failure, isUnchanged ? (unreachable.get(failure) ?? 0) + 1 : -Infinity);
       return isUnchanged;
@@ -95,7 +94,9 @@ export class Screening {
         return false;
       const { response } = await new Probe(this.input, this.unit).sendMarker();
       const isSentAway = this.input.in === 'path' && response.isLanding && !this.ordinary.isLanding;
-      return (isSentAway || REJECTIONS.includes(response.status)) && !showsMarker(response);
+      if (!(isSentAway || REJECTIONS.includes(response.status)) || showsMarker(response)) return false;
+      // The ordinary response may be the crawl's, and the page may have gone since.
+      return haveSameFrame(profileOf(await this.send([])), profileOf(this.ordinary));
     });
   }
 

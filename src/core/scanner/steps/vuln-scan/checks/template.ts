@@ -40,7 +40,11 @@ export const templateInjection: InputCheck = {
 
   async run(_, probe) {
     // A result can show only where a value does.
-    if (probe.takesShortcuts && !probe.isBatched && !(await probe.sendMarker()).text.includes(MARKER_PREFIX))
+    if (
+      probe.takesShortcuts &&
+      !probe.isBatched &&
+      !(await probe.sendMarker()).text.toLowerCase().includes(MARKER_PREFIX)
+    )
       return undefined;
     // All syntaxes in one request. Each is tried alone only if it was worked out, or if the mixture broke something.
     const expressions = SYNTAXES.map((syntax) => ({ syntax, ...newProduct() }));
