@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Report } from '../../../../src/index.js';
 import { scan } from '../../../../src/index.js';
 import { catalogueSite, laidOut, listOf } from '../../../labs/catalogue-site.js';
-import { type Handler, links, type Site, site, wordPaths } from '../../../labs/servers.js';
+import { type Handler, links, redirect, type Site, site, wordPaths } from '../../../labs/servers.js';
 
 const CRAWL = { steps: ['web_crawl'], browser: false };
 const PROBES = { steps: ['xss_scan', 'vuln_scan', 'web_security_advanced'], browser: false };
@@ -132,6 +132,19 @@ describe('the probes', () => {
     expect(coverage.filter(({ place }) => place.endsWith('(id)')).map(({ status }) => status)).toEqual([
       'partial',
     ]);
+  });
+
+  test('each kind of redirect is tested for the Host header', async () => {
+    const lab = await site({
+      '/': links(...wordPaths(6)),
+      ...Object.fromEntries(wordPaths(6).map((path) => [path, laidOut([path.slice(1)], links('/more'))])),
+      '/more': links('/old', '/last'),
+      '/old': redirect('/pg'),
+      '/last': links('/about'),
+      '/about': (_, { headers }) => redirect(`http://${headers.host}/about/`),
+    });
+    const report = await scan(lab.origin, { steps: ['web_security_advanced'], browser: false });
+    expect(found(report, 'host-header-injection')).toEqual(['/about host']);
   });
 
   /** Eight parameters that change nothing on the page. `pg` may reach a shell, and `pi` the markup. */

@@ -172,7 +172,9 @@ function policyTypeOf(page: Page, work: StepContext): string {
   const policies = POLICY_HEADERS.map((name) => page.header(name)?.replace(/'nonce-[^']*'|\d+/g, ''));
   const branch = url.origin + (/^\/[^/]*(?=\/.)/.exec(url.pathname)?.[0] ?? '');
   const hasPostForm = forms.some(({ method }) => method === 'POST');
-  return JSON.stringify([branch, hasPostForm, [...profileOf(response).headers].sort(), policies]);
+  // Each kind of redirect builds its address in its own way.
+  const { headers, destination } = profileOf(response);
+  return JSON.stringify([branch, hasPostForm, destination, [...headers].sort(), policies]);
 }
 
 function branchQuota({ origin, pathname }: URL): Quota {
