@@ -4,6 +4,8 @@ import { signsOf } from '../../../web/probing/words.js';
 
 // A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
 const PAIRS = 10;
+/** Late enough for most noise to have dropped out, and early enough to spare an echo the other pairs. */
+const CONTROLS_AFTER_PAIR = 2;
 const PLAIN_SIGN = /^(?:(?:status|path) .*|\p{L}{1,14}|\d{1,4})$/u;
 
 export interface Pair {
@@ -49,20 +51,21 @@ export async function findDifference(
     );
 
     if (signs.size === 0) return undefined;
+    // What tells these apart too follows the spelling, as a filter or a mangled echo does.
+    const ofControl = async (value: string): Promise<Set<string>> => signsOf(await probe.send(value), echoes);
+    for (const control of round === CONTROLS_AFTER_PAIR ? controls : []) {
+      const [ofYesControl, ofNoControl] = [await ofControl(control.yes), await ofControl(control.no)];
+      for (const [word, isOfYes] of signs) {
+        if (ofYesControl.has(word) === isOfYes && ofNoControl.has(word) !== isOfYes) signs.delete(word);
+      }
+    }
+    if (signs.size === 0) return undefined;
     if (round < PAIRS) continue;
     // A page that alternates follows the order of the pairs once in 512 times, but never answers alike twice running.
     for (const value of [pair.yes, pair.yes, pair.no, pair.no]) {
       const shown = signsOf(await probe.send(value), echoes);
       for (const [word, isOfYes] of signs) {
         if (shown.has(word) !== (isOfYes === (value === pair.yes))) signs.delete(word);
-      }
-    }
-    // What tells these apart too follows the spelling, as a filter or a mangled echo does.
-    const ofControl = async (value: string): Promise<Set<string>> => signsOf(await probe.send(value), echoes);
-    for (const control of controls) {
-      const [ofYesControl, ofNoControl] = [await ofControl(control.yes), await ofControl(control.no)];
-      for (const [word, isOfYes] of signs) {
-        if (ofYesControl.has(word) === isOfYes && ofNoControl.has(word) !== isOfYes) signs.delete(word);
       }
     }
     if (signs.size === 0) return undefined;
