@@ -28,7 +28,7 @@ const APPLICATIONS = [
     start: phpmyadmin,
     isMissing: lacksPhpmyadmin(),
     entries: ['/index.php?route=/table/operations&db=shop&table=orders'],
-    inside: 'route=/database/structure',
+    inside: 'route=/database/structure&db=',
     hasPublicWrites: false,
   },
   {
