@@ -1,4 +1,3 @@
-import { Credentials } from '../../src/core/platform/net/credentials.js';
 import { createResolve } from '../../src/core/platform/net/dns.js';
 import { Gate, type GateOptions } from '../../src/core/platform/net/gate.js';
 import { Scope } from '../../src/core/platform/net/scope.js';
@@ -7,7 +6,7 @@ import { atEnd } from './resources.js';
 export function gateTo(targets: string[], options: Partial<GateOptions> = {}): Gate {
   const gate = new Gate({
     scope: new Scope({ targets, include: [], exclude: [], allow: [], allowRestricted: [], authorized: [] }),
-    credentials: new Credentials([]),
+    identities: [],
     rates: { rate: null, connectRate: null, globalRate: null },
     resolve: createResolve(null),
     resolver: null,

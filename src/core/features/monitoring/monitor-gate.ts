@@ -1,5 +1,4 @@
 import type { Actor } from '../../access/accounts/actor.js';
-import { Credentials } from '../../platform/net/credentials.js';
 import { createResolve } from '../../platform/net/dns.js';
 import { Gate } from '../../platform/net/gate.js';
 import { formatEndpoint } from '../../platform/net/host.js';
@@ -42,7 +41,7 @@ export async function monitorGate(
   });
   return new Gate({
     scope,
-    credentials: new Credentials([]),
+    identities: [],
     rates: { rate: null, connectRate: null, globalRate: null },
     resolve: createResolve(null),
     resolver: null,

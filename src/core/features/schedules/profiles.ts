@@ -74,10 +74,18 @@ export async function withProfile(
 }
 
 function holdsCredentials(order: ScanOrder): boolean {
-  const { headers = [], login, client_certificate, openapi = [], target, targets = [] } = order;
+  const {
+    headers = [],
+    identities = [],
+    login,
+    client_certificate,
+    openapi = [],
+    target,
+    targets = [],
+  } = order;
   const hasUserinfo = [target, ...targets, order.proxy].some((url = '') => /\/\/[^/\s]*@/.test(url));
   const files = openapi.filter((description) => 'content' in description);
-  return hasUserinfo || [login, client_certificate, ...headers, ...files].some(Boolean);
+  return hasUserinfo || [login, client_certificate, ...headers, ...identities, ...files].some(Boolean);
 }
 
 export async function saveProfile(

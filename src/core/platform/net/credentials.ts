@@ -39,6 +39,13 @@ export function basicAuthorization(userinfo: string): Header {
   return { name: 'Authorization', value: `Basic ${Buffer.from(pair).toString('base64')}` };
 }
 
+/** The headers that none of the others replaces. */
+export function without(headers: readonly Header[], others: readonly Header[]): Header[] {
+  return headers.filter(
+    ({ name }) => !others.some((other) => other.name.toLowerCase() === name.toLowerCase()),
+  );
+}
+
 export function isCredential({ name }: Header): boolean {
   return !HARMLESS_HEADERS.test(name) && CREDENTIAL_HEADERS.test(name);
 }

@@ -3,12 +3,11 @@ import { AddressBook } from './address-book.js';
 import { Browser } from './browser/browser.js';
 import { BufferedSocket, type ReadOnlySocket } from './buffered-socket.js';
 import { ConnectScanner } from './connect-scanner.js';
-import { Credentials } from './credentials.js';
 import type { Resolve } from './dns.js';
 import { DnsClient } from './dns-query/client.js';
 import type { Destination } from './host.js';
 import { type Http, HttpClient, type WriteRecord } from './http/client.js';
-import type { Session } from './http/session.js';
+import type { IdentityDefinition } from './http/identity.js';
 import type { Ticket } from './pacer.js';
 import { Pacing, type Rates } from './pacing.js';
 import type { HttpProxy } from './proxy.js';
@@ -22,7 +21,8 @@ import { READS_ONLY, type WritePermission, WritePolicy } from './writes/policy.j
 
 export interface GateOptions {
   scope: Scope;
-  credentials: Credentials;
+  /** Whom requests can be made as. The first is the default; with none, no credentials are sent. */
+  identities: readonly IdentityDefinition[];
   rates: Rates;
   /** Requests and raw connections in flight to one address. By default, no limit. */
   concurrency?: number;
@@ -34,7 +34,6 @@ export interface GateOptions {
   /** Keeps what pages have shown of their links. */
   notes?: Notes;
   onWrite?(write: WriteRecord): void;
-  session?: Session;
   /** For HTTP only. */
   proxy?: HttpProxy;
   /** The path of Chromium, if one may be used. */
@@ -142,19 +141,18 @@ export class Gate {
     }
   }
 
-  /** Runs work with an empty cookie jar. A form session keeps its cookies, so that the scan signs in only once. */
+  /** Runs work with an empty cookie jar. A session keeps its cookies, so that the scan signs in only once. */
   async withFreshCookies<Result>(
     isSignedIn: boolean,
     work: (http: Http) => Promise<Result>,
   ): Promise<Result> {
-    if (isSignedIn && this.options.session) return work(this.http);
-    const credentials = isSignedIn ? this.options.credentials : new Credentials([]);
+    const identities = isSignedIn ? this.options.identities : [];
+    if (identities.some(({ session }) => session)) return work(this.http);
     const { router, pacing, traffic } = this;
     const http = new HttpClient({
       ...this.options,
       ...this.writes,
-      credentials,
-      session: undefined,
+      identities,
       router,
       pacing,
       traffic,
@@ -169,7 +167,9 @@ export class Gate {
   /** Started when its first tab is opened. */
   browser(): Browser {
     if (this.options.chromium === undefined) throw new Error('This scan has no browser');
-    this.startedBrowser ??= new Browser(this.options.chromium, this.options.signal);
+    this.startedBrowser ??= new Browser(this.options.chromium, this.options.signal, (as) =>
+      this.http.browserStateOf(as),
+    );
     return this.startedBrowser;
   }
 

@@ -21,9 +21,11 @@ export interface HttpRequest {
   /** By lower-case name. They take the place of the scanner's own. */
   headers?: Readonly<Record<string, string>>;
   body?: string;
-  /** Without the user's headers and the site's cookies, as an anonymous user would send it. */
-  isAnonymous?: boolean;
-  /** With `isAnonymous`: but with the credentials that a browser adds to a request from another site. */
+  /** The name of the identity that sends it. By default the scan's first; `ANONYMOUS` has no headers or cookies. */
+  as?: string;
+  /** Write `as: ANONYMOUS`. */
+  isAnonymous?: never;
+  /** As the anonymous user, but with the credentials that a browser adds to a request from another site. */
   isCrossSite?: boolean;
   /** The encoding of the body. By default UTF-8. */
   charset?: string;

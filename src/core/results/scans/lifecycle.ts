@@ -4,9 +4,9 @@ import { audit } from '../../access/accounts/audit.js';
 import { testingHours } from '../../access/projects/hours.js';
 import { type Database, fromNow, now, storable } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
-import { ANONYMOUS, identityOf } from '../../scanner/engine/identity.js';
+import { identityOf } from '../../scanner/engine/identity.js';
 import type { Ending } from '../../scanner/engine/outcomes.js';
-import { type Plan, planSchema, subjectsOf } from '../../scanner/engine/plan.js';
+import { type Plan, parsePlan, subjectsOf } from '../../scanner/engine/plan.js';
 import { redactorOf } from '../../scanner/engine/plan-gate.js';
 import { CANCELLED } from '../../scanner/engine/stop.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
@@ -14,6 +14,7 @@ import { DAY_MS } from '../../shared/catalogue/units.js';
 import type { EventBody } from '../../shared/contracts/events.js';
 import type { ScopeSummary } from '../../shared/contracts/report.js';
 import { ACTIVE_STATUSES, isActive, type Progress, type Scan } from '../../shared/contracts/scan.js';
+import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { eraseScan, recountFindings } from '../findings/inventory.js';
@@ -91,7 +92,10 @@ export function storedPlan({ vault }: Store, plan: Plan): { targets: string; sco
     included: plan.widenedBy,
     excluded: plan.exclude,
     ports: plan.ports,
-    identities: [identityOf(plan)].filter((identity) => identity !== ANONYMOUS),
+    identities: [
+      identityOf(plan),
+      ...plan.identities.slice(1).map((other) => identityOf(plan, other)),
+    ].filter((identity) => identity !== ANONYMOUS),
   };
   return {
     targets: JSON.stringify(redactor.value(subjectsOf(plan))),
@@ -107,7 +111,7 @@ export async function loadPlan(store: Store, id: string): Promise<Plan> {
     .where('scan_id', '=', id)
     .executeTakeFirst();
   if (!row) throw noSuchScan(id);
-  return planSchema.parse(JSON.parse(store.vault.open(row.plan)));
+  return parsePlan(store.vault.open(row.plan));
 }
 
 /** Asks a scan's process to stop and waits until it has. A scan that has no process is closed here. */

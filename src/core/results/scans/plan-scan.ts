@@ -172,7 +172,7 @@ function parseTargets(texts: readonly string[], hasApps: boolean): Target[] {
   return targets;
 }
 
-export function grantsOf(
+function grantsOf(
   headerTexts: readonly string[],
   targets: readonly Target[],
   texts: string[],

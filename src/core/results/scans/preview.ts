@@ -23,7 +23,11 @@ export function previewOf(plan: Plan): ScanPreview {
     exclude: plan.exclude,
     allow: plan.rules.allow,
     hours: plan.rules.hours,
-    headers: [...new Set(plan.headerGrants.flatMap(({ headers }) => headers.map(({ name }) => name)))],
+    headers: [
+      ...new Set(
+        [...plan.headerGrants, ...plan.identities].flatMap(({ headers }) => headers.map(({ name }) => name)),
+      ),
+    ],
     rate: plan.rates.rate,
     concurrency: plan.concurrency,
     skip_checks: plan.skippedChecks,

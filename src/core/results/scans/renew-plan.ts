@@ -1,6 +1,7 @@
 import { type Actor, isAtFolder } from '../../access/accounts/actor.js';
 import { listAuthorizations } from '../../access/projects/authorizations.js';
 import { getProjectById } from '../../access/projects/projects.js';
+import { type Header, parseHeader, without } from '../../platform/net/credentials.js';
 import { parseTarget } from '../../platform/net/target.js';
 import { readSettings } from '../../platform/settings/settings.js';
 import type { Database } from '../../platform/store/sql.js';
@@ -10,11 +11,10 @@ import { ForbiddenError } from '../../shared/support/errors.js';
 import { validate } from '../../shared/support/validate.js';
 import { confine } from './confine.js';
 import { planAccess } from './plan-access.js';
-import { grantsOf } from './plan-scan.js';
 import { planSources } from './plan-sources.js';
 
-export function hasCredentials({ headers, login }: FreshCredentials): boolean {
-  return login !== undefined || (headers?.length ?? 0) > 0;
+export function hasCredentials({ headers = [], login, identities = [] }: FreshCredentials): boolean {
+  return login !== undefined || headers.length + identities.length > 0;
 }
 
 /** A stored plan under today's rules of engagement. */
@@ -40,7 +40,7 @@ export async function renewPlan(
 ): Promise<Plan> {
   const fresh = validate(freshCredentialsSchema, given, 'credentials');
   const isOthers = plan.createdBy !== actor.id && !isAtFolder(actor);
-  if (isOthers && fresh.proxy !== undefined && (plan.login !== null || plan.headerGrants.length > 0)) {
+  if (isOthers && fresh.proxy !== undefined && (plan.identities.length > 0 || plan.headerGrants.length > 0)) {
     throw new ForbiddenError(
       "The scan holds another user's credentials, which a proxy of yours would see. Leave the proxy out, or start a scan of your own.",
     );
@@ -53,22 +53,20 @@ export async function renewPlan(
   const targets = plan.targets.map(parseTarget);
   const access = planAccess({ ...fresh, targets: plan.targets, browser: plan.browser !== 'off' }, targets);
 
-  const replaced = new Set(
-    grantsOf(fresh.headers ?? [], [], [])[0]?.headers.map(({ name }) => name.toLowerCase()),
-  );
-  const kept = plan.headerGrants
-    .map((grant) => ({
-      ...grant,
-      headers: grant.headers.filter(({ name }) => !replaced.has(name.toLowerCase())),
-    }))
-    .filter(({ headers }) => headers.length > 0);
+  const headers = (fresh.headers ?? []).map(parseHeader);
+  const identities = renewIdentities(plan, fresh, access.identities);
+  const [first, ...others] = identities;
+  // A fresh header is the first identity's: the others must not come to share it.
+  const withHeaders =
+    first && (others.length > 0 || first.headers.length > 0)
+      ? { identities: [{ ...first, headers: [...without(first.headers, headers), ...headers] }, ...others] }
+      : { identities, headerGrants: renewGrants(plan, headers) };
   const renewed = {
     ...(await renewPlanRules(db, plan)),
     // A plan with one user's files or credentials and another's credentials or proxy belongs to neither.
     createdBy: isOthers && (hasCredentials(fresh) || fresh.proxy !== undefined) ? '' : plan.createdBy,
-    headerGrants: [...kept, ...grantsOf(fresh.headers ?? [], [], plan.targets)],
+    ...withHeaders,
     github: githubFor(plan, fresh, actor),
-    login: access.login ?? plan.login,
     proxy: access.proxy ?? plan.proxy,
     clientCertificate: access.clientCertificate ?? plan.clientCertificate,
     browser: access.browser,
@@ -77,11 +75,26 @@ export async function renewPlan(
   return confine(db, renewed, actor);
 }
 
+/** Fresh identities replace the stored ones. A fresh login alone is the first identity's. */
+function renewIdentities(
+  { identities: [first, ...others] }: Plan,
+  fresh: FreshCredentials,
+  planned: Plan['identities'],
+): Plan['identities'] {
+  if (!first || fresh.identities?.length) return planned;
+  return [{ ...(planned[0] ?? first), name: first.name, headers: first.headers }, ...others];
+}
+
+function renewGrants({ headerGrants, targets }: Plan, headers: Header[]): Plan['headerGrants'] {
+  const kept = headerGrants.map((grant) => ({ ...grant, headers: without(grant.headers, headers) }));
+  return [...kept, { targets, headers }].filter((grant) => grant.headers.length > 0);
+}
+
 /** Only the user whose credentials a scan holds decides what is changed with them. */
 export function assertMayAddWrites(plan: Plan, actor: Actor): void {
   if (plan.createdBy === actor.id || isAtFolder(actor)) return;
   const credentials = [
-    plan.login,
+    ...plan.identities,
     plan.clientCertificate,
     plan.proxy?.authorization,
     ...plan.headerGrants,

@@ -25,7 +25,8 @@ export function isSplit(runner: string | null): boolean {
 /** Into how many parts a scan is worth splitting, among the workers that are there now. */
 export async function partsFor(db: Database, plan: Plan): Promise<number> {
   // Sign-ins from several processes may end one another, and a limit over all hosts is kept by one process.
-  if (plan.retests || plan.isPractice || plan.login || plan.rates.globalRate !== null) return 1;
+  if (plan.retests || plan.isPractice || plan.identities.length > 0 || plan.rates.globalRate !== null)
+    return 1;
   const workers = (await liveWorkers(db)).filter(({ queueNames }) =>
     queueNames.includes(queueNameOf(plan.rules)),
   );

@@ -1,20 +1,29 @@
 import { X509Certificate } from 'node:crypto';
-import { type Header, isCredential } from '../../platform/net/credentials.js';
+import { type Header, type HeaderGrant, isCredential, without } from '../../platform/net/credentials.js';
+import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import { JSON_WEB_TOKEN } from '../../shared/redaction/redact.js';
 import { truncate } from '../../shared/support/text.js';
-import type { Plan } from './plan.js';
-
-/** The stored identity of a scan that is not signed in. */
-export const ANONYMOUS = 'nobody';
+import type { Plan, PlannedIdentity } from './plan.js';
 
 const LOOKS_LIKE_KEY = /^(?=.*\d|.*[a-z].*[A-Z])[\w+/=-]{16,}$/;
 
+/** The headers that an identity sends, each with its targets. */
+export function grantsFor({ headerGrants, targets }: Plan, identity?: PlannedIdentity): HeaderGrant[] {
+  const own = identity?.headers ?? [];
+  const shared = headerGrants.map((grant) => ({ ...grant, headers: without(grant.headers, own) }));
+  return own.length > 0 ? [...shared, { targets, headers: own }] : shared;
+}
+
 /**
- * Who a scan is signed in as, in words that hold no secret and stay the same when a token is renewed.
- * An opaque token does not say whose it is, so only its header's name counts.
+ * Who an identity is signed in as, in words that hold no secret and stay the same when a token is renewed or the
+ * identity renamed. An opaque token does not say whose it is, so only its header's name counts.
  */
-export function identityOf({ login, headerGrants, clientCertificate }: Plan): string {
-  const headers = headerGrants.flatMap((grant) => grant.headers).filter(isCredential);
+export function identityOf(plan: Plan, identity: PlannedIdentity | undefined = plan.identities[0]): string {
+  const { clientCertificate } = plan;
+  const login = identity?.login;
+  const headers = grantsFor(plan, identity)
+    .flatMap((grant) => grant.headers)
+    .filter(isCredential);
   const parts = [
     ...(login ? [`user ${login.user}`] : []),
     ...headers.map(bearerOf),

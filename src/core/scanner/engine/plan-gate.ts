@@ -1,12 +1,15 @@
 import { Credentials, secretsOf } from '../../platform/net/credentials.js';
 import { createResolve } from '../../platform/net/dns.js';
 import { Gate, type GateOptions } from '../../platform/net/gate.js';
+import type { Session } from '../../platform/net/http/session.js';
 import type { ReachDefinition } from '../../platform/net/reach.js';
 import { Scope } from '../../platform/net/scope.js';
 import { parseTarget } from '../../platform/net/target.js';
 import type { Traffic } from '../../platform/net/traffic.js';
+import { DEFAULT_IDENTITY } from '../../shared/contracts/sign-in.js';
 import { Redactor } from '../../shared/redaction/redact.js';
-import type { Plan } from './plan.js';
+import { grantsFor } from './identity.js';
+import type { Plan, PlannedIdentity } from './plan.js';
 
 export function scopeOf(plan: Plan): Scope {
   const sweptHosts = plan.targets.map(parseTarget).flatMap((target) => {
@@ -26,8 +29,11 @@ export function reachOf({ resolver, proxy }: Plan, entries: readonly string[]): 
 }
 
 export function redactorOf(plan: Plan): Redactor {
-  const secrets = plan.headerGrants.flatMap(({ headers }) => headers.flatMap(secretsOf));
-  if (plan.login) secrets.push(...secretsOf({ name: 'Password', value: plan.login.password }));
+  const secrets = [...plan.headerGrants, ...plan.identities].flatMap(({ headers }) =>
+    headers.flatMap(secretsOf),
+  );
+  for (const { login } of plan.identities)
+    if (login) secrets.push(...secretsOf({ name: 'Password', value: login.password }));
   if (plan.github) secrets.push(plan.github.token);
   if (plan.proxy?.authorization)
     secrets.push(...secretsOf({ name: 'Authorization', value: plan.proxy.authorization }));
@@ -44,14 +50,25 @@ export function gateOf(
   plan: Plan,
   signal: AbortSignal,
   traffic: Traffic,
-  options: Pick<GateOptions, 'session' | 'onRefusal' | 'onWrite' | 'notes' | 'signalOf'>,
+  {
+    sessionOf,
+    ...options
+  }: { sessionOf(identity: PlannedIdentity): Session | undefined } & Pick<
+    GateOptions,
+    'onRefusal' | 'onWrite' | 'notes' | 'signalOf'
+  >,
 ): Gate {
-  const identity = plan.clientCertificate
+  const certified = plan.clientCertificate
     ? { targets: plan.targets, certificate: plan.clientCertificate }
     : undefined;
+  const identities = plan.identities.length > 0 ? plan.identities : [undefined];
   return new Gate({
     scope: scopeOf(plan),
-    credentials: new Credentials(plan.headerGrants, identity),
+    identities: identities.map((identity) => ({
+      name: identity?.name ?? DEFAULT_IDENTITY,
+      credentials: new Credentials(grantsFor(plan, identity), certified),
+      session: identity && sessionOf(identity),
+    })),
     chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
     proxy: plan.proxy ?? undefined,
     rates: plan.rates,

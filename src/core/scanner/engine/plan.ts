@@ -8,15 +8,25 @@ import {
   apiDescriptionSchema,
   clientCertificateSchema,
   inputFileSchema,
-  loginSchema,
 } from '../../shared/contracts/request.js';
+import { DEFAULT_IDENTITY, loginSchema } from '../../shared/contracts/sign-in.js';
 import { appSchema, placeOfApp } from '../mobile/profile.js';
 import { assetNameSchema } from '../places/asset-name.js';
 
 const texts = z.array(z.string());
 
+const headerSchema = z.object({ name: z.string(), value: z.string() });
+
+const plannedIdentitySchema = z.object({
+  name: z.string(),
+  /** For all the targets. They take the place of granted headers of the same name. */
+  headers: z.array(headerSchema).default([]),
+  login: loginSchema.nullable().default(null),
+});
+export type PlannedIdentity = z.infer<typeof plannedIdentitySchema>;
+
 /** Everything that a scan needs to run, with every choice made. Stored encrypted, as it holds credentials. */
-export const planSchema = z.object({
+const planSchema = z.object({
   project: z.object({ id: z.string(), name: z.string() }),
   /** In their canonical spelling. */
   targets: texts,
@@ -42,9 +52,7 @@ export const planSchema = z.object({
   /** The server's allow-list, for a user who is no admin. */
   reach: texts.nullable().default(null),
   authorized: texts,
-  headerGrants: z.array(
-    z.object({ targets: texts, headers: z.array(z.object({ name: z.string(), value: z.string() })) }),
-  ),
+  headerGrants: z.array(z.object({ targets: texts, headers: z.array(headerSchema) })),
   /** Each a second; null takes the default for the kind of address. */
   rates: z.object({
     rate: z.number().nullable(),
@@ -75,7 +83,8 @@ export const planSchema = z.object({
   apps: z.array(appSchema).default([]),
   /** A token is used only in the runs of the user who gave it. */
   github: z.object({ token: z.string(), owner: z.string() }).nullable().default(null),
-  login: loginSchema.nullable().default(null),
+  /** The first crawls and probes. With none, the scan has only `headerGrants`, which every identity sends. */
+  identities: z.array(plannedIdentitySchema),
   proxy: z
     .object({ host: z.string(), port: z.int(), authorization: z.string().nullable() })
     .nullable()
@@ -107,6 +116,12 @@ export const planSchema = z.object({
   notices: texts,
 });
 export type Plan = z.infer<typeof planSchema>;
+
+/** A plan of data format 11 has at most one sign-in, as `login`. */
+export function parsePlan(json: string): Plan {
+  const { login, ...stored } = JSON.parse(json);
+  return planSchema.parse({ identities: login ? [{ name: DEFAULT_IDENTITY, login }] : [], ...stored });
+}
 
 /** Chosen, or needed by one that was. */
 export function runsStep({ steps, supportingSteps }: Plan, step: StepId): boolean {

@@ -1,6 +1,7 @@
 import { NetError, RefusedError } from '../../platform/net/errors.js';
 import type { Gate } from '../../platform/net/gate.js';
 import { formatTarget, parseTarget, portsOfUrl, type Target } from '../../platform/net/target.js';
+import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import { sleep } from '../../shared/support/abort.js';
 import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import type { Part } from './part.js';
@@ -44,7 +45,7 @@ async function isReady(target: Target, gate: Gate): Promise<boolean> {
   const { host } = target;
   if (target.kind === 'host') return succeeds(gate.addressesOf(host));
   if (target.kind === 'url' && target.scheme) {
-    const request = { url: new URL(formatTarget(target)), isAnonymous: true };
+    const request = { url: new URL(formatTarget(target)), as: ANONYMOUS };
     return succeeds(gate.http.send(request, { wantsBody: () => false }), ({ status }) => status < 500);
   }
   for (const port of target.kind === 'url' ? portsOfUrl(target) : [target.port]) {

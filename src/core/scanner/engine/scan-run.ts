@@ -306,11 +306,13 @@ export class ScanRun implements ScanContext {
         this.recorder.observation({ kind: 'leftover', data: sentWriteOf(write, this.redactor) }),
       notes: this.notes,
       signalOf: (host) => this.clocks.signalOf(host),
-      session: this.web.sessionOf(
-        this.plan,
-        (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
-        (secrets) => this.redactor.learn(secrets),
-      ),
+      sessionOf: (identity) =>
+        this.web.sessionOf(
+          identity,
+          this.plan,
+          (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
+          (secrets) => this.redactor.learn(secrets),
+        ),
     });
   }
 

@@ -11,7 +11,7 @@ import type { Detection } from './check.js';
 import type { Control } from './control.js';
 import type { Note, Notebook } from './notebook.js';
 import type { Part } from './part.js';
-import type { Plan } from './plan.js';
+import type { Plan, PlannedIdentity } from './plan.js';
 import type { Lead, Step, StepContext } from './step.js';
 
 /** Coverage is stored without its reason codes, so the notes of this topic give the code of each sentence. */
@@ -34,6 +34,7 @@ export interface EarlierWork {
 /** The parts of running a scan that take a knowledge of web pages. */
 export interface WebSupport {
   sessionOf(
+    identity: PlannedIdentity,
     plan: Plan,
     onFailure: (reason: string) => void,
     onSecrets: (secrets: string[]) => void,

@@ -2,6 +2,7 @@ import { NetError, RefusedError } from '../../platform/net/errors.js';
 import { originOf } from '../../platform/net/host.js';
 import { headerValue } from '../../platform/net/http-message.js';
 import { negotiated, secure } from '../../platform/net/tls.js';
+import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import type { Unit } from '../engine/step.js';
 import type { Endpoint } from './prober.js';
 import { http, webServerOf } from './services/http.js';
@@ -22,7 +23,7 @@ export async function recogniseHttp2(endpoint: Endpoint, unit: Unit): Promise<Ma
     if (!isHttp2) return undefined;
     match = { service: http, recognition: { banner: 'HTTP/2' } };
     const url = new URL(originOf('https', host, port));
-    const response = await unit.http.send({ url, isAnonymous: true }, { wantsBody: () => false });
+    const response = await unit.http.send({ url, as: ANONYMOUS }, { wantsBody: () => false });
     match.recognition = webServerOf(headerValue(response, 'server'), `HTTP/2 ${response.status}`);
   } catch (error) {
     if (!(error instanceof NetError || error instanceof RefusedError)) throw error;

@@ -1,5 +1,6 @@
 import { type HttpResponse, redirectOf } from '../../platform/net/http-message.js';
 import { isSameSiteRedirect } from '../../platform/net/scope.js';
+import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import { groupBy } from '../../shared/support/group.js';
 import type { Reach } from '../engine/retest-rules.js';
 import { classify, type ResponseCode } from '../web/classifier/classify.js';
@@ -50,7 +51,7 @@ export async function reachOf(
   const direct = seen.filter(
     ({ isLanding, response }) => !isLanding && !ASKED_ON_PURPOSE.includes(methodOf(response)),
   );
-  const own = direct.filter(({ response }) => !response.request.isAnonymous);
+  const own = direct.filter(({ response }) => response.request.as !== ANONYMOUS);
   // Each method and the flaw's own path are judged apart, as a form can be blocked while its page is served.
   const relevant = own.length > 0 ? own : direct;
   const atPath = relevant.filter(({ response }) => response.url.pathname === context.path);
@@ -119,7 +120,7 @@ async function judge(group: readonly WatchedResponse[], context: ReachContext): 
       const isSiteUp = async (): Promise<boolean> =>
         (await application.isSiteUnchanged(url)) ??
         ((await application.madeUp(request)).status !== status ||
-          (worst.is === 'sign-in-wall' && request.isAnonymous === true));
+          (worst.is === 'sign-in-wall' && request.as === ANONYMOUS));
       if (isExposure && (await isSiteUp())) return gone(`The page is no longer served: ${reason}`);
       return (response.userHeaders.length > 0 ? blocked : withdrawn)(`Access was denied: ${reason}`);
     }

@@ -21,8 +21,8 @@ export class SameApplication {
   ) {}
 
   /** The response to a path that no site has, beside this one. */
-  madeUp({ url, isAnonymous }: HttpResponse['request']): Promise<HttpResponse> {
-    return this.cached(`${url.pathname} ${isAnonymous}`, madeUpBeside(url), isAnonymous);
+  madeUp({ url, as }: HttpResponse['request']): Promise<HttpResponse> {
+    return this.cached(`${url.pathname} ${as}`, madeUpBeside(url), as);
   }
 
   fetchOnce(url: URL): Promise<HttpResponse> {
@@ -65,9 +65,8 @@ export class SameApplication {
     return isSamePage(response, madeUp) || haveSameFrame(profileOf(response), profileOf(madeUp));
   }
 
-  private cached(key: string, url: URL, isAnonymous?: boolean): Promise<HttpResponse> {
-    const response =
-      this.controls.get(key) ?? this.http.control(url, isAnonymous).then((one) => one.response);
+  private cached(key: string, url: URL, as?: string): Promise<HttpResponse> {
+    const response = this.controls.get(key) ?? this.http.control(url, as).then((one) => one.response);
     this.controls.set(key, response);
     return response;
   }

@@ -19,9 +19,9 @@ export class WatchedHttp extends HttpWrapper {
   readonly unanswered: URL[] = [];
 
   /** A request of the retest's own, which is not counted among what the check saw. */
-  async control(url: URL, isAnonymous = false): Promise<WatchedResponse> {
+  async control(url: URL, as?: string): Promise<WatchedResponse> {
     const aside = new WatchedHttp(this.http);
-    await aside.send({ url, isAnonymous, purpose: 'page' }, { isVisit: true });
+    await aside.send({ url, as, purpose: 'page' }, { isVisit: true });
     return aside.seen[0] as WatchedResponse;
   }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { hostOf } from '../../platform/net/host.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
+import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import type { Task } from '../engine/step.js';
 import { cannotBeAnonymous } from '../web/probing/as-anonymous.js';
 import { builtInSignatures, wantedSignatures } from './catalogue.js';
@@ -27,7 +28,7 @@ export function signatureTask(step: StepId, name: string): Task<z.infer<typeof i
       const signatures = builtInSignatures().filter(({ check }) => checks.includes(check.id));
       const probes = probesOf(wantedSignatures(signatures, unit), new URL(origin)).map((probe) => ({
         ...probe,
-        request: { ...probe.request, isAnonymous: true },
+        request: { ...probe.request, as: ANONYMOUS },
       }));
       await new Survey(probes, unit).run();
     },

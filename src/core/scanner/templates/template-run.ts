@@ -1,5 +1,6 @@
 import { followRedirects } from '../../platform/net/http/redirects.js';
 import type { HttpResponse } from '../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import type { Detection } from '../engine/check.js';
 import type { Unit } from '../engine/step.js';
 import { type EvidenceResponse, evidenceOf } from '../web/pages/evidence.js';
@@ -62,8 +63,8 @@ export class TemplateRun {
 
   /** Whether the file is served only with the scan's credentials. A user's template may be meant to run with them. */
   private async needsSignIn(rule: Rule): Promise<boolean> {
-    const { url, isAnonymous } = this.probe.request;
-    if (isAnonymous || !rule.signature.isBuiltIn || !this.unit.http.hasIdentity(url)) return false;
+    const { url, as } = this.probe.request;
+    if (as === ANONYMOUS || !rule.signature.isBuiltIn || !this.unit.http.hasIdentity(url)) return false;
     return !match(rule, await this.follow('anonymous', url, rule));
   }
 
@@ -94,7 +95,7 @@ export class TemplateRun {
 
     const { request, firstBytes, isOwnRange } = this.probe;
     const response = await this.requester.ask(
-      { ...request, url, original: request, isAnonymous: request.isAnonymous || round === 'anonymous' },
+      { ...request, url, original: request, as: round === 'anonymous' ? ANONYMOUS : request.as },
       { firstBytes, isGuess: !isOfUser(this.probe) },
     );
     // With the real name put back, a page that only echoes its path matches as the probe did.

@@ -5,7 +5,7 @@ import { noteCookiePage, regainCookies } from './sign-in/cookie-pages.js';
 import { FormSession } from './sign-in/form-session.js';
 
 export const WEB_SUPPORT: WebSupport = {
-  sessionOf: ({ login, targets }, onFailure, onSecrets) =>
+  sessionOf: ({ login }, { targets }, onFailure, onSecrets) =>
     login ? new FormSession(login, targets, onFailure, onSecrets) : undefined,
   controlOf,
   errorStatusIn,

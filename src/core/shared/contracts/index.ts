@@ -21,6 +21,7 @@ export * from './report.js';
 export * from './request.js';
 export * from './scan.js';
 export * from './schedule.js';
+export * from './sign-in.js';
 export * from './team.js';
 export * from './threat.js';
 export * from './tls.js';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../catalogue/limits.js';
 import { SCAN_TYPE_IDS } from '../catalogue/presets.js';
+import { identitySchema, loginSchema, MAX_IDENTITIES } from './sign-in.js';
 
 const perSecond = z.number().min(0.01).max(1_000_000);
 
@@ -11,8 +12,6 @@ export type InputFile = z.infer<typeof inputFileSchema>;
 /** OpenAPI, Swagger or HAR: a file, or a URL in scope to fetch it from. */
 export const apiDescriptionSchema = z.union([inputFileSchema, z.strictObject({ url: z.string() })]);
 export type ApiDescription = z.infer<typeof apiDescriptionSchema>;
-
-export const loginSchema = z.strictObject({ url: z.string(), user: z.string(), password: z.string().min(1) });
 
 /** Both in PEM. */
 export const clientCertificateSchema = z.strictObject({ cert: z.string(), key: z.string() });
@@ -59,6 +58,8 @@ export const scanRequestSchema = scanTuningSchema.extend({
   headers: z.array(z.string()).optional(),
   /** A form to sign in through. */
   login: loginSchema.optional(),
+  /** In place of `login`. The first crawls and probes; the others test access control. */
+  identities: z.array(identitySchema).max(MAX_IDENTITIES).optional(),
   /** The caller's own, for `github_recon`. It goes to GitHub alone. */
   github_token: z
     .string()
@@ -105,6 +106,7 @@ export type ScanRequest = z.infer<typeof scanRequestSchema>;
 export const freshCredentialsSchema = scanRequestSchema.pick({
   headers: true,
   login: true,
+  identities: true,
   github_token: true,
   proxy: true,
   client_certificate: true,

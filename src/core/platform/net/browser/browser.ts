@@ -6,9 +6,11 @@ import { messageOf } from '../../../shared/support/errors.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import { truncate } from '../../../shared/support/text.js';
 import { NetError, RefusedError } from '../errors.js';
+import type { BrowserState } from '../http/identity.js';
 import { followRedirects } from '../http/redirects.js';
 import type { HttpRequest, HttpResponse } from '../http-message.js';
 import { headerValues, isRedirect } from '../http-message.js';
+import { restoreState } from './restore-state.js';
 import { Tab } from './tab.js';
 
 export class BrowserUnavailable extends Error {}
@@ -58,14 +60,20 @@ export class Browser {
   constructor(
     private readonly executablePath: string,
     private readonly signal: AbortSignal,
+    private readonly stateOf: (as?: string) => Promise<BrowserState>,
   ) {}
 
-  /** Opens a tab that shares nothing with any other, and closes it when the work ends or the page hangs. */
+  /**
+   * Opens a tab that shares nothing with any other, and closes it when the work ends or the page hangs.
+   * @param as The identity whose cookies and storage the tab starts with, and as which its requests are made.
+   */
   async withTab<Result>(
     fetch: Fetcher,
     timeoutMs: number,
     work: (tab: Tab) => Promise<Result>,
+    as?: string,
   ): Promise<Result> {
+    const state = await this.stateOf(as);
     const release = await this.tabs.acquire(this.signal);
     try {
       this.started ??= this.start().catch((error: unknown) => {
@@ -78,9 +86,10 @@ export class Browser {
       });
       const openTab = async (): Promise<Tab> => {
         const context = await opening;
+        await restoreState(context, state);
         await context.route(
           () => true,
-          (route) => answer(route, fetch),
+          (route) => answer(route, (request, kind) => fetch({ ...request, as }, kind)),
         );
         await context.routeWebSocket(
           () => true,

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
+import { ANONYMOUS, DEFAULT_IDENTITY } from '../../../shared/contracts/sign-in.js';
 import { sleep } from '../../../shared/support/abort.js';
-import type { Credentials } from '../credentials.js';
+import { Credentials } from '../credentials.js';
 import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
 import { type Destination, destinationOf } from '../host.js';
@@ -18,12 +19,11 @@ import {
   type WritePolicy,
   withheldOf,
 } from '../writes/policy.js';
-import { CookieStore } from './cookies.js';
 import { crossSiteCredentials } from './cross-site.js';
 import { exchange } from './exchange.js';
-import { type ClientIdentity, headersFor, type ProbeCookies } from './headers.js';
+import { headersFor, type ProbeCookies } from './headers.js';
 import { OriginHealth } from './health.js';
-import type { Session } from './session.js';
+import { type BrowserState, Identity, type IdentityDefinition } from './identity.js';
 import { Transport } from './transport.js';
 
 const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
@@ -33,13 +33,13 @@ const MAX_PAUSE_MS = 120_000;
 
 interface HttpClientOptions {
   router: Router;
-  credentials: Credentials;
+  /** The first is the default. */
+  identities: readonly IdentityDefinition[];
   pacing: Pacing;
   traffic: Traffic;
   policy: WritePolicy;
   pageLoads: PageLoads;
   onWrite?(write: WriteRecord): void;
-  session?: Session;
   proxy?: HttpProxy;
   timeoutMs: number;
   signal: AbortSignal;
@@ -105,8 +105,8 @@ export type Http = Pick<
 /** HTTP through the gate. A redirect is returned, not followed: its destination is a new request. */
 export class HttpClient {
   private readonly transport: Transport;
-  private readonly identity: ClientIdentity;
-  private readonly cookies = new CookieStore();
+  private readonly identities: Identity[];
+  private readonly first: Identity;
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
   /** Origins that asked for a longer pause than a scan waits, and until when. */
   private readonly barredUntil = new Map<string, number>();
@@ -114,7 +114,9 @@ export class HttpClient {
   private readonly closing = new AbortController();
 
   constructor(private readonly options: HttpClientOptions) {
-    this.identity = { credentials: options.credentials, session: options.session, cookies: this.cookies };
+    this.identities = options.identities.map((definition) => new Identity(definition));
+    this.first =
+      this.identities[0] ?? new Identity({ name: DEFAULT_IDENTITY, credentials: new Credentials([]) });
     this.transport = new Transport((origin, alpn) => this.connect(origin, alpn), options.proxy);
   }
 
@@ -125,7 +127,7 @@ export class HttpClient {
 
   /** Whether a request is a read or a write, and whether it would be sent. */
   classify(request: HttpRequest): RequestClass {
-    return this.options.policy.classify(request, this.hasIdentity(request.url));
+    return this.options.policy.classify(request, this.hasIdentity(request.url, request.as));
   }
 
   /** Throws `RefusedError` (`WithheldError` for a write), `NetError`, or the reason of the scan's stop. */
@@ -133,7 +135,7 @@ export class HttpClient {
     const { write, withheld } = this.classify(request);
     if (write === undefined) return this.sendInSession(request, options);
 
-    if (options.pageLoad && mayLoadWithPage(write, this.hasIdentity(request.url))) {
+    if (options.pageLoad && mayLoadWithPage(write, this.hasIdentity(request.url, request.as))) {
       const whole = { isVisit: true, redirected: options.redirected };
       const send = (): Promise<HttpResponse> => this.sendInSession(request, whole);
       const response = await this.options.pageLoads.once(request, options.pageLoad, send);
@@ -145,9 +147,10 @@ export class HttpClient {
   }
 
   private async sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {
-    const { session } = this.options;
+    const { as } = request;
+    const { session } = this.identityOf(as);
     const { isVisit = false, cookies } = options;
-    const isOutside = request.isAnonymous || cookies?.isIsolated || !session?.covers(request.url);
+    const isOutside = as === ANONYMOUS || cookies?.isIsolated || !session?.covers(request.url);
     const response = await (isOutside || !session
       ? this.sendPatiently(request, options)
       : session.send(
@@ -156,9 +159,9 @@ export class HttpClient {
           (other, keepsCookies) => {
             const { write } = this.classify(other);
             if (write) throw new WithheldError(withheldOf(other, write));
-            return this.sendPatiently(other, { keepsCookies });
+            return this.sendPatiently({ ...other, as }, { keepsCookies });
           },
-          (url, store) => this.send({ url }, { cookies: { store, isIsolated: true }, isGuess: true }),
+          (url, store) => this.send({ url, as }, { cookies: { store, isIsolated: true }, isGuess: true }),
         ));
     cookies?.store.keep(response);
     return response;
@@ -189,36 +192,46 @@ export class HttpClient {
   }
 
   /** Whether requests to this URL carry headers of the user's. */
-  sendsUserHeaders(url: URL): boolean {
-    return this.options.credentials.headersFor(destinationOf(url)).length > 0;
+  sendsUserHeaders(url: URL, as?: string): boolean {
+    return this.identityOf(as).headersFor(url).length > 0;
   }
 
   /** Whether the scan acts as a user there, and so has the rights to do harm with a mere link. */
-  hasIdentity(url: URL): boolean {
-    const { session, credentials } = this.options;
-    return (session?.covers(url) ?? false) || credentials.identifies(url);
+  hasIdentity(url: URL, as?: string): boolean {
+    return this.identityOf(as).isKnownAt(url);
   }
 
   /** Whether requests to this URL carry anything that could be a session. */
   isSignedIn(url: URL): boolean {
-    return this.sendsUserHeaders(url) || this.cookies.keptFor(url).length > 0;
+    return this.sendsUserHeaders(url) || this.first.cookies.keptFor(url).length > 0;
   }
 
-  /** How often the scan has signed in through a form. */
+  /** How often the first identity has signed in. */
   get signIns(): number {
-    return this.options.session?.generation ?? 0;
+    return this.first.session?.generation ?? 0;
   }
 
   /** The values of the user's headers and of the site's cookies that requests to this URL carry. */
-  credentialsFor(url: URL): string[] {
-    const given = this.options.credentials.headersFor(destinationOf(url));
-    return [...given, ...this.cookies.keptFor(url)].map(({ value }) => value);
+  credentialsFor(url: URL, as?: string): string[] {
+    const identity = this.identityOf(as);
+    return [...identity.headersFor(url), ...identity.cookies.keptFor(url)].map(({ value }) => value);
   }
 
   /** Whether a browser in our place would add credentials to a form that another site posts here. */
   hasCrossSiteCredentials(url: URL): boolean {
-    const given = this.options.credentials.headersFor(destinationOf(url));
-    return crossSiteCredentials(given, this.cookies.keptFor(url)).length > 0;
+    return crossSiteCredentials(this.first.headersFor(url), this.first.cookies.keptFor(url)).length > 0;
+  }
+
+  async browserStateOf(as?: string): Promise<BrowserState> {
+    return as === ANONYMOUS ? { cookies: [], origins: [] } : this.identityOf(as).browserState;
+  }
+
+  /** An anonymous request is classed as carefully as the first identity's, which it is compared with. */
+  private identityOf(as: string | undefined): Identity {
+    if (as === undefined || as === ANONYMOUS) return this.first;
+    const identity = this.identities.find(({ name }) => name === as);
+    if (!identity) throw new Error(`This scan has no identity "${as}"`);
+    return identity;
   }
 
   close(): Promise<void> {
@@ -244,7 +257,8 @@ export class HttpClient {
     { destination, address }: Route,
     options: AttemptOptions,
   ): Promise<Attempt> {
-    const { url, isAnonymous } = request;
+    const { url, as } = request;
+    const identity = this.identityOf(as);
     const { wantsBody, firstBytes, isGuess, keepsCookies, isVisit, signal = this.options.signal } = options;
     const { traffic, timeoutMs } = this.options;
     if (this.isBarred(url))
@@ -262,7 +276,7 @@ export class HttpClient {
       elapsedMs = performance.now() - sentAt;
       if (record) record.status = head.status;
       ticket.done();
-      if (!isAnonymous && (keepsCookies?.() ?? isVisit)) this.cookies.keep(head);
+      if (as !== ANONYMOUS && (keepsCookies?.() ?? isVisit)) identity.cookies.keep(head);
       this.noteAnswer(head, pacing);
       return wantsBody?.(head) ?? true;
     };
@@ -274,7 +288,7 @@ export class HttpClient {
         destination.port,
       );
       ticket.sent();
-      const { headers, userHeaders } = headersFor(request, destination, this.identity, options.cookies);
+      const { headers, userHeaders } = headersFor(request, identity, options.cookies);
       // Fields are named and not spread, which here would cost V8 a new shape for every request.
       const {
         status,
@@ -336,7 +350,7 @@ export class HttpClient {
   }
 
   private async connect(origin: URL, alpn: Alpn[]): Promise<Socket> {
-    const { router, credentials, proxy, timeoutMs } = this.options;
+    const { router, identities, proxy, timeoutMs } = this.options;
     const { signal } = this.options.signal.aborted ? this.closing : this.options;
     const { scheme, host, port } = destinationOf(origin);
     const destination = { scheme, host, port };
@@ -346,7 +360,7 @@ export class HttpClient {
       : router.connect(destination, timeoutMs, signal));
     return scheme === 'https'
       ? secure(socket, host, timeoutMs, signal, {
-          certificate: credentials.certificateFor(destination),
+          certificate: identities[0]?.credentials.certificateFor(destination),
           alpn,
         })
       : socket;

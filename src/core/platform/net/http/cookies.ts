@@ -1,3 +1,4 @@
+import type { Cookie as BrowserCookie } from 'playwright-core';
 import { Cookie, CookieJar } from 'tough-cookie';
 import { headerValues, type ResponseHead } from '../http-message.js';
 
@@ -28,6 +29,21 @@ export class CookieStore {
 
   keptFor(url: URL): Cookie[] {
     return this.byOrigin.get(url.origin)?.jar.getCookiesSync(url.href) ?? [];
+  }
+
+  forBrowser(): BrowserCookie[] {
+    return [...this.byOrigin].flatMap(([origin, { jar }]) =>
+      jar.getCookiesSync(origin, { allPaths: true }).map((cookie) => ({
+        name: cookie.key,
+        value: cookie.value,
+        domain: new URL(origin).hostname,
+        path: cookie.path ?? '/',
+        expires: -1,
+        httpOnly: cookie.httpOnly,
+        secure: cookie.secure,
+        sameSite: 'Lax',
+      })),
+    );
   }
 
   /**

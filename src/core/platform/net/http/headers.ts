@@ -1,11 +1,10 @@
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { VERSION } from '../../../shared/support/version.js';
-import type { Credentials } from '../credentials.js';
-import type { Destination } from '../host.js';
 import type { HttpRequest } from '../http-message.js';
 import type { CookieStore } from './cookies.js';
 import { crossSiteCredentials } from './cross-site.js';
 import { ACCEPT_ENCODING } from './decompress.js';
-import type { Session } from './session.js';
+import type { Identity } from './identity.js';
 
 export const USER_AGENT = `Mozilla/5.0 (compatible; Parapet/${VERSION})`;
 
@@ -14,13 +13,6 @@ const USUAL_HEADERS = {
   accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
   'accept-encoding': ACCEPT_ENCODING,
 };
-
-/** The credentials, session and cookies that identify the scan to a site. */
-export interface ClientIdentity {
-  credentials: Credentials;
-  cookies: CookieStore;
-  session: Session | undefined;
-}
 
 interface Outgoing {
   headers: Record<string, string>;
@@ -37,17 +29,16 @@ export interface ProbeCookies {
 
 /** The request's headers override the user's, which override the scanner's defaults. */
 export function headersFor(
-  { url, headers: asked, isAnonymous, isCrossSite }: HttpRequest,
-  destination: Destination,
-  { credentials, cookies: ofSession, session }: ClientIdentity,
+  { url, headers: asked, as, isCrossSite }: HttpRequest,
+  identity: Identity,
   probe?: ProbeCookies,
 ): Outgoing {
+  const { cookies: ofSession, session } = identity;
+  const isAnonymous = as === ANONYMOUS;
   const isIsolated = probe?.isIsolated ?? false;
   const cookies = probe?.isIsolated ? probe.store : ofSession;
-  const ambient = isCrossSite
-    ? crossSiteCredentials(credentials.headersFor(destination), cookies.keptFor(url))
-    : [];
-  const given = (isAnonymous ? ambient : credentials.headersFor(destination)).filter(
+  const ambient = isCrossSite ? crossSiteCredentials(identity.headersFor(url), cookies.keptFor(url)) : [];
+  const given = (isAnonymous ? ambient : identity.headersFor(url)).filter(
     ({ name }) => !isIsolated || name.toLowerCase() !== 'cookie',
   );
   if (given.length === 0 && !asked && !probe && !cookies.hasAnyFor(url))

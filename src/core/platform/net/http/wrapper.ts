@@ -16,12 +16,12 @@ export abstract class HttpWrapper implements Http {
     return this.http.classify(request);
   }
 
-  hasIdentity(url: URL): boolean {
-    return this.http.hasIdentity(url);
+  hasIdentity(url: URL, as?: string): boolean {
+    return this.http.hasIdentity(url, as);
   }
 
-  sendsUserHeaders(url: URL): boolean {
-    return this.http.sendsUserHeaders(url);
+  sendsUserHeaders(url: URL, as?: string): boolean {
+    return this.http.sendsUserHeaders(url, as);
   }
 
   isSignedIn(url: URL): boolean {
@@ -32,8 +32,8 @@ export abstract class HttpWrapper implements Http {
     return this.http.signIns;
   }
 
-  credentialsFor(url: URL): string[] {
-    return this.http.credentialsFor(url);
+  credentialsFor(url: URL, as?: string): string[] {
+    return this.http.credentialsFor(url, as);
   }
 
   hasCrossSiteCredentials(url: URL): boolean {

@@ -19,11 +19,13 @@ export class PageLoads {
 
   /** Gives undefined where it is not to be sent, and no response was kept. */
   async once(
-    { method = 'GET', url, body = '' }: HttpRequest,
+    { method = 'GET', url, body = '', as = '' }: HttpRequest,
     { slot, replaysOnly }: PageLoad,
     send: () => Promise<HttpResponse>,
   ): Promise<HttpResponse | undefined> {
-    const keys = [`${method} ${url.href} ${body}`, ...(slot === undefined ? [] : [slot])];
+    const keys = [`${method} ${url.href} ${body}`, ...(slot === undefined ? [] : [slot])].map(
+      (key) => `${as} ${key}`,
+    );
     const earlier = keys.map((key) => this.responses.get(key)).find(Boolean);
     if (earlier || replaysOnly || this.responses.size >= MAX_REQUESTS) return earlier;
 

@@ -7,6 +7,7 @@ import { USER_AGENT } from '../../../platform/net/http/headers.js';
 import { transportOver } from '../../../platform/net/http/transport.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { EITHER_HTTP, secure } from '../../../platform/net/tls.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import type { Unit } from '../../engine/step.js';
 
 const MAX_BODY_BYTES = 64 * 1024;
@@ -25,7 +26,7 @@ export interface HostResponse extends HttpResponse {
  */
 export async function askForHost(origin: URL, name: string, { gate, signal }: Unit): Promise<HostResponse> {
   const host = origin.port ? `${name}:${origin.port}` : name;
-  const request = { url: origin, headers: { host }, isAnonymous: true };
+  const request = { url: origin, headers: { host }, as: ANONYMOUS };
   const message = { url: origin, headers: { host, 'user-agent': USER_AGENT, accept: '*/*' } };
   const { timeoutMs } = gate;
 

@@ -1,5 +1,6 @@
 import { destinationOf } from '../../../platform/net/host.js';
 import { mediaTypeOf } from '../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { newId, truncate } from '../../../shared/support/text.js';
 import type { CoverageNote, Outcome, Task, Unit } from '../../engine/step.js';
 import { unservedGap } from '../../web/api/fetch.js';
@@ -112,7 +113,7 @@ async function ask(
     await unit.http.send({
       ...requestOf(template),
       original: requestOf(original),
-      isAnonymous: as === 'anonymous',
+      as: as === 'anonymous' ? ANONYMOUS : undefined,
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { decodeFile } from '../../../shared/readers/decode-file.js';
 import type { Task } from '../../engine/step.js';
 import { type Candidate, candidateSchema, describeCandidate } from '../../web/api/candidate.js';
@@ -18,7 +19,7 @@ export const descriptionTask: Task<Candidate> = {
   describe: describeCandidate,
 
   async run({ url }, unit) {
-    const request = { url: new URL(url), headers: { accept: ACCEPT_JSON }, isAnonymous: true };
+    const request = { url: new URL(url), headers: { accept: ACCEPT_JSON }, as: ANONYMOUS };
     const response = await unit.http.send(request, { wantsBody: isSuccess });
     if (isBusy(response)) return unit.cover(unservedGap(response));
     const text = decodeFile(response.body);

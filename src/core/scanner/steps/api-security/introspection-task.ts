@@ -1,4 +1,5 @@
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import type { Task } from '../../engine/step.js';
 import { describeCandidate } from '../../web/api/candidate.js';
 import { unservedGap } from '../../web/api/fetch.js';
@@ -24,15 +25,15 @@ export const introspectionTask: Task<GraphqlService> = {
 
   async run(service, unit) {
     const request = requestOf(graphqlTemplate(service, TYPE_NAMES));
-    const anonymousOrNot = unit.http.sendsUserHeaders(request.url) ? [true, false] : [true];
-    for (const isAnonymous of anonymousOrNot) {
-      const response = await unit.http.send({ ...request, isAnonymous });
+    const askers = unit.http.sendsUserHeaders(request.url) ? [ANONYMOUS, undefined] : [ANONYMOUS];
+    for (const as of askers) {
+      const response = await unit.http.send({ ...request, as });
       if (isBusy(response)) return unit.cover(unservedGap(response));
       const types = countTypes(response);
       if (types === 0) continue;
 
-      const repeat = await unit.http.send({ ...request, isAnonymous });
-      const summary = `The service lists its ${types} types to ${isAnonymous ? 'anyone' : 'a signed-in user'}`;
+      const repeat = await unit.http.send({ ...request, as });
+      const summary = `The service lists its ${types} types to ${as === ANONYMOUS ? 'anyone' : 'a signed-in user'}`;
       const excerpt = `{"data": {"__schema": {"types": [… ${types} types]}}}`;
       return unit.report(graphqlIntrospection, {
         location: service.url,

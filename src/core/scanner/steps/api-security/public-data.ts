@@ -1,4 +1,5 @@
 import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { isSecretName } from '../../../shared/redaction/fields.js';
 import type { Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
@@ -89,10 +90,7 @@ function isLabel(item: Json): boolean {
 /** The records link to a page or a picture of their own on this site, which an anonymous user gets too. */
 async function isPublished(texts: readonly string[], from: URL, unit: Unit): Promise<boolean> {
   const isShown = async (url: URL): Promise<boolean> => {
-    const response = await unit.http.send(
-      { url, isAnonymous: true },
-      { isGuess: true, wantsBody: () => false },
-    );
+    const response = await unit.http.send({ url, as: ANONYMOUS }, { isGuess: true, wantsBody: () => false });
     return response.status === 200 && /^(?:text\/html|image\/)/.test(mediaTypeOf(response) ?? '');
   };
   const links = [...new Set(texts)]

@@ -5,6 +5,7 @@ import { destinationOf, hostOf } from '../../../platform/net/host.js';
 import { type HttpResponse, headerValue } from '../../../platform/net/http-message.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import type { Bucket } from '../../../shared/contracts/observations.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { AZURE_STORAGE } from '../../technologies/providers.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
@@ -106,7 +107,7 @@ async function test(input: Input, unit: Unit): Promise<Bucket['access']> {
 
 async function list({ provider, name, url, isGuess }: Input, unit: Unit): Promise<HttpResponse> {
   const ask = (at: URL): Promise<HttpResponse> =>
-    unit.http.send({ url: at, isAnonymous: true }, { firstBytes: FIRST_BYTES });
+    unit.http.send({ url: at, as: ANONYMOUS }, { firstBytes: FIRST_BYTES });
   const listing = new URL(url);
   const isAzure = provider === AZURE_STORAGE.name;
   listing.search = isAzure ? 'restype=container&comp=list&maxresults=1' : 'max-keys=1';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { wantedOf } from '../../engine/wanted-checks.js';
@@ -68,7 +69,7 @@ function ask(url: URL, body: string | undefined, unit: Unit): Promise<HttpRespon
   const request = {
     url,
     headers,
-    isAnonymous: true,
+    as: ANONYMOUS,
     ...(body !== undefined && ({ method: 'POST', body, purpose: 'search' } as const)),
   };
   return new Requester(unit).ask(request, { firstBytes: FIRST_BYTES });

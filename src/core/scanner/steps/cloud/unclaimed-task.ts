@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { NoAddressError } from '../../../platform/net/dns.js';
 import { NetError } from '../../../platform/net/errors.js';
 import { hostOf } from '../../../platform/net/host.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { domainOf, lookUp } from '../../dns/look-up.js';
 import type { Task } from '../../engine/step.js';
 import { PROVIDERS, providersOf } from '../../technologies/providers.js';
@@ -26,7 +27,7 @@ export const unclaimedTask: Task<z.infer<typeof inputSchema>> = {
 
   async run({ origin }, unit) {
     const host = hostOf(origin);
-    const request = { url: new URL(origin), isAnonymous: true };
+    const request = { url: new URL(origin), as: ANONYMOUS };
     const response = await unit.http
       .send(request, { firstBytes: FIRST_BYTES })
       .catch(async (error: unknown) => {

@@ -3,6 +3,7 @@ import { destinationOf, hostOf } from '../../../platform/net/host.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { mediaTypeOf } from '../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { decodeFile } from '../../../shared/readers/decode-file.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
@@ -62,7 +63,7 @@ export const linksTask: Task<z.infer<typeof inputSchema>> = {
 };
 
 function ask(url: URL, unit: Unit, redirected: boolean): Promise<HttpResponse> {
-  const request = { url, headers: { accept: ACCEPT_JSON }, isAnonymous: true };
+  const request = { url, headers: { accept: ACCEPT_JSON }, as: ANONYMOUS };
   return unit.http.send(request, { wantsBody: isSuccess, redirected });
 }
 

@@ -3,6 +3,7 @@ import { NoAddressError } from '../../../platform/net/dns.js';
 import { conclusive } from '../../../platform/net/dns-query/answer.js';
 import { NetError } from '../../../platform/net/errors.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { POLICY_CHECKS } from './checks/registry.js';
@@ -38,7 +39,7 @@ export const mtaStsTask: Task<{ domain: string }> = {
 
 async function fetchPolicy(url: URL, unit: Unit): Promise<HttpResponse | string> {
   try {
-    return await unit.http.send({ url, isAnonymous: true }, { firstBytes: POLICY_BYTES });
+    return await unit.http.send({ url, as: ANONYMOUS }, { firstBytes: POLICY_BYTES });
   } catch (error) {
     if (error instanceof NoAddressError) return error.message;
     if (error instanceof NetError && error.kind === 'refused')

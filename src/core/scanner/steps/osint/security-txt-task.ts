@@ -3,6 +3,7 @@ import { NetError } from '../../../platform/net/errors.js';
 import { hostOf } from '../../../platform/net/host.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { truncate } from '../../../shared/support/text.js';
 import { idsOf } from '../../engine/check.js';
 import type { Task, Unit } from '../../engine/step.js';
@@ -60,7 +61,7 @@ async function examine(origin: string, unit: Unit): Promise<void> {
 /** Follows a redirect only to another place for the file, and not to a home or sign-in page. */
 async function fetchFile(first: URL, unit: Unit): Promise<HttpResponse> {
   const send = (url: URL): Promise<HttpResponse> =>
-    unit.http.send({ url, isAnonymous: true }, { firstBytes: FILE_BYTES, redirected: url !== first });
+    unit.http.send({ url, as: ANONYMOUS }, { firstBytes: FILE_BYTES, redirected: url !== first });
   const mayFollow = (next: URL): boolean => next.href.endsWith('.txt');
   return followRedirects(await send(first), { maxHops: MAX_REDIRECTS, mayFollow, send });
 }

@@ -1,4 +1,5 @@
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import type { Unit } from '../../engine/step.js';
 import { probeResponseOf } from '../../web/probing/probe.js';
 import { signsOf } from '../../web/probing/words.js';
@@ -17,7 +18,7 @@ export async function findPrivateResponse(
   unit: Unit,
 ): Promise<[credentialed: HttpResponse, anonymous: HttpResponse] | undefined> {
   const ask = (isCrossSite: boolean): Promise<HttpResponse> =>
-    unit.http.send({ url, headers: { origin }, isAnonymous: true, isCrossSite });
+    unit.http.send({ url, headers: { origin }, as: ANONYMOUS, isCrossSite });
   let signs: string[] | undefined;
 
   for (let round = 1; ; round++) {

@@ -179,7 +179,9 @@ export class Frontier {
       const leadsBack = [...page.url.searchParams.values()].some((value) => value.includes(pathname));
       return pathname !== page.url.pathname && (pathname === '/' || leadsBack);
     });
-    return passwordForms.length === 1 && (wasLedHere || unit.plan.login?.url === page.url.href);
+    return (
+      passwordForms.length === 1 && (wasLedHere || unit.plan.identities[0]?.login?.url === page.url.href)
+    );
   }
 
   private skip(url: URL, reason: string): void {

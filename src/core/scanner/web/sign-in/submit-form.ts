@@ -1,7 +1,7 @@
 import { followRedirects } from '../../../platform/net/http/redirects.js';
 import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
-import type { Plan } from '../../engine/plan.js';
+import type { PlannedIdentity } from '../../engine/plan.js';
 import type { Control } from '../extract/document.js';
 import { type Page, type PageForm, pageOf } from '../pages/page.js';
 import { makesAnAccount } from '../requests/form-signs.js';
@@ -12,7 +12,7 @@ import { charsetOf, entriesOf, isTypedIn } from '../requests/submission.js';
 const MAX_REDIRECTS = 8;
 const NAMES_A_USER = /user|login|mail|name|account|^u$/i;
 
-export type Login = NonNullable<Plan['login']>;
+export type Login = NonNullable<PlannedIdentity['login']>;
 export type Send = (request: HttpRequest) => Promise<HttpResponse>;
 
 export interface SignedIn {

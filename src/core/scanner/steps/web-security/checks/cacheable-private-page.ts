@@ -1,3 +1,4 @@
+import { ANONYMOUS } from '../../../../shared/contracts/sign-in.js';
 import { isBlocked } from '../../../web/crawl/block-page.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import { pageOf } from '../../../web/pages/page.js';
@@ -32,7 +33,7 @@ export const cacheablePrivatePage: PageProbe = {
     if (!isContent || /no-store|private|no-cache/i.test(policy) || !unit.http.isSignedIn(page.url))
       return undefined;
 
-    const response = await unit.http.send({ url: page.url, isAnonymous: true });
+    const response = await unit.http.send({ url: page.url, as: ANONYMOUS });
     if (!isBlocked(pageOf(response, unit))) return undefined;
     const summary = `An anonymous user is refused, but the page has ${policy ? `"Cache-Control: ${page.quote(policy)}"` : 'no Cache-Control'}`;
     const evidence = evidenceOf(summary, [{ response: page.response }, { response }], unit.redactor);

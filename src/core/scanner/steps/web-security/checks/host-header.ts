@@ -1,4 +1,5 @@
 import { headerValue } from '../../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../../shared/contracts/sign-in.js';
 import { type EvidenceResponse, evidenceOf } from '../../../web/pages/evidence.js';
 import { pageOf } from '../../../web/pages/page.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
@@ -43,7 +44,7 @@ export const hostHeaderInjection: PageProbe = {
         const response = await unit.http.send({
           url,
           headers: { [header]: host },
-          isAnonymous: header === 'host',
+          as: header === 'host' ? ANONYMOUS : undefined,
         });
         const { links, forms } = pageOf(response, unit);
         const urls = [

@@ -1,4 +1,5 @@
 import { headerValues } from '../../../../platform/net/http-message.js';
+import { ANONYMOUS } from '../../../../shared/contracts/sign-in.js';
 import { type Fix, forStack, ownAdvice } from '../../../fixes/fix.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
 import { newMarker } from '../../../web/pages/marker.js';
@@ -39,7 +40,7 @@ export const traceMethod: PageProbe = {
         url,
         method: 'TRACE',
         headers: { 'x-echo': marker },
-        isAnonymous: true,
+        as: ANONYMOUS,
       });
       const echo = response.body.toString('latin1', 0, 4096);
       return response.status === 200 && echo.startsWith('TRACE ') && echo.includes(marker)
@@ -71,10 +72,7 @@ export const writeMethods: PageProbe = {
   async run({ url, isDocument }, { http, redactor }) {
     // In an API these methods are the design.
     if (!isDocument) return undefined;
-    const response = await http.send(
-      { url, method: 'OPTIONS', isAnonymous: true },
-      { wantsBody: () => false },
-    );
+    const response = await http.send({ url, method: 'OPTIONS', as: ANONYMOUS }, { wantsBody: () => false });
     const offered = headerValues(response, 'allow')
       .join()
       .match(/\b(?:PUT|DELETE)\b/g);
