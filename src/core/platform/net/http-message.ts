@@ -20,6 +20,8 @@ export interface HttpRequest {
   method?: string;
   /** By lower-case name. They take the place of the scanner's own. */
   headers?: Readonly<Record<string, string>>;
+  /** As they are written. They take the place of the session's cookies of these names, and the others stay. */
+  cookies?: Readonly<Record<string, string>>;
   body?: string;
   /** The name of the identity that sends it. By default the scan's first; `ANONYMOUS` has no headers or cookies. */
   as?: string;
@@ -27,7 +29,7 @@ export interface HttpRequest {
   isAnonymous?: never;
   /** As the anonymous user, but with the credentials that a browser adds to a request from another site. */
   isCrossSite?: boolean;
-  /** The encoding of the body. By default UTF-8. */
+  /** The encoding of the body. By default UTF-8. With `latin1`, each character is one byte. */
   charset?: string;
   /** A sign of an action that the request's source saw, and that the request itself does not show. */
   sign?: WriteReason;

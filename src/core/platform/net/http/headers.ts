@@ -27,9 +27,15 @@ export interface ProbeCookies {
   isIsolated: boolean;
 }
 
+function withCookies(header: string | undefined, changed: Readonly<Record<string, string>>): string {
+  const others =
+    header?.split('; ').filter((pair) => !Object.hasOwn(changed, pair.replace(/=.*/s, ''))) ?? [];
+  return [...others, ...Object.entries(changed).map((pair) => pair.join('='))].join('; ');
+}
+
 /** The request's headers override the user's, which override the scanner's defaults. */
 export function headersFor(
-  { url, headers: asked, as, isCrossSite }: HttpRequest,
+  { url, headers: asked, cookies: changed, as, isCrossSite }: HttpRequest,
   identity: Identity,
   probe?: ProbeCookies,
 ): Outgoing {
@@ -41,7 +47,7 @@ export function headersFor(
   const given = (isAnonymous ? ambient : identity.headersFor(url)).filter(
     ({ name }) => !isIsolated || name.toLowerCase() !== 'cookie',
   );
-  if (given.length === 0 && !asked && !probe && !cookies.hasAnyFor(url))
+  if (given.length === 0 && !asked && !changed && !probe && !cookies.hasAnyFor(url))
     return { headers: USUAL_HEADERS, userHeaders: [] };
 
   const own = new Map<string, string>();
@@ -49,8 +55,9 @@ export function headersFor(
     const key = name.toLowerCase();
     own.set(key, own.has(key) ? [own.get(key), value].join(key === 'cookie' ? '; ' : ', ') : value);
   }
-  const cookie = isAnonymous ? undefined : cookies.headerFor(url, own.get('cookie'), probe?.store);
+  const kept = isAnonymous ? undefined : cookies.headerFor(url, own.get('cookie'), probe?.store);
+  const cookie = changed ? withCookies(kept ?? own.get('cookie'), changed) : kept;
   const headers = { ...USUAL_HEADERS, ...Object.fromEntries(own), ...(cookie ? { cookie } : {}), ...asked };
-  const hasSession = cookie !== undefined && !own.has('cookie') && !isIsolated && session?.covers(url);
+  const hasSession = kept !== undefined && !own.has('cookie') && !isIsolated && session?.covers(url);
   return { headers, userHeaders: [...given.map(({ name }) => name), ...(hasSession ? ['Cookie'] : [])] };
 }

@@ -2,8 +2,7 @@ import { destructionAt } from '../../../platform/net/writes/url-signs.js';
 import { destructionInLabels, gravityIn } from '../../../platform/net/writes/words.js';
 import type { WriteReason } from '../../../shared/catalogue/writes.js';
 import { parametersOf } from '../../web/api/parameters.js';
-import type { RequestTemplate } from '../../web/requests/request-template.js';
-import { COMMAND_FIELD } from '../../web/requests/request-template.js';
+import { COMMAND_FIELD, fieldsOf, type RequestTemplate } from '../../web/requests/request-template.js';
 import { PASSWORD_FIELD } from './credentials.js';
 
 const READS = /^(?:get|list|find|search|read|fetch|show|view|return|retrieve|query|count|check|look|lookup)$/;
@@ -81,12 +80,12 @@ function actionSignOfCommand(words: readonly string[]): WriteReason | undefined 
 }
 
 /** The values of fields such as `action`, which choose what the request does. */
-function commandsIn({ body }: RequestTemplate): string[] {
-  if (!body) return [];
+function commandsIn(template: RequestTemplate): string[] {
+  const { body } = template;
   const pairs: [string, unknown][] =
-    body.type === 'json'
+    body?.type === 'json'
       ? Object.entries(body.value ?? {})
-      : body.fields.map(({ name, value }) => [name, value]);
+      : fieldsOf(template).map(({ name, value }) => [name, value]);
   return pairs.flatMap(([name, value]) =>
     COMMAND_FIELD.test(name) && typeof value === 'string' ? [value] : [],
   );

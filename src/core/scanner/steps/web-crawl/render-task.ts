@@ -19,8 +19,9 @@ import { type Page, pageOf } from '../../web/pages/page.js';
 import { offer } from '../../web/probing/offer.js';
 import { isCsrfHeader } from '../../web/requests/csrf-tokens.js';
 import { signsOfForm } from '../../web/requests/form-signs.js';
+import { isXml } from '../../web/requests/insertion/encodings.js';
 import { type Clickable, doubtOf } from '../../web/requests/link-signs.js';
-import { type RequestTemplate, templateOf } from '../../web/requests/request-template.js';
+import { fieldsOf, type RequestTemplate, templateOf } from '../../web/requests/request-template.js';
 import { allowForms, type Control, fillIn, listControls, readChangedDom } from './controls.js';
 import { fetchTask } from './fetch-task.js';
 import { noteRendered } from './origin-task.js';
@@ -190,7 +191,7 @@ function record(request: HttpRequest, kind: string, from: Cause, unit: Unit): vo
   if (kind !== 'xhr' && kind !== 'fetch') return;
   const body = bodyOf(request);
   const names =
-    body?.type === 'json' ? Object.keys(body.value ?? {}) : (body?.fields.map(({ name }) => name) ?? []);
+    body?.type === 'json' ? Object.keys(body.value ?? {}) : fieldsOf({ body }).map(({ name }) => name);
   const parameters = [
     ...queryParameters(url),
     ...names.map((name) => ({ name, in: 'body' as const, type: null })),
@@ -239,6 +240,7 @@ function bodyOf({ headers, body = '' }: HttpRequest): RequestTemplate['body'] {
       fields: [...new URLSearchParams(body)].map(([name, value]) => ({ name, value, type: 'text' })),
     };
   }
+  if (isXml(body)) return { type: 'raw', mediaType: type, text: body };
   try {
     return { type: 'json', value: JSON.parse(body) };
   } catch {

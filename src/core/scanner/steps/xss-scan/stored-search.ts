@@ -9,7 +9,7 @@ import { restoringAfter } from '../../web/probing/restore.js';
 import type { InsertionPoint } from '../../web/requests/insertion-points.js';
 import { markerOfRead } from '../../web/requests/insertion-points.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
-import { isWrite } from '../../web/requests/request-template.js';
+import { fieldsOf, isWrite } from '../../web/requests/request-template.js';
 import { markersIn, safeLinksOf, type View } from './views.js';
 
 const PAGES_AT_ONCE = 8;
@@ -108,8 +108,7 @@ export class StoredSearch {
 }
 
 /** Not a number, an address or a choice, which a marker would make invalid. */
-function isFreeText({ operation: { body }, in: where, at, value }: InsertionPoint): boolean {
-  const type =
-    where === 'field' && body && body.type !== 'json' ? body.fields[Number(at[0])]?.type : undefined;
+function isFreeText({ operation: template, in: where, at, value }: InsertionPoint): boolean {
+  const type = where === 'field' ? fieldsOf(template)[Number(at[0])]?.type : undefined;
   return (where === 'json' || FREE_TEXT.includes(type ?? '')) && !/[\d@]/.test(value);
 }

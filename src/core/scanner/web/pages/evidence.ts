@@ -92,7 +92,11 @@ function requestHeaders({ request, userHeaders }: HttpResponse, redactor: Redact
   const own = Object.entries(request.headers ?? {}).map(
     ([name, value]) => `${name}: ${redactor.text(value)}`,
   );
-  return [...userHeaders.map((name) => `${name}: ${REDACTED}`), ...own];
+  const cookies = Object.entries(request.cookies ?? {}).map(
+    ([name, value]) => `${name}=${redactor.field(name, value)}`,
+  );
+  const changed = cookies.length > 0 ? [`cookie: ${cookies.join('; ')}`] : [];
+  return [...userHeaders.map((name) => `${name}: ${REDACTED}`), ...own, ...changed];
 }
 
 function responseHeaders(response: HttpResponse): string[] {

@@ -2,8 +2,8 @@ import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { namesDestination, type Pair } from '../../../platform/net/writes/parameters.js';
 import { namesRoute, routeOf } from '../../places/route.js';
 import { MARKER_PREFIX, newMarker } from '../pages/marker.js';
-import { type InsertionPoint, insertionPointsOf, withValue } from '../requests/insertion-points.js';
-import { isWrite } from '../requests/request-template.js';
+import { type InsertionPoint, parameterPointsOf, withValue } from '../requests/insertion-points.js';
+import { fieldsOf, isWrite } from '../requests/request-template.js';
 import { type InputCheck, Probe, type ProbeResponse } from './probe.js';
 
 const MAX_TESTED = 4;
@@ -24,7 +24,7 @@ export async function findRoute(input: InsertionPoint, probe: Probe, retry?: Inp
   const mayTest = retry !== undefined && !probe.isRetest && !isWrite(input.operation);
   const pairs: Pair[] = [];
   let tested = 0;
-  for (const other of insertionPointsOf(input.operation).filter((one) => mayChoosePage(one, input))) {
+  for (const other of parameterPointsOf(input.operation).filter((one) => mayChoosePage(one, input))) {
     const isTested = mayTest && !namesRoute(other.name) && ++tested <= MAX_TESTED;
     if (!isTested || !(await takesAnyValue(other, input, probe, retry)))
       pairs.push([other.name, other.value]);
@@ -33,17 +33,17 @@ export async function findRoute(input: InsertionPoint, probe: Probe, retry?: Inp
 }
 
 function mayChoosePage(
-  { operation: { body }, in: where, name, at, value }: InsertionPoint,
+  { operation: template, in: where, name, at, value }: InsertionPoint,
   flawed: InsertionPoint,
 ): boolean {
   if (
-    name === flawed.name ||
+    name === (flawed.within ?? flawed).name ||
     where === 'path' ||
     value.includes(MARKER_PREFIX) ||
     routeOf([[name, value]]) === ''
   )
     return false;
-  const field = where === 'field' && body?.type !== 'json' ? body?.fields[Number(at[0])] : undefined;
+  const field = where === 'field' ? fieldsOf(template)[Number(at[0])] : undefined;
   if (field && field.type !== 'hidden') return false;
   if (namesRoute(name)) return true;
   return (

@@ -9,6 +9,7 @@ import {
   type InsertionPoint,
   insertionPointSchema,
   insertionPointsOf,
+  parameterPointsOf,
   withValue,
 } from '../requests/insertion-points.js';
 import { refreshInsertionPoint } from '../requests/refresh-form.js';
@@ -16,7 +17,7 @@ import { commandsOf, isWrite, type RequestTemplate } from '../requests/request-t
 import { siteMapOf } from '../site-map/site-map.js';
 import { findRoute } from './find-route.js';
 import { InputProof } from './input-proof.js';
-import { type InputCheck, Probe } from './probe.js';
+import { accepts, type InputCheck, Probe } from './probe.js';
 import { promiseOf } from './promise.js';
 import { restoringAfter } from './restore.js';
 import { runChecks } from './run-checks.js';
@@ -46,6 +47,11 @@ interface InputTaskOptions {
   afterwards?(input: InsertionPoint, found: readonly string[], unit: Unit): void;
 }
 
+export interface InputTask extends Task<InsertionPoint> {
+  /** Whether any of its checks is for this insertion point. */
+  accepts(input: InsertionPoint): boolean;
+}
+
 /** A task that runs checks on one insertion point. */
 export function inputTask({
   id,
@@ -54,7 +60,7 @@ export function inputTask({
   perHost = 12,
   priority = 'first',
   afterwards,
-}: InputTaskOptions): Task<InsertionPoint> {
+}: InputTaskOptions): InputTask {
   return {
     id,
     step,
@@ -72,6 +78,7 @@ export function inputTask({
     }),
     retest: { provesReach: true, needsAcceptedRequest: true, refresh: refreshInsertionPoint },
     quotas: quotasOf,
+    accepts: (input) => checks.some((check) => accepts(check, input)),
 
     async run(input, unit) {
       const probe = new Probe(input, unit);
@@ -82,7 +89,9 @@ export function inputTask({
         // A form is not left holding a probe's value meanwhile.
         const defer = (): Promise<void> | undefined => (isWrite(input.operation) ? undefined : unit.defer());
         const suits = (check: InputCheck): boolean => check.suits?.(input) ?? false;
-        const inOrder = checks.toSorted((a, b) => Number(suits(b)) - Number(suits(a)));
+        const inOrder = checks
+          .filter((check) => accepts(check, input))
+          .toSorted((a, b) => Number(suits(b)) - Number(suits(a)));
         let isBestDone = false;
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
           if (await screening?.clears(check, id)) return undefined;
@@ -105,9 +114,11 @@ export function inputTask({
 }
 
 /** For `onLead`: one unit for each insertion point of a request template. */
-export function enqueueInsertionPoints(task: Task<InsertionPoint>, lead: Lead, work: StepContext): void {
+export function enqueueInsertionPoints(task: InputTask, lead: Lead, work: StepContext): void {
   if (lead.kind !== 'request_template') return;
-  const points = probedPointsOf(lead.data, work).map((point) => ({ ...point, group: groupOf(point, work) }));
+  const points = probedPointsOf(lead.data, work)
+    .filter(task.accepts)
+    .map((point) => ({ ...point, group: groupOf(point, work) }));
   const given = givenByScan.get(work.notes) ?? new Set<string>();
   givenByScan.set(work.notes, given);
   const fresh = points.filter((point) => {
@@ -147,7 +158,7 @@ function identityOf(input: InsertionPoint): string {
     input.group ?? blanked(input).href,
     ...csrfHeaders,
     namedRouteOf(
-      insertionPointsOf(input.operation).map(({ name, value }) => [name, value]),
+      parameterPointsOf(input.operation).map(({ name, value }) => [name, value]),
       input.name,
     ),
     ...commandsOf(input.operation),
@@ -209,7 +220,7 @@ function quotasOf(input: InsertionPoint): Quota[] {
   }
   if (!group.isRich || input.in === 'path' || isProgram(url.pathname)) return [ofVariants];
 
-  const names = insertionPointsOf(template)
+  const names = parameterPointsOf(template)
     .flatMap((point) => (point.in === 'path' ? [] : point.name))
     .sort();
   const pages = names.length >= 3 ? PAGES_OF_A_FORM.ofManyFields : PAGES_OF_A_FORM.ofFewFields;

@@ -1,9 +1,11 @@
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Confidence, Severity } from '../../../shared/contracts/finding.js';
+import type { Json } from '../../../shared/readers/parse-json.js';
 import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { Unit } from '../../engine/step.js';
 import { decodeBody } from '../extract/index.js';
 import { type EvidenceResponse, evidenceOf, excerptOf } from '../pages/evidence.js';
+import { asText } from '../requests/insertion/slot.js';
 import { type InsertionPoint, markerOfRead, withValue } from '../requests/insertion-points.js';
 import { isWrite } from '../requests/request-template.js';
 import { siteMapOf } from '../site-map/site-map.js';
@@ -22,6 +24,8 @@ export interface InputCheck extends CheckInfo {
   isFixedByRefusal?: boolean;
   /** The flaw shows only on a record that exists, whatever the page repeats of its input. */
   needsRecord?: boolean;
+  /** The insertion points that it is for. By default all but the names of files, where each probe leaves a file. */
+  accepts?(input: InsertionPoint): boolean;
   /** Whether it is worth running although the ordinary request fails, and fails alike with any odd value. */
   triesFailingRequest?(input: InsertionPoint): boolean;
   /** Whether it is worth running although a made-up value is rejected, since the flaw may be in the lookup itself. */
@@ -31,6 +35,10 @@ export interface InputCheck extends CheckInfo {
   /** Sends its first probe. Where that shows no effect, other inputs are tested before this one goes on. */
   showsPromise?(input: InsertionPoint, probe: Probe): Promise<boolean>;
   run(input: InsertionPoint, probe: Probe): Promise<Detection | undefined>;
+}
+
+export function accepts(check: InputCheck, input: InsertionPoint): boolean {
+  return check.accepts?.(input) ?? input.in !== 'file';
 }
 
 export interface ProbeResponse {
@@ -50,7 +58,7 @@ export interface Proof {
 /** For a probe whose values go out together with those of other parameters. */
 interface Batch {
   baseline: ProbeResponse;
-  send(value: string, follows: boolean): Promise<HttpResponse>;
+  send(value: Json, follows: boolean): Promise<HttpResponse>;
 }
 
 /** Sends a request template with other values at one insertion point, through the gate, and turns responses into evidence. */
@@ -113,11 +121,11 @@ export class Probe {
   }
 
   /** Follows a redirect within the site. */
-  send(value: string): Promise<ProbeResponse> {
+  send(value: Json): Promise<ProbeResponse> {
     return this.vary(value, true);
   }
 
-  sendWithoutFollowing(value: string): Promise<ProbeResponse> {
+  sendWithoutFollowing(value: Json): Promise<ProbeResponse> {
     return this.vary(value, false);
   }
 
@@ -142,8 +150,8 @@ export class Probe {
     };
   }
 
-  private async vary(value: string, follows: boolean): Promise<ProbeResponse> {
-    this.unit.redactor.spare(this.input.name, value, this.input.value);
+  private async vary(value: Json, follows: boolean): Promise<ProbeResponse> {
+    this.unit.redactor.spare(this.input.name, asText(value), this.input.value);
     const { operation: original, name, at } = this.input;
     const send = (): Promise<HttpResponse> =>
       this.batch?.send(value, follows) ??
@@ -151,7 +159,7 @@ export class Probe {
     const isOpening = follows && !this.batch && value === markerOfRead(this.input);
     const probed = await this.read(isOpening ? this.shared(`${name} ${at}`, send) : send());
     if (this.sent.length >= MAX_KEPT[this.isRetest ? 'retest' : 'scan']) this.sent.pop();
-    this.sent.push({ value, response: probed.response });
+    this.sent.push({ value: asText(value), response: probed.response });
     return probed;
   }
 

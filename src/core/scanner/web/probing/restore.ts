@@ -2,7 +2,7 @@ import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { messageOf } from '../../../shared/support/errors.js';
 import type { Unit } from '../../engine/step.js';
 import { pageOf } from '../pages/page.js';
-import { isWrite, type RequestTemplate } from '../requests/request-template.js';
+import { fieldsOf, isWrite, type RequestTemplate, withFields } from '../requests/request-template.js';
 import { sendTemplate } from './sender.js';
 
 /** How long a stopped scan still works to put a form's values back. */
@@ -44,11 +44,12 @@ async function restoreAll(templates: readonly RequestTemplate[], unit: Unit): Pr
 
 /** Whether a blank form now shows a value, and so edits a record. Sending any other blank form would add a record. */
 async function keepsWhatWasTyped(
-  { body, formOn }: RequestTemplate,
+  template: RequestTemplate,
   unit: Unit,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const filled = body?.type === 'json' ? [] : (body?.fields ?? []).filter(({ isFilled }) => isFilled);
+  const { formOn } = template;
+  const filled = fieldsOf(template).filter(({ isFilled }) => isFilled);
   if (formOn === null || filled.length === 0) return false;
   const { forms } = pageOf(await unit.http.get(new URL(formOn), { signal }), unit);
   return forms
@@ -60,8 +61,6 @@ async function keepsWhatWasTyped(
 }
 
 function unfilled(template: RequestTemplate): RequestTemplate {
-  const { body } = template;
-  if (!body || body.type === 'json') return template;
-  const fields = body.fields.map((field) => (field.isFilled ? { ...field, value: '' } : field));
-  return { ...template, body: { ...body, fields } };
+  const fields = fieldsOf(template).map((field) => (field.isFilled ? { ...field, value: '' } : field));
+  return withFields(template, fields);
 }

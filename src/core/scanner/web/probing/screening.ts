@@ -1,11 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { NetError } from '../../../platform/net/errors.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import type { Json } from '../../../shared/readers/parse-json.js';
 import type { Unit } from '../../engine/step.js';
 import { haveSameFrame, isExactly } from '../classifier/compare.js';
 import { isRich, profileOf } from '../classifier/profile.js';
 import { sampleOf } from '../classifier/sketch.js';
 import { MARKER } from '../pages/marker.js';
+import { asText } from '../requests/insertion/slot.js';
 import {
   type InsertionPoint,
   insertionPointsOf,
@@ -32,7 +34,7 @@ const REFUSALS = [401, 403, 405];
 /** Once this many requests have failed in one way whatever their values, the next are taken to do so too. */
 const SAMPLES_OF_A_FAILURE = 10;
 
-type Values = readonly (readonly [point: InsertionPoint, value: string])[];
+type Values = readonly (readonly [point: InsertionPoint, value: Json])[];
 
 /** Thrown when a response to several probes is not the ordinary one, so that each must be sent alone. */
 class Disturbed extends Error {}
@@ -56,9 +58,12 @@ export class Screening {
     this.template = input.operation;
     this.unit = probe.unit;
     const names = input.peers ?? [input.name];
-    this.peers = insertionPointsOf(this.template).filter(({ name }) => names.includes(name));
+    this.peers = insertionPointsOf(this.template).filter(
+      // A value and those within it cannot be changed in one request.
+      ({ name, within }) => names.includes(name) && !within === !input.within,
+    );
     this.shared = SharedResponses.of(this.unit);
-    this.key = `${probe.requestKey} ${input.peers}`;
+    this.key = `${probe.requestKey} ${this.peers.map(({ name }) => name)}`;
   }
 
   /** Whether the check can be left out, or has found nothing in a request that it shared with other parameters. */
@@ -130,10 +135,10 @@ export class Screening {
 
   /** Runs the check on each point side by side. The values that they send in one turn go out in one request. */
   private async findsNothing(check: InputCheck, points: readonly InsertionPoint[]): Promise<boolean> {
-    let turn: { values: [InsertionPoint, string][]; response: Promise<HttpResponse> } | undefined;
-    const sendTogether = (point: InsertionPoint, value: string, follows: boolean): Promise<HttpResponse> => {
+    let turn: { values: [InsertionPoint, Json][]; response: Promise<HttpResponse> } | undefined;
+    const sendTogether = (point: InsertionPoint, value: Json, follows: boolean): Promise<HttpResponse> => {
       if (!turn) {
-        const values: [InsertionPoint, string][] = [];
+        const values: [InsertionPoint, Json][] = [];
         const send = async (): Promise<HttpResponse> => {
           await setImmediate();
           turn = undefined;
@@ -150,7 +155,7 @@ export class Screening {
 
     const baseline = await this.probe.baseline();
     const runs = points.map((point) => {
-      const send = (value: string, follows: boolean): Promise<HttpResponse> =>
+      const send = (value: Json, follows: boolean): Promise<HttpResponse> =>
         sendTogether(point, value, follows);
       return check.run(point, new Probe(point, this.unit, { baseline, send }));
     });
@@ -160,7 +165,7 @@ export class Screening {
   }
 
   private isOrdinary(response: HttpResponse, values: Values): boolean {
-    const echoed = values.flatMap(([point, value]) => [point.value, value]);
+    const echoed = values.flatMap(([point, value]) => [point.value, asText(value)]);
     const isUnread = profileOf(this.ordinary).format === 'other';
     if (isUnread && Math.abs(response.body.length - this.ordinary.body.length) > LENGTH_NOISE) return false;
     return isExactly(response, this.ordinary, echoed.join(' '));
@@ -169,7 +174,7 @@ export class Screening {
   private send(values: Values, follows = true): Promise<HttpResponse> {
     let template = this.template;
     for (const [point, value] of values) {
-      this.unit.redactor.spare(point.name, value, point.value);
+      this.unit.redactor.spare(point.name, asText(value), point.value);
       template = withValue({ ...point, operation: template }, value);
     }
     return sendTemplate(template, this.unit, { original: this.template, follows });

@@ -1,6 +1,6 @@
 import { isToken } from '../../../platform/net/writes/parameters.js';
 import type { Page, PageForm } from '../pages/page.js';
-import type { Field, RequestTemplate } from './request-template.js';
+import { type Field, fieldsOf, type RequestTemplate, withFields } from './request-template.js';
 
 const CSRF_HEADER = /[cx]srf|verification.?token|nonce/i;
 
@@ -14,17 +14,14 @@ export function isCsrfHeader(name: string): boolean {
   return CSRF_HEADER.test(name);
 }
 
-export function hasCsrfToken({ body, headers }: RequestTemplate): boolean {
-  return (
-    Object.keys(headers).some(isCsrfHeader) ||
-    (body?.type !== 'json' && Boolean(body?.fields.some(isCsrfToken)))
-  );
+export function hasCsrfToken(template: RequestTemplate): boolean {
+  return Object.keys(template.headers).some(isCsrfHeader) || fieldsOf(template).some(isCsrfToken);
 }
 
 /** The request template with the CSRF tokens that its page hands out now. */
 export function withCsrfTokensOf({ forms, document }: Page, template: RequestTemplate): RequestTemplate {
   const path = new URL(template.url).pathname;
-  const sent = template.body?.type === 'json' ? [] : (template.body?.fields ?? []);
+  const sent = fieldsOf(template);
   const pairs = new Set(sent.map(({ name, value }) => `${name}=${value}`));
   // A record's id may look like a token, and each row of a list has a form of its own.
   const likenessOf = ({ action, fields }: PageForm): number =>
@@ -42,10 +39,5 @@ export function withCsrfTokensOf({ forms, document }: Page, template: RequestTem
     name,
     isCsrfHeader(name) ? (announced ?? value) : value,
   ]);
-  const { body } = template;
-  return {
-    ...template,
-    headers: Object.fromEntries(headers),
-    body: body && body.type !== 'json' ? { ...body, fields: body.fields.map(renewed) } : body,
-  };
+  return { ...withFields(template, sent.map(renewed)), headers: Object.fromEntries(headers) };
 }

@@ -1,74 +1,128 @@
-import { unescape as percentDecode } from 'node:querystring';
 import * as z from 'zod';
 import { isToken } from '../../../platform/net/writes/parameters.js';
 import type { Json } from '../../../shared/readers/parse-json.js';
 import { markerFor } from '../pages/marker.js';
-import { isCsrfToken } from './csrf-tokens.js';
-import { encodeForm } from './form-encoding.js';
+import { CARRIERS, type CarrierName } from './insertion/carriers.js';
+import { ENCODINGS, type EncodingName } from './insertion/encodings.js';
+import type { Slot } from './insertion/slot.js';
 import { formShapeOf, type RequestTemplate, requestTemplateSchema } from './request-template.js';
 
 const MAX_INSERTION_POINTS = 60;
-const MAX_JSON_DEPTH = 6;
-const NOT_INPUTS = ['submit', 'image', 'file'];
+const MAX_LAYERS = 3;
+const MAX_DECODED_LENGTH = 65_536;
+
+const CARRIER_NAMES = Object.keys(CARRIERS) as CarrierName[];
+const ENCODING_NAMES = Object.keys(ENCODINGS) as EncodingName[];
+const positionSchema = z.array(z.union([z.string(), z.int()]));
 
 /** One value of a request template that the client chooses. The key `operation` is stored with units and findings. */
 export const insertionPointSchema = z.object({
   operation: requestTemplateSchema,
-  in: z.enum(['query', 'path', 'field', 'json']),
+  in: z.enum(CARRIER_NAMES),
   name: z.string(),
-  /** The segment, the field's index, or the keys that lead to it. For a query, nothing. */
-  at: z.array(z.union([z.string(), z.int()])),
+  /** The segment, the field's index, the cookie's or header's name, or the keys that lead to it. For a query, nothing. */
+  at: positionSchema,
   value: z.string(),
+  /** For a value within another: that one's name, and the encodings between them, from the outside in. */
+  within: z
+    .object({
+      name: z.string(),
+      layers: z.array(z.object({ as: z.enum(ENCODING_NAMES), at: positionSchema })),
+    })
+    .optional(),
   /** Equal for the requests of which one is tested for all, as the site map had it when this one was found. */
   group: z.object({ route: z.string(), variant: z.string(), isRich: z.boolean() }).optional(),
   /** The names of those that are tested on this request, its own included. */
   peers: z.array(z.string()).optional(),
 });
 export type InsertionPoint = z.infer<typeof insertionPointSchema>;
+type Layers = NonNullable<InsertionPoint['within']>['layers'];
 
+/** The values of each carrier, and then the values within those. */
 export function insertionPointsOf(template: RequestTemplate): InsertionPoint[] {
-  const url = new URL(template.url);
-  const segments = url.pathname.split('/');
-  const { body } = template;
-  const inputs: Omit<InsertionPoint, 'operation'>[] = [];
-
-  for (const name of new Set(url.searchParams.keys())) {
-    const value = url.searchParams.get(name) ?? '';
-    // A bare number, as in ?1700000000, only gets round caches, and would be a new input every second.
-    const isCacheBuster = value === '' && /^[\d.]+$/.test(name);
-    if (!isCacheBuster && !(template.hazard && isToken([name, value])))
-      inputs.push({ in: 'query', name, at: [], value });
+  const [outer, inner] = [[], []] as [InsertionPoint[], InsertionPoint[]];
+  for (const where of CARRIER_NAMES) {
+    for (const slot of CARRIERS[where].slotsOf(template)) {
+      const { name, at, value } = slot;
+      const point = { operation: template, in: where, name, at, value };
+      // A file's name can be tested only on a request that holds a file.
+      if (where === 'file') point.operation = withValue(point, value);
+      if (!slot.isOpaque && !isGraphqlDocument(slot)) outer.push(point);
+      if (!slot.isOpaque || !isToken([name, ''])) inner.push(...pointsWithin(point));
+    }
   }
-  for (const { name, segment } of template.pathInputs) {
-    inputs.push({ in: 'path', name, at: [segment], value: percentDecode(segments[segment] ?? '') });
-  }
-  if (body?.type === 'json') inputs.push(...leavesOf(body.value, []));
-  for (const [index, { name, value, type }] of (body && body.type !== 'json' ? body.fields : []).entries()) {
-    if (!isCsrfToken({ type, name, value }) && !NOT_INPUTS.includes(type) && name !== '_method')
-      inputs.push({ in: 'field', name, at: [index], value });
-  }
-  // A GraphQL document is no value; its variables are.
-  const values = inputs.filter(({ name, value }) => name !== 'query' || !/^\s*(?:query\b.*)?\{/s.test(value));
-  return values.slice(0, MAX_INSERTION_POINTS).map((input) => ({ ...input, operation: template }));
+  // Of values that repeat, as the items of a list in XML do, the first stands for all.
+  const distinct = new Map(inner.toReversed().map((point) => [point.name, point]));
+  const firsts = inner.filter((point) => distinct.get(point.name) === point);
+  return [...outer, ...firsts].slice(0, MAX_INSERTION_POINTS);
 }
 
-/** The request template with one value changed. */
-export function withValue(
-  { operation: template, in: where, name, at }: InsertionPoint,
-  value: string,
-): RequestTemplate {
-  const { body } = template;
-  if (body?.type === 'json' && where === 'json')
-    return { ...template, body: { ...body, value: replaced(body.value, at, value) } };
-  if (body && body.type !== 'json' && where === 'field') {
-    const fields = body.fields.map((field, index) => (index === at[0] ? { ...field, value } : field));
-    return { ...template, body: { ...body, fields } };
-  }
+function pointsWithin(point: InsertionPoint): InsertionPoint[] {
+  const { name: outerName, layers } = point.within ?? { name: point.name, layers: [] };
+  if (layers.length >= MAX_LAYERS || point.value.length > MAX_DECODED_LENGTH) return [];
+  return ENCODING_NAMES.flatMap((as) =>
+    ENCODINGS[as].slotsOf(point.value).flatMap(({ name, at, value }) => {
+      if (isToken([name, value]) && ENCODINGS.base64.slotsOf(value).length === 0) return [];
+      const found: InsertionPoint = {
+        ...point,
+        name: name === '' ? `${point.name} (${as})` : `${point.name}.${name}`,
+        value,
+        within: { name: outerName, layers: [...layers, { as, at }] },
+      };
+      const deeper = pointsWithin(found);
+      return deeper.length > 0 ? deeper : [found];
+    }),
+  );
+}
 
-  const url = new URL(template.url);
-  if (where === 'query') url.search = withParameter(url.search, name, value);
-  else url.pathname = url.pathname.split('/').with(Number(at[0]), encodeURIComponent(value)).join('/');
-  return { ...template, url: url.href };
+/** It is no value; its variables and its arguments are. */
+function isGraphqlDocument({ name, value }: Slot): boolean {
+  return name === 'query' && /^\s*(?:query\b.*)?\{/s.test(value);
+}
+
+/**
+ * The request template with one value changed. JSON takes any value as it is. A query or a form takes an object or a
+ * list as `name[key]=…`, and every other place as JSON text.
+ */
+export function withValue(point: InsertionPoint, value: Json): RequestTemplate {
+  const { operation: template, in: where, name, at, within } = point;
+  if (!within) return CARRIERS[where].put(template, { name, at }, value);
+  const outer = outerPointOf(point);
+  return withValue(outer, wrapped(outer.value, within.layers, value));
+}
+
+function wrapped(text: string, [layer, ...rest]: Layers, value: Json): Json {
+  if (!layer) return value;
+  const encoding = ENCODINGS[layer.as];
+  const slot = rest.length > 0 && encoding.slotsOf(text).find(({ at }) => `${at}` === `${layer.at}`);
+  return encoding.put(text, layer.at, slot ? wrapped(slot.value, rest, value) : value);
+}
+
+/** The value that the request itself carries, of which this one may be a part. */
+export function outerPointOf(point: InsertionPoint): InsertionPoint {
+  const { within, ...rest } = point;
+  if (!within) return point;
+  const slot = CARRIERS[point.in]
+    .slotsOf(point.operation)
+    .find(({ name, at }) => name === within.name && `${at}` === `${point.at}`);
+  return { ...rest, name: within.name, value: slot?.value ?? '' };
+}
+
+/** Whether an object or a list that is put there can reach the application as one. */
+export function takesStructure({ in: where, within }: InsertionPoint): boolean {
+  return within ? within.layers.at(-1)?.as === 'json' : ['query', 'field', 'json'].includes(where);
+}
+
+/** A cookie or a header: it goes with many requests, and no link or form of another site can set it. */
+export function isAmbient({ in: where }: InsertionPoint): boolean {
+  return where === 'cookie' || where === 'header';
+}
+
+/** The values of the URL, the form or the JSON body, which alone may choose the page. */
+export function parameterPointsOf(template: RequestTemplate): InsertionPoint[] {
+  return insertionPointsOf(template).filter(
+    (point) => !point.within && ['query', 'path', 'field', 'json'].includes(point.in),
+  );
 }
 
 /** The request template with a value in a parameter that no application knows, carried as the input is. */
@@ -76,48 +130,10 @@ export function withIgnoredParameter(
   { operation: template, in: where }: InsertionPoint,
   value: string,
 ): RequestTemplate {
-  const { body } = template;
   const name = markerFor('ignored');
-  if (where === 'field' && body && body.type !== 'json')
-    return { ...template, body: { ...body, fields: [...body.fields, { name, value, type: 'text' }] } };
-  const json = where === 'json' && body?.type === 'json' ? body.value : null;
-  if (json !== null && typeof json === 'object' && !Array.isArray(json))
-    return { ...template, body: { type: 'json', value: { ...json, [name]: value } } };
-  const url = new URL(template.url);
-  url.search = withParameter(url.search, name, value);
-  return { ...template, url: url.href };
-}
-
-/** The others stay as they are spelled, in whatever encoding. */
-function withParameter(search: string, name: string, value: string): string {
-  const parts = search === '' ? [] : search.slice(1).split('&');
-  const at = parts.findIndex((part) => new URLSearchParams(part).has(name));
-  const spelled = parts[at]?.replace(/=.*/s, '') ?? encodeURIComponent(name);
-  return parts
-    .toSpliced(at < 0 ? parts.length : at, 1, spelled + encodeForm([{ name: '', value }]))
-    .join('&');
-}
-
-function leavesOf(json: Json, at: InsertionPoint['at']): Omit<InsertionPoint, 'operation'>[] {
-  if (typeof json === 'string' || typeof json === 'number') {
-    return [
-      {
-        in: 'json',
-        name: at.filter((key) => typeof key === 'string').join('.') || 'body',
-        at,
-        value: String(json),
-      },
-    ];
-  }
-  if (json === null || typeof json === 'boolean' || at.length >= MAX_JSON_DEPTH) return [];
-  if (Array.isArray(json)) return json[0] === undefined ? [] : leavesOf(json[0], [...at, 0]);
-  return Object.entries(json).flatMap(([key, value]) => leavesOf(value, [...at, key]));
-}
-
-function replaced(json: Json, [key, ...rest]: InsertionPoint['at'], value: string): Json {
-  if (key === undefined || json === null || typeof json !== 'object') return value;
-  if (Array.isArray(json)) return json.with(Number(key), replaced(json[Number(key)] ?? null, rest, value));
-  return { ...json, [key]: replaced(json[key] ?? null, rest, value) };
+  return (
+    CARRIERS[where].add?.(template, name, value) ?? CARRIERS.query.put(template, { name, at: [] }, value)
+  );
 }
 
 /** A site may keep what a mere read sends it, as in a list of recent searches. This marker shows which input it came from. */

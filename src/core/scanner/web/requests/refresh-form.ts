@@ -2,7 +2,7 @@ import type { RetestClient } from '../../engine/retest-rules.js';
 import { pageOf } from '../pages/page.js';
 import { templatesOfForm } from './from-pages.js';
 import { type InsertionPoint, insertionPointsOf } from './insertion-points.js';
-import { commandsOf, type Field, type RequestTemplate } from './request-template.js';
+import { commandsOf, fieldsOf, type RequestTemplate, withFields } from './request-template.js';
 
 /**
  * For a retest: a template with its form as the page shows it now. The site might refuse the stored one for want of
@@ -20,13 +20,13 @@ export async function refreshInsertionPoint(
   client: RetestClient,
 ): Promise<InsertionPoint> {
   const [current] = await currentTemplates(input.operation, client);
-  if (!current?.body || current.body.type === 'json') return input;
+  if (!current) return input;
   const same = insertionPointsOf(current).find((one) => one.in === input.in && one.name === input.name);
   if (same) return same;
   // The server may still read a field that its form no longer shows.
   const lost = input.in === 'field' ? fieldsOf(input.operation)[Number(input.at[0])] : undefined;
-  const fields = [...current.body.fields, ...(lost ? [lost] : [])];
-  const template = { ...current, body: { ...current.body, fields } };
+  const fields = [...fieldsOf(current), ...(lost ? [lost] : [])];
+  const template = withFields(current, fields);
   return { ...input, operation: template, at: lost ? [fields.length - 1] : input.at };
 }
 
@@ -56,8 +56,4 @@ async function currentTemplates(template: RequestTemplate, client: RetestClient)
     .flatMap((form) => templatesOfForm(form, page, context))
     .map((current) => ({ ...current, url }))
     .sort((a, b) => likeness(b) - likeness(a));
-}
-
-function fieldsOf({ body }: RequestTemplate): Field[] {
-  return body && body.type !== 'json' ? body.fields : [];
 }

@@ -15,6 +15,8 @@ const fieldSchema = z.object({
   type: z.string(),
   /** The page left it empty, and the value is made up. */
   isFilled: z.boolean().optional(),
+  /** Of a chosen file, whose name is the value. */
+  content: z.object({ mediaType: z.string(), base64: z.string() }).optional(),
 });
 export type Field = z.infer<typeof fieldSchema>;
 
@@ -27,10 +29,14 @@ export const requestTemplateSchema = z.object({
   pathInputs: z.array(z.object({ name: z.string(), segment: z.int() })),
   /** By lower-case name. Never a credential. */
   headers: z.record(z.string(), z.string()),
+  /** As they are written. They take the place of the session's cookies of these names. Never a credential. */
+  cookies: z.record(z.string(), z.string()).optional(),
+  /** With GET, a form is sent in the query. */
   body: z
     .union([
       z.object({ type: z.enum(['form', 'multipart']), fields: z.array(fieldSchema) }),
       z.object({ type: z.literal('json'), value: z.json() }),
+      z.object({ type: z.literal('raw'), mediaType: z.string(), text: z.string() }),
     ])
     .nullable(),
   /** The page of the form that sends it, from which fresh hidden tokens can be had. */
@@ -41,7 +47,7 @@ export const requestTemplateSchema = z.object({
   purpose: z.enum(['page', 'search', 'sign-in form', 'sign-in']).optional(),
   /** Its values are the application's own, and are sent once more after the probes. */
   edits: z.boolean().optional(),
-  /** The encoding of its form, unless that is UTF-8. */
+  /** The encoding of its body, unless that is UTF-8. With `latin1`, a raw body can hold any bytes. */
   charset: z.string().optional(),
 });
 export type RequestTemplate = z.infer<typeof requestTemplateSchema>;
@@ -64,17 +70,25 @@ export function isWrite(template: RequestTemplate): boolean {
   return template.hazard !== null || (!hasSafeMethod(template) && template.purpose === undefined);
 }
 
+export function fieldsOf({ body }: Pick<RequestTemplate, 'body'>): Field[] {
+  return body && 'fields' in body ? body.fields : [];
+}
+
+/** A template that is no form stays as it is. */
+export function withFields(template: RequestTemplate, fields: Field[]): RequestTemplate {
+  const { body } = template;
+  return body && 'fields' in body ? { ...template, body: { ...body, fields } } : template;
+}
+
 /** The same for a form on every page and for every record that it stands on. */
 export function formShapeOf(template: RequestTemplate): string {
-  const { url, body } = template;
-  const names = body && body.type !== 'json' ? body.fields.map(({ name }) => name) : [];
-  return [pathShapeOf(new URL(url)), ...names, ...commandsOf(template)].join(' ');
+  const names = fieldsOf(template).map(({ name }) => name);
+  return [pathShapeOf(new URL(template.url)), ...names, ...commandsOf(template)].join(' ');
 }
 
 /** The button and the hidden command, which tell apart the forms that are sent to one URL. */
-export function commandsOf({ body }: RequestTemplate): string[] {
-  const fields = body && body.type !== 'json' ? body.fields : [];
-  return fields
+export function commandsOf(template: RequestTemplate): string[] {
+  return fieldsOf(template)
     .filter(({ type, name }) => type === 'submit' || (type === 'hidden' && namesAction(name)))
     .map(({ name, value }) => `${name}=${truncate(value, 40)}`);
 }

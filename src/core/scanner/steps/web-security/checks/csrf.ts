@@ -45,7 +45,7 @@ export const csrf: CheckInfo & {
   async run(template, unit) {
     const { body } = template;
     const url = new URL(template.url);
-    if (!body || body.type === 'json' || ONLY_READS.test(url.pathname)) return undefined;
+    if (!body || !('fields' in body) || ONLY_READS.test(url.pathname)) return undefined;
     // A form of another site cannot set a header.
     if (Object.keys(template.headers).some(isCsrfHeader)) return undefined;
     if (body.fields.some(onlyReads)) return undefined;
