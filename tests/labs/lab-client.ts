@@ -4,14 +4,17 @@ import { CookieJar } from 'tough-cookie';
 export class LabClient {
   readonly cookies = new CookieJar();
 
-  constructor(private readonly origin: string) {}
+  constructor(
+    private readonly origin: string,
+    readonly headers: Record<string, string> = {},
+  ) {}
 
   /** Gives the page. With a form, it is a POST. */
   async open(path: string, form?: Record<string, string>): Promise<string> {
     const url = new URL(path, this.origin).href;
     const response = await fetch(url, {
       ...(form && { method: 'POST', body: new URLSearchParams(form) }),
-      headers: { cookie: await this.cookies.getCookieString(url) },
+      headers: { ...this.headers, cookie: await this.cookies.getCookieString(url) },
       redirect: 'manual',
     });
     for (const cookie of response.headers.getSetCookie()) await this.cookies.setCookie(cookie, url);

@@ -3,9 +3,11 @@ import { describe, expect, test } from 'vitest';
 import type { Application } from '../labs/changes.js';
 import { dokuwiki, lacksDokuwiki } from '../labs/dokuwiki.js';
 import { gitea, lacksGitea } from '../labs/gitea.js';
+import { jupyterlab, lacksJupyterlab } from '../labs/jupyterlab.js';
 import { LabClient } from '../labs/lab-client.js';
 import { exampleOf, pageTypesReached } from '../labs/page-types.js';
 import { lacksPhpmyadmin, phpmyadmin } from '../labs/phpmyadmin.js';
+import { lacksVerdaccio, verdaccio } from '../labs/verdaccio.js';
 import { lacksWordpress, wordpress } from '../labs/wordpress.js';
 
 const lines = (...patterns: RegExp[]) =>
@@ -99,6 +101,31 @@ describe('a lab is silent about reading, and shows a change even after it was un
     expect(await changes()).toEqual(lines(/^file added: locks\//));
     await lab.admin.open('/doku.php?id=gates', { sectok, do: 'save', wikitext: 'Gates' });
     expect(await changes()).toEqual(lines(/^file added: pages\/gates\.txt/));
+  });
+
+  test.skipIf(lacksVerdaccio())('Verdaccio', async () => {
+    const lab = await verdaccio();
+    const changes = await lab.watch();
+    await readEveryPageType(lab);
+    expect(await new LabClient(lab.origin).open('/-/verdaccio/data/packages')).not.toContain('payroll');
+    expect(await changes()).toEqual([]);
+
+    const authorization = `Basic ${btoa(`${lab.login.user}:${lab.login.password}`)}`;
+    await fetch(`${lab.origin}/walls/-rev/1`, { method: 'DELETE', headers: { authorization } });
+    expect(await changes()).toEqual(lines(/^file removed: storage\/walls\//));
+  });
+
+  test.skipIf(lacksJupyterlab())('JupyterLab', async () => {
+    const lab = await jupyterlab();
+    const changes = await lab.watch();
+    await readEveryPageType(lab);
+    expect(await changes()).toEqual([]);
+
+    const cookie = await lab.admin.cookies.getCookieString(lab.origin);
+    const headers = { cookie, 'x-xsrftoken': /_xsrf=([^;]+)/.exec(cookie)![1]! };
+    for (const path of ['contents', 'terminals'])
+      await fetch(`${lab.origin}/api/${path}`, { method: 'POST', headers, body: '{}' });
+    expect(await changes()).toEqual(lines(/^file added: work\/untitled/, /^process added: terminals 1/));
   });
 
   test.skipIf(lacksGitea())('Gitea', async () => {
