@@ -36,6 +36,7 @@ export function nvdRecord(
   const cvssData = { baseScore: 7.5, vectorString: 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N' };
   return {
     id,
+    published: '2019-12-01T00:00:00.000',
     lastModified: '2020-01-01T00:00:00.000',
     descriptions: [{ lang: 'en', value: 'A made-up flaw.' }],
     metrics: { cvssMetricV31: [{ type: 'Primary', cvssData }] },
@@ -46,6 +47,18 @@ export function nvdRecord(
         ],
       },
     ],
+    ...rest,
+  };
+}
+
+/** A record that NIST has not analysed, with what its assigner says of one product. */
+export function vendorRecord(id: string, product: object, rest: object = {}) {
+  return {
+    ...nvdRecord(id, ''),
+    configurations: [],
+    vulnStatus: 'Deferred',
+    sourceIdentifier: 'cna@vendor.test',
+    affected: [{ source: 'cna@vendor.test', affectedData: [product] }],
     ...rest,
   };
 }
@@ -121,14 +134,18 @@ export async function feedSources() {
     '/jsrepository-v5.json': () => json(RETIRE),
     '/api/v1/products/full': () => json(LIFECYCLES),
     '/rest/json/cves/2.0': ({ searchParams: query }) => {
-      const [cpe, from, to] = ['virtualMatchString', 'lastModStartDate', 'lastModEndDate'].map((name) =>
+      const [kind, field] = query.has('pubStartDate')
+        ? (['pub', 'published'] as const)
+        : (['lastMod', 'lastModified'] as const);
+      const [cpe, from, to] = ['virtualMatchString', `${kind}StartDate`, `${kind}EndDate`].map((name) =>
         query.get(name),
       );
       if (!cpe && !(Date.parse(to!) - Date.parse(from!) <= 120 * 86_400_000)) return { status: 404 };
+      // A query by product sees only NIST's own analysis.
       const found = state.records.filter((record) =>
         cpe
-          ? JSON.stringify(record).includes(`"${cpe}"`)
-          : record.lastModified >= from! && record.lastModified <= to!,
+          ? JSON.stringify(record.configurations).includes(`"${cpe}"`)
+          : record[field] >= from! && record[field] <= to!,
       );
       const start = Number(query.get('startIndex'));
       return json(nvdPage(found.slice(start, start + 2), found.length));

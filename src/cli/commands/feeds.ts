@@ -65,8 +65,7 @@ async function fetchFeed(
   offline: boolean,
   signal: AbortSignal,
 ): Promise<FeedStatus> {
-  const advice =
-    id === 'nvd' ? ' The first time takes minutes; it can be stopped and goes on from there.' : '';
+  const advice = id === 'nvd' ? ' The first time is slow; it can be stopped and goes on from there.' : '';
   tell(`Fetching ${FEED_NAMES[id]}.${advice}`);
   for (;;) {
     const { feed, remaining } = await api.call('updateFeed', { feed: id, offline }, { signal });

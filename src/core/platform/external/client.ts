@@ -18,6 +18,11 @@ import { denyExternalAddress, denyOutOfReach, type ExternalPolicy } from './poli
 // 529 is Anthropic's "overloaded".
 const TRANSIENT_STATUSES = [408, 429, 500, 502, 503, 504, 529];
 
+/** Cloudflare's statuses for a service behind it that is down or too slow. */
+export function isProxyFault(status: number): boolean {
+  return status >= 520 && status <= 524;
+}
+
 const RETRY_DEFAULTS = {
   /** For one attempt, from the look-up to the last byte. */
   timeoutMs: 30_000,
@@ -118,7 +123,9 @@ export class ExternalClient {
         return response;
       return {
         problem: describeFailure(response, this.redactor),
-        isTransient: this.service.isTransient?.(response) ?? TRANSIENT_STATUSES.includes(status),
+        isTransient:
+          this.service.isTransient?.(response) ??
+          (TRANSIENT_STATUSES.includes(status) || isProxyFault(status)),
         status,
         askedPauseMs: this.service.pauseAfter?.(response) ?? retryAfterMs(response),
       };

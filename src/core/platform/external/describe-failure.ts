@@ -25,7 +25,10 @@ export function describeFailure(response: ExternalResponse, redactor: Redactor):
   const id = headerValue(response, 'request-id') ?? headerValue(response, 'x-request-id');
   const text = response.body.toString();
   const words =
-    errorBodySchema.safeParse(parseJson(text)).data ?? (mediaTypeOf(response) === 'text/plain' && text);
+    errorBodySchema.safeParse(parseJson(text)).data ??
+    // NVD gives its reason in this header, with an empty body.
+    headerValue(response, 'message') ??
+    (mediaTypeOf(response) === 'text/plain' && text);
   return [status, words && `: ${quote(words, redactor)}`, id && ` (request ${quote(id, redactor)})`]
     .filter(Boolean)
     .join('');

@@ -14,6 +14,8 @@ import { entriesOf, type FeedEntries, type KeyedFeed } from './stored.js';
 /** All that the data says of one product, whatever its version. */
 export interface ProductData {
   advisories: Advisory[];
+  /** The CVEs that name the product without a version that can be compared. */
+  unversioned: string[];
   cycles: Cycle[];
   /** For a library: the versions that retire.js lists as no longer maintained. */
   unmaintained: VersionRange[];
@@ -35,8 +37,12 @@ export class Knowledge {
     return this.once(isLibrary ? `library ${name}` : `product ${cpes}`, async () => {
       const retired = isLibrary ? await this.entry('retire', name) : undefined;
       const fromFeed = cpes.length > 0 ? await nvdAdvisoriesOf(this.db, cpes) : (retired?.advisories ?? []);
+      const versioned = fromFeed.filter(({ ranges }) => ranges.length > 0);
+      const advisories = merged(starterAdvisoriesOf(isLibrary ? name : cpes[0]), versioned);
+      const comparable = new Set(advisories.map(({ id }) => id));
       return {
-        advisories: merged(starterAdvisoriesOf(isLibrary ? name : cpes[0]), fromFeed),
+        advisories,
+        unversioned: fromFeed.map(({ id }) => id).filter((id) => !comparable.has(id)),
         cycles: (await this.entry('endoflife', lifecycle)) ?? [],
         unmaintained: retired?.unmaintained ?? [],
       };

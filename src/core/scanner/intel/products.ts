@@ -4,6 +4,8 @@ export interface Product {
   aliases?: readonly string[];
   /** As `vendor:product`. NVD has filed some products under several. */
   cpes: readonly [string, ...string[]];
+  /** As `vendor/product`: how assigners of CVEs name it, where that follows from none of the above. */
+  filedAs?: readonly string[];
   /** Its name at endoflife.date. */
   lifecycle?: string;
   /** How many numbers a whole version has at least. By default, 3. */
@@ -35,13 +37,23 @@ export const PRODUCTS: readonly Product[] = [
     patchedBy: 'Microsoft',
   },
   { name: 'lighttpd', cpes: ['lighttpd:lighttpd'] },
-  { name: 'Jetty', cpes: ['eclipse:jetty', 'mortbay:jetty'], lifecycle: 'eclipse-jetty' },
+  {
+    name: 'Jetty',
+    cpes: ['eclipse:jetty', 'mortbay:jetty'],
+    filedAs: [
+      'eclipse/jetty.project',
+      'jetty/jetty.project',
+      'eclipse jetty/jetty',
+      'eclipse jetty/eclipse jetty',
+    ],
+    lifecycle: 'eclipse-jetty',
+  },
   { name: 'Squid', cpes: ['squid-cache:squid'], lifecycle: 'squid', numbers: 2 },
   { name: 'Webmin', aliases: ['miniserv'], cpes: ['webmin:webmin'], numbers: 2 },
-  { name: 'Werkzeug', cpes: ['palletsprojects:werkzeug'] },
-  { name: 'aiohttp', cpes: ['aiohttp:aiohttp', 'aiohttp_project:aiohttp'] },
+  { name: 'Werkzeug', cpes: ['palletsprojects:werkzeug'], filedAs: ['pallets/werkzeug'] },
+  { name: 'aiohttp', cpes: ['aiohttp:aiohttp', 'aiohttp_project:aiohttp'], filedAs: ['aio-libs/aiohttp'] },
   { name: 'OpenSSL', cpes: ['openssl:openssl'], lifecycle: 'openssl' },
-  { name: 'PHP', cpes: ['php:php'], lifecycle: 'php' },
+  { name: 'PHP', cpes: ['php:php'], filedAs: ['php/php-src'], lifecycle: 'php' },
   { name: 'Python', aliases: ['cpython'], cpes: ['python:python'], lifecycle: 'python' },
 
   { name: 'OpenSSH', aliases: ['openssh for windows'], cpes: [OPENSSH], numbers: 2 },
@@ -55,20 +67,54 @@ export const PRODUCTS: readonly Product[] = [
   { name: 'Sendmail', cpes: ['sendmail:sendmail'] },
 
   { name: 'MySQL', cpes: ['oracle:mysql', 'oracle:mysql_server'], lifecycle: 'mysql' },
-  { name: 'MariaDB', cpes: ['mariadb:mariadb'], lifecycle: 'mariadb' },
-  { name: 'MongoDB', cpes: ['mongodb:mongodb'], lifecycle: 'mongodb' },
+  { name: 'MariaDB', cpes: ['mariadb:mariadb'], filedAs: ['mariadb/server'], lifecycle: 'mariadb' },
+  { name: 'MongoDB', cpes: ['mongodb:mongodb'], filedAs: ['mongodb/server'], lifecycle: 'mongodb' },
   { name: 'Redis', cpes: ['redis:redis', 'redislabs:redis'], lifecycle: 'redis' },
-  { name: 'Valkey', cpes: ['lfprojects:valkey'], lifecycle: 'valkey' },
+  { name: 'Valkey', cpes: ['lfprojects:valkey'], filedAs: ['valkey-io/valkey'], lifecycle: 'valkey' },
   { name: 'Memcached', cpes: ['memcached:memcached'], lifecycle: 'memcached' },
   { name: 'Elasticsearch', cpes: ['elastic:elasticsearch'], lifecycle: 'elasticsearch' },
 
-  { name: 'WordPress', cpes: ['wordpress:wordpress'], lifecycle: 'wordpress', numbers: 2 },
-  { name: 'Drupal', cpes: ['drupal:drupal'], lifecycle: 'drupal', numbers: 2 },
-  { name: 'Joomla', aliases: ['joomla!'], cpes: ['joomla:joomla\\!'], lifecycle: 'joomla' },
-  { name: 'MediaWiki', cpes: ['mediawiki:mediawiki'], lifecycle: 'mediawiki' },
+  {
+    name: 'WordPress',
+    cpes: ['wordpress:wordpress'],
+    filedAs: [
+      'wordpress/wordpress-develop',
+      'wordpress/core',
+      'wordpress.org/wordpress',
+      'automattic/wordpress',
+    ],
+    lifecycle: 'wordpress',
+    numbers: 2,
+  },
+  { name: 'Drupal', cpes: ['drupal:drupal'], filedAs: ['drupal/core'], lifecycle: 'drupal', numbers: 2 },
+  {
+    name: 'Joomla',
+    aliases: ['joomla!'],
+    cpes: ['joomla:joomla\\!'],
+    filedAs: ['joomla/cms'],
+    lifecycle: 'joomla',
+  },
+  {
+    name: 'MediaWiki',
+    cpes: ['mediawiki:mediawiki'],
+    filedAs: ['wikimedia/mediawiki'],
+    lifecycle: 'mediawiki',
+  },
   { name: 'phpMyAdmin', cpes: ['phpmyadmin:phpmyadmin'], lifecycle: 'phpmyadmin' },
-  { name: 'Grafana', cpes: ['grafana:grafana'], lifecycle: 'grafana' },
+  {
+    name: 'Grafana',
+    cpes: ['grafana:grafana'],
+    filedAs: ['grafana/oss', 'grafana/enterprise'],
+    lifecycle: 'grafana',
+  },
   { name: 'Kibana', cpes: ['elastic:kibana'], lifecycle: 'kibana' },
+  {
+    name: 'Gitea',
+    cpes: ['gitea:gitea'],
+    filedAs: ['go-gitea/gitea', 'gitea/open source git server'],
+  },
+  { name: 'JupyterLab', cpes: ['jupyter:jupyterlab'] },
+  { name: 'Verdaccio', cpes: ['verdaccio:verdaccio'] },
   {
     name: 'Jenkins',
     cpes: ['jenkins:jenkins'],

@@ -9,11 +9,13 @@ import { BadFile } from '../../shared/readers/problems.js';
 import { readFeed } from './read/index.js';
 import type { ParsedFeed } from './read/parsed-feed.js';
 
-const ADDRESSES: Record<FetchedFeed, { baseUrl: string; path: string }> = {
+const ADDRESSES: Record<FetchedFeed, { baseUrl: string; path: string; mirrorUrl?: string }> = {
   nvd: { baseUrl: 'https://services.nvd.nist.gov', path: 'rest/json/cves/2.0' },
   kev: {
     baseUrl: 'https://www.cisa.gov/sites/default/files/feeds',
     path: 'known_exploited_vulnerabilities.json',
+    // CISA's own, for the many cloud addresses that cisa.gov refuses.
+    mirrorUrl: 'https://raw.githubusercontent.com/cisagov/kev-data/develop',
   },
   epss: { baseUrl: 'https://epss.empiricalsecurity.com', path: 'epss_scores-current.csv.gz' },
   retire: {
@@ -45,26 +47,40 @@ export async function sourceOf<Feed extends FetchedFeed>(
   manners: Partial<ExternalService> = {},
 ): Promise<FeedDownloader<Feed>> {
   const name = FEED_NAMES[feed];
-  const mirror = (await readExternalSetting(db, `${feed as FetchedFeed}_base_url`)).value;
-  if (isOffline && mirror === undefined)
+  const ownUrl = (await readExternalSetting(db, `${feed as FetchedFeed}_base_url`)).value;
+  if (isOffline && ownUrl === undefined)
     throw new ExternalError(`${name} is a public source, which --offline rules out`);
-  const { baseUrl, path } = ADDRESSES[feed];
-  const client = new ExternalClient(
-    { name, baseUrl: mirror ?? baseUrl, timeoutMs: TIMEOUT_MS, ...manners },
-    { isOffline, allowRestricted: (await readSettings(db)).allow_restricted },
-  );
+  const { baseUrl, path, mirrorUrl } = ADDRESSES[feed];
+  const policy = { isOffline, allowRestricted: (await readSettings(db)).allow_restricted };
 
-  return async (query, wanted = new Set()) => {
-    const asked = query ? `${path}?${new URLSearchParams(query)}` : path;
-    const { body, url } = await client.send({ path: asked, maxBytes: MAX_BYTES, signal });
-    try {
-      const parsed = await readFeed(Readable.from(piecesOf(body)), wanted);
-      if (parsed.feed !== feed) throw new BadFile(`it is data of ${FEED_NAMES[parsed.feed]}`);
-      return parsed as ParsedFeed & { feed: Feed };
-    } catch (error) {
-      if (!(error instanceof BadFile)) throw error;
-      throw new ExternalError(`The response of ${name} at ${url.origin} cannot be used: ${error.message}`);
+  const from =
+    (base: string): FeedDownloader<Feed> =>
+    async (query, wanted = new Set()) => {
+      const client = new ExternalClient({ name, baseUrl: base, timeoutMs: TIMEOUT_MS, ...manners }, policy);
+      const asked = query ? `${path}?${new URLSearchParams(query)}` : path;
+      const { body, url } = await client.send({ path: asked, maxBytes: MAX_BYTES, signal });
+      try {
+        const parsed = await readFeed(Readable.from(piecesOf(body)), wanted);
+        if (parsed.feed !== feed) throw new BadFile(`it is data of ${FEED_NAMES[parsed.feed]}`);
+        return parsed as ParsedFeed & { feed: Feed };
+      } catch (error) {
+        if (!(error instanceof BadFile)) throw error;
+        throw new ExternalError(`The response of ${name} at ${url.origin} cannot be used: ${error.message}`);
+      }
+    };
+  if (ownUrl !== undefined || mirrorUrl === undefined) return from(ownUrl ?? baseUrl);
+
+  return async (...request) => {
+    const failures: string[] = [];
+    for (const base of [baseUrl, mirrorUrl]) {
+      try {
+        return await from(base)(...request);
+      } catch (error) {
+        if (!(error instanceof ExternalError)) throw error;
+        failures.push(error.message);
+      }
     }
+    throw new ExternalError(failures.join('. '));
   };
 }
 

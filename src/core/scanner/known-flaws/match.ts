@@ -1,4 +1,4 @@
-import { STARTER_SET } from '../../shared/catalogue/feeds.js';
+import { gapInData, UPDATE_ADVICE } from '../../shared/catalogue/feeds.js';
 import { dayOf } from '../../shared/catalogue/units.js';
 import type { Evidence } from '../../shared/contracts/finding.js';
 import type { Detection } from '../engine/check.js';
@@ -10,9 +10,6 @@ import type { ProductData } from '../intel/knowledge.js';
 import { hasWholeVersion, type Software } from '../intel/software.js';
 import { describeEnd, END_OF_LIFE, endOfLife } from './checks/end-of-life.js';
 import { knownVulnerability } from './checks/known-vulnerability.js';
-
-const ONLY_STARTER =
-  'Versions are matched only against a small starter set of advisories. "parapet feeds update" fetches the rest.';
 
 /** Detected software, with the evidence for it. */
 export interface Shown extends Pick<Detection, 'location' | 'cause'> {
@@ -46,9 +43,19 @@ export async function reportKnownFlaws(shown: Shown, unit: Unit): Promise<void> 
   if (end)
     unit.report(endOfLife(end, software), { ...detection(describeEnd(end)), parameter: software.name });
 
-  const sources = await unit.knowledge.sources();
-  for (const data of sources) unit.observe({ kind: 'advisories', data });
-  if (sources.every(({ name }) => name === STARTER_SET)) unit.notice(ONLY_STARTER);
+  for (const data of await unit.knowledge.sources()) unit.observe({ kind: 'advisories', data });
+  const gap = isMatched && !unit.onlyChecks ? await gapInDataOn(software, unit) : undefined;
+  if (gap === undefined) return;
+  unit.notice(`${gap}. ${UPDATE_ADVICE}`);
+  // A server's gaps are listed together by whoever matches all of its products.
+  if (software.isLibrary)
+    unit.cover({ status: 'skipped', reason: gap, place: cause ?? location, checks: [KNOWN_VULNERABILITIES] });
+}
+
+/** Says so if the data on this kind of software is missing or old. */
+export async function gapInDataOn({ isLibrary }: Software, unit: Unit): Promise<string | undefined> {
+  const kind = isLibrary ? 'JavaScript libraries' : 'server software';
+  return gapInData(await unit.knowledge.sources(), kind, new Date().toISOString());
 }
 
 /** Whether the check could have found something of this software. */

@@ -1,3 +1,5 @@
+import { DAY_MS } from './units.js';
+
 export const FEED_IDS = ['nvd', 'kev', 'epss', 'retire', 'endoflife', 'recog'] as const;
 
 export type FeedId = (typeof FEED_IDS)[number];
@@ -31,21 +33,58 @@ export const NVD_NOTICE = 'This product uses the NVD API but is not endorsed or 
 
 export const STALE_AFTER_DAYS = 30;
 
+export const UPDATE_ADVICE = '"parapet feeds update" fetches the rest.';
+
+interface DatedSource {
+  name: string;
+  updated_at: string;
+}
+
+const MATCHED_AGAINST = {
+  'server software': [FEED_NAMES.nvd, PARTIAL_NVD],
+  'JavaScript libraries': [FEED_NAMES.retire],
+};
+export type SoftwareKind = keyof typeof MATCHED_AGAINST;
+
+/**
+ * Why versions of this kind may have flaws that the data does not know, if so.
+ * @param at When they were matched.
+ */
+export function gapInData(
+  sources: readonly DatedSource[],
+  kind: SoftwareKind,
+  at: string,
+): string | undefined {
+  const source = sources.find(({ name }) => MATCHED_AGAINST[kind].includes(name));
+  if (!source) return onlyStarter(kind);
+  const matched = `Versions of ${kind} were matched`;
+  const name = source.name === PARTIAL_NVD ? 'only a part of NVD' : source.name;
+  const days = Math.floor((Date.parse(at) - Date.parse(source.updated_at)) / DAY_MS);
+  if (days > STALE_AFTER_DAYS) return `${matched} against ${name} as it was ${days} days before`;
+  return source.name === PARTIAL_NVD ? `${matched} against ${name}` : undefined;
+}
+
 /** The caveats that a report states for matches against these data sources. */
-export function limitsOfData(names: readonly string[]): string[] {
-  const has = (name: string): boolean => names.includes(name);
-  const { nvd, kev, epss, retire, endoflife } = FEED_NAMES;
-  if (names.every((name) => name === kev || name === epss))
+export function limitsOfData(sources: readonly DatedSource[], at: string): string[] {
+  const has = (wanted: string): boolean => sources.some(({ name }) => name === wanted);
+  const { nvd, kev, epss, endoflife } = FEED_NAMES;
+  if (sources.every(({ name }) => name === kev || name === epss))
     return ['Parapet did not match versions against known vulnerabilities.'];
   if (!has(STARTER_SET)) return [];
 
-  const hasNvd = has(nvd) || has(PARTIAL_NVD);
-  const thin = [!hasNvd && 'server software', !has(retire) && 'JavaScript libraries'].filter(Boolean);
+  const kinds = Object.keys(MATCHED_AGAINST) as SoftwareKind[];
+  const gaps = kinds.flatMap((kind) => gapInData(sources, kind, at) ?? []);
+  const hasOnlyStarter = !sources.some(({ name }) =>
+    kinds.some((kind) => MATCHED_AGAINST[kind].includes(name)),
+  );
   return [
-    thin.length > 0 &&
-      `Versions of ${thin.join(' and ')} were matched only against the starter set, which holds a few well-known ` +
-        'flaws. "parapet feeds update" fetches the rest.',
+    gaps.length > 0 &&
+      `${hasOnlyStarter ? onlyStarter(kinds.join(' and ')) : gaps.join('. ')}. ${UPDATE_ADVICE}`,
     !has(endoflife) && 'No end-of-life dates were loaded.',
-    hasNvd && NVD_NOTICE,
+    (has(nvd) || has(PARTIAL_NVD)) && NVD_NOTICE,
   ].filter((limit) => limit !== false);
+}
+
+function onlyStarter(software: string): string {
+  return `Versions of ${software} were matched only against the starter set, which holds a few well-known flaws`;
 }

@@ -59,10 +59,10 @@ const textOfCoverage = ({ step, place, status, reason, checks }: Coverage): stri
   [STEP_CATALOGUE[step].name, place, status, reason, ...checks].join(' ');
 const textOfRefusal = ({ place, reason }: Refusal): string => `${place} ${reason}`;
 
-function describeAdvisories(advisories: ScanOverview['advisories']): string | undefined {
+function describeAdvisories(advisories: ScanOverview['advisories'], at: string): string | undefined {
   if (advisories.length === 0) return undefined;
   const dated = advisories.map(({ name, updated_at }) => `${name} of ${updated_at.slice(0, 10)}`);
-  const limits = limitsOfData(advisories.map(({ name }) => name)).map(inDashboardWords);
+  const limits = limitsOfData(advisories, at).map(inDashboardWords);
   return [`${dated.join(', ')}.`, ...limits].join(' ');
 }
 
@@ -93,7 +93,7 @@ function Plan({ overview: { scan, scope, coverage, advisories } }: { overview: S
             Ports: scope.ports,
             'Signed in': scope.identities.join(', ') || 'No. What lies behind a sign-in was not tested.',
             Tested: plural(tested.size, 'place'),
-            Advisories: describeAdvisories(advisories),
+            Advisories: describeAdvisories(advisories, scan.finished_at ?? new Date().toISOString()),
             'Steps not run': namesOfSteps(unchosen),
           }}
         />

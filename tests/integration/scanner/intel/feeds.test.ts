@@ -6,7 +6,17 @@ import { updateNvd } from '../../../../src/core/features/feeds/update-nvd.js';
 import { nvdAdvisoriesOf } from '../../../../src/core/scanner/intel/nvd-store.js';
 import { entriesOf } from '../../../../src/core/scanner/intel/stored.js';
 import { postgres } from '../../../labs/daemons.js';
-import { epssOf, feed, feedSources, filesOf, kevOf, nvdPage, nvdRecord, RECOG } from '../../../labs/feeds.js';
+import {
+  epssOf,
+  feed,
+  feedSources,
+  filesOf,
+  kevOf,
+  nvdPage,
+  nvdRecord,
+  RECOG,
+  vendorRecord,
+} from '../../../labs/feeds.js';
 import type { MockResponse } from '../../../labs/servers.js';
 import { Cli } from '../../../support/cli.js';
 import { lacks } from '../../../support/programs.js';
@@ -179,6 +189,74 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', async (engine) => {
   ])('one bad file, and none is imported (%#)', async ([content, error]) => {
     await expect(feed(db, kevOf('CVE-2099-0009'), content)).rejects.toThrow(error);
     expect((await entriesOf(db, 'kev', ['CVE-2099-0009'])).size).toBe(0);
+  });
+});
+
+describe('NVD as it is today', async () => {
+  const sources = await feedSources();
+  const { db, folder } = await installation({ settings: sources.settings });
+  const update = async () => (await folder.call('updateFeed', { feed: 'nvd' })).feed;
+  const asked = (name: string) =>
+    sources.lab.requests
+      .splice(0)
+      .flatMap(({ path }) => new URL(path, 'http://a').searchParams.get(name) ?? []);
+  const unanalysed = (n: number, published: string, vendor = 'F5', product = 'NGINX Open Source') =>
+    vendorRecord(
+      `CVE-2099-000${n}`,
+      { vendor, product, versions: [{ version: '< 2.0', status: 'affected' }] },
+      { published },
+    );
+  const idsOf = async (cpe: string) =>
+    (await nvdAdvisoriesOf(db, [cpe])).map(({ id }) => id.slice(-1)).join('');
+
+  test('a bad key is named, though NVD says only 404', async () => {
+    sources.interfere = () => ({ status: 404, headers: { message: 'Invalid apiKey.' } });
+    expect((await update()).error).toMatch(/HTTP 404 Not Found: Invalid apiKey\.$/);
+  });
+
+  test('a page that is too slow is asked for again, smaller, also in the next turn', async () => {
+    sources.records = [nvdRecord('CVE-2099-0001', 'f5:nginx')];
+    sources.interfere = ({ searchParams }) =>
+      Number(searchParams.get('resultsPerPage')) > 200 ? { status: 524, body: 'error code: 524' } : undefined;
+    asked('');
+    for (const _ of [1, 2]) await updateNvd(db, { isOffline: false, signal }, 0);
+    expect(asked('resultsPerPage')).toEqual(['2000', '500', '125', '125']);
+
+    sources.interfere = () => ({ status: 522 });
+    expect((await update()).error).toMatch(/after 4 attempts. HTTP 522/);
+    sources.interfere = undefined;
+    expect(await update()).toMatchObject({ state: 'current', error: null });
+    asked('');
+    await update();
+    expect(asked('resultsPerPage')).toEqual(['2000']);
+  });
+
+  test('data that an earlier release fetched is partial until the CVEs without a CPE are filled in', async () => {
+    const row = db.selectFrom('feeds').select('progress').where('id', '=', 'nvd');
+    const { backfill: _, ...before } = JSON.parse((await row.executeTakeFirstOrThrow()).progress!);
+    await db
+      .updateTable('feeds')
+      .set({ progress: JSON.stringify(before) })
+      .where('id', '=', 'nvd')
+      .execute();
+    expect((await folder.call('listFeeds', {})).feeds).toContainEqual(
+      expect.objectContaining({ id: 'nvd', state: 'partial' }),
+    );
+
+    const dates = ['2024-03-01', '2024-03-02', '2024-03-03', new Date(Date.now() - 86_400_000).toISOString()];
+    sources.records.push(
+      ...dates.map((date, index) => unanalysed(index + 2, date)),
+      unanalysed(6, '2025-01-01', 'Lab', 'Ferry'),
+    );
+    expect(await update()).toMatchObject({ state: 'current', error: null });
+    expect(await idsOf('f5:nginx')).toBe('12345');
+    asked('');
+    await update();
+    expect(asked('pubStartDate')).toEqual([]);
+
+    await feed(db, RECOG);
+    await update();
+    expect(await idsOf('lab:ferry')).toBe('6');
   });
 });
 

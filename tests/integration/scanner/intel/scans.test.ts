@@ -4,12 +4,15 @@ import { applyPolicy } from '../../../../src/core/results/ci/policy.js';
 import { compareFindings } from '../../../../src/core/results/findings/compare.js';
 import { listFindings } from '../../../../src/core/results/findings/list.js';
 import { advisoryAgeOf } from '../../../../src/core/results/formats/export/common/statements.js';
+import { summarise } from '../../../../src/core/results/formats/export/summary/index.js';
 import { importFiles } from '../../../../src/core/results/imports/import-files.js';
 import { executeScan } from '../../../../src/core/results/scans/execute.js';
 import { loadPlan } from '../../../../src/core/results/scans/lifecycle.js';
 import { buildReport } from '../../../../src/core/results/scans/report.js';
 import { submitScan } from '../../../../src/core/results/scans/submit.js';
 import type { Step } from '../../../../src/core/scanner/engine/step.js';
+import { UNANALYSED_SINCE } from '../../../../src/core/scanner/intel/nvd-progress.js';
+import { saveFeedRow } from '../../../../src/core/scanner/intel/stored.js';
 import { vulnScan } from '../../../../src/core/scanner/steps/vuln-scan/step.js';
 import type { Report } from '../../../../src/index.js';
 import { nginx, sshd } from '../../../labs/daemons.js';
@@ -23,6 +26,7 @@ import {
   RETIRE,
   SAMPLES,
   sample,
+  vendorRecord,
 } from '../../../labs/feeds.js';
 import { freePort } from '../../../labs/ports.js';
 import { greeter, site, tcpLab, typed } from '../../../labs/servers.js';
@@ -117,6 +121,47 @@ describe('banners', () => {
     expect(compareFindings(baseline, { ...after, findings: [], technologies: [] })).toMatchObject([
       { change: 'not_retested' },
     ]);
+  });
+
+  test('the summary and the coverage say when the data is missing or old, or cannot be compared', async () => {
+    const { db, scan } = await engagement();
+    const lab = await sshLab('OpenSSH_9.9p2');
+    const caveats = async () => {
+      const report = await scan(lab.endpoint, ['vuln_scan']);
+      expect(report.scan.status).toBe('completed');
+      return {
+        summary: summarise(report).sections.find(({ title }) => title === 'Vulnerability data')?.notes[0],
+        coverage: report.coverage.find(
+          ({ status, place, checks }) =>
+            status === 'skipped' && place === lab.endpoint && checks.includes('known-vulnerabilities'),
+        )?.reason,
+      };
+    };
+    const both = (words: string) => ({
+      summary: expect.stringContaining(words),
+      coverage: expect.stringContaining(words),
+    });
+    const fetched = (days: number) => {
+      const since = new Date(Date.now() - days * 86_400_000).toISOString();
+      const backfill = { from: UNANALYSED_SINCE, names: '' };
+      const progress = JSON.stringify({ fetched: [], missing: 0, since, backfill, reading: null });
+      return saveFeedRow(db, 'nvd', { updated_at: since, progress });
+    };
+
+    expect(await caveats()).toEqual(both('only against the starter set'));
+    await feed(db, nvdPage([nvdRecord('CVE-2099-0001', 'openbsd:openssh')]));
+    expect(await caveats()).toEqual(both('only a part of NVD'));
+    await fetched(45);
+    expect(await caveats()).toEqual(both('NVD as it was 45 days before'));
+    await fetched(1);
+    expect(await caveats()).toEqual({});
+    await feed(
+      db,
+      nvdPage([vendorRecord('CVE-2099-0002', { product: 'OpenSSH', defaultStatus: 'affected' })]),
+    );
+    expect(await caveats()).toEqual({
+      coverage: 'NVD names OpenSSH without versions to compare in CVE-2099-0002',
+    });
   });
 
   test('an imported fingerprint names a product, whose CVEs are then found', async () => {

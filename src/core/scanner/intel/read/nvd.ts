@@ -6,16 +6,20 @@ import { dictionary, list, object, text } from '../../../shared/readers/loose.js
 import { BadFile } from '../../../shared/readers/problems.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { isRecord } from '../../../shared/support/objects.js';
-import { type Advisory, isCve } from '../advisory.js';
+import { type Advisory, isCve, type VersionRange } from '../advisory.js';
 import type { NvdRecord } from '../nvd-store.js';
 import { severityOf } from '../severity.js';
 import { configurationSchema, rangesIn } from './cpe-ranges.js';
 import { cweNumbers, type NvdPage, prose, someLinks, timestampOf } from './parsed-feed.js';
+import { ProductNames } from './product-names.js';
+import { affectedSchema, vendorRangesIn } from './vendor-ranges.js';
 
 const headSchema = object({
   id: text,
   lastModified: text,
   vulnStatus: text,
+  sourceIdentifier: text,
+  affected: list(affectedSchema),
   configurations: list(configurationSchema),
 });
 
@@ -37,6 +41,7 @@ export async function readNvd(
 ): Promise<NvdPage & { skipped: number }> {
   const page: NvdPage = { feed: 'nvd', records: [], date: undefined, size: 0, total: undefined };
   const json = new JsonCursor(file);
+  const names = new ProductNames(wanted);
   let hasList = false;
   for await (const key of json.keys()) {
     if (key === 'timestamp') page.date = timestampOf(text.parse(await json.value()));
@@ -44,7 +49,7 @@ export async function readNvd(
     if (key !== 'vulnerabilities' && key !== 'cve_items') continue;
     hasList = true;
     for await (const item of json.values()) {
-      const record = recordOf(isRecord(item) && 'cve' in item ? item.cve : item, wanted);
+      const record = recordOf(isRecord(item) && 'cve' in item ? item.cve : item, wanted, names);
       if (record) page.records.push(record);
       page.size++;
     }
@@ -57,11 +62,12 @@ export async function readNvd(
   };
 }
 
-function recordOf(cve: unknown, wanted: ReadonlySet<string>): NvdRecord | undefined {
-  const { id, lastModified, vulnStatus, configurations } = headSchema.parse(cve);
+function recordOf(cve: unknown, wanted: ReadonlySet<string>, names: ProductNames): NvdRecord | undefined {
+  const head = headSchema.parse(cve);
+  const { id, lastModified, vulnStatus } = head;
   const modifiedAt = timestampOf(lastModified);
   if (!isCve(id) || modifiedAt === undefined) return undefined;
-  const affected = vulnStatus === 'Rejected' ? [] : [...rangesIn(configurations, wanted)];
+  const affected = vulnStatus === 'Rejected' ? [] : affectedBy(head, wanted, names);
   const advisories = new Map(
     affected.map(([cpe, ranges]): [string, Advisory] => [
       cpe,
@@ -69,6 +75,17 @@ function recordOf(cve: unknown, wanted: ReadonlySet<string>): NvdRecord | undefi
     ]),
   );
   return { id, modifiedAt, advisories };
+}
+
+/** NIST's analysis counts where there is one, as it corrects the assigner. Most new CVEs never get one. */
+function affectedBy(
+  { configurations, affected, sourceIdentifier }: z.infer<typeof headSchema>,
+  wanted: ReadonlySet<string>,
+  names: ProductNames,
+): [cpe: string, ranges: VersionRange[]][] {
+  const analysed = [...rangesIn(configurations, wanted)];
+  const stated = [...vendorRangesIn(affected, sourceIdentifier, names)];
+  return [...analysed, ...stated.filter(([cpe]) => !analysed.some(([one]) => names.mainCpe(one) === cpe))];
 }
 
 function detailsOf(id: string, cve: z.infer<typeof detailsSchema>): Omit<Advisory, 'ranges'> {

@@ -148,9 +148,7 @@ export function advisoryAgeOf({ scan, advisories }: Report): string {
     const days = Math.floor((Date.parse(asOf(scan)) - Date.parse(updated_at)) / DAY_MS);
     return `${name} of ${updated_at.slice(0, 10)} (${plural(Math.max(0, days), 'day')} old)`;
   });
-  return [`Advisory data: ${ages.join(', ')}.`, ...limitsOfData(advisories.map(({ name }) => name))].join(
-    ' ',
-  );
+  return [`Advisory data: ${ages.join(', ')}.`, ...limitsOfData(advisories, asOf(scan))].join(' ');
 }
 
 export interface Statement {

@@ -13,7 +13,7 @@ import { countChanges, spaced, statusOf, titleOf } from '../common/finding-rows.
 import { withheldIn } from '../common/statements.js';
 import { dnsRecords, publicRecords, subdomains } from './domains.js';
 import type { SummarySection } from './section.js';
-import { buckets, technologies } from './software.js';
+import { buckets, technologies, vulnerabilityData } from './software.js';
 import { cleanup, withheld } from './writes.js';
 
 export interface Summary {
@@ -40,6 +40,7 @@ export function summarise(report: Report): Summary {
     findings,
     risk,
     gaps,
+    vulnerabilityData,
     withheld,
     cleanup,
   ].map((section) => section(report));

@@ -1,8 +1,9 @@
+import { listSome } from '../../../../shared/support/text.js';
 import type { Unit } from '../../../engine/step.js';
 import { KNOWN_VULNERABILITIES } from '../../../intel/advisory.js';
 import { hasWholeVersion, type Software } from '../../../intel/software.js';
 import { END_OF_LIFE } from '../../../known-flaws/checks/end-of-life.js';
-import { concerns, reportKnownFlaws, type Shown } from '../../../known-flaws/match.js';
+import { concerns, gapInDataOn, reportKnownFlaws, type Shown } from '../../../known-flaws/match.js';
 
 export const VERSION_CHECKS = [KNOWN_VULNERABILITIES, END_OF_LIFE];
 
@@ -21,18 +22,26 @@ export async function judgeVersions(
   if (unit.onlyChecks) return coverRetest(unit.onlyChecks, earlier, current, unit);
 
   const tested = new Set<string>();
-  const gaps: string[] = [];
+  const gaps = new Set<string>();
   for (const before of earlier) {
     const software = current(before) ?? { ...before, version: null };
-    const { advisories, cycles } = await unit.knowledge.dataOf(software);
+    const { advisories, unversioned, cycles } = await unit.knowledge.dataOf(software);
     if (cycles.length > 0 && software.version !== null) tested.add(END_OF_LIFE);
-    if (advisories.length === 0) gaps.push(`The advisory data holds nothing on ${software.name}`);
+    if (advisories.length === 0) gaps.add(`The advisory data holds nothing on ${software.name}`);
     else if (hasWholeVersion(software)) tested.add(KNOWN_VULNERABILITIES);
-    else gaps.push(`${software.name} does not tell its whole version`);
+    else gaps.add(`${software.name} does not tell its whole version`);
+    if (!software.product || !hasWholeVersion(software)) continue;
+
+    const gap = await gapInDataOn(software, unit);
+    if (gap) gaps.add(gap);
+    if (unversioned.length > 0)
+      gaps.add(
+        `NVD names ${software.name} without versions to compare in ${listSome(unversioned.toReversed(), 5)}`,
+      );
   }
   if (tested.size > 0) unit.cover({ status: 'completed', checks: [...tested] });
-  if (gaps.length > 0)
-    unit.cover({ status: 'skipped', reason: gaps.join('; '), checks: [KNOWN_VULNERABILITIES] });
+  if (gaps.size > 0)
+    unit.cover({ status: 'skipped', reason: [...gaps].join('; '), checks: [KNOWN_VULNERABILITIES] });
 }
 
 /** Hiding a version fixes nothing, and neither does losing an advisory. */
