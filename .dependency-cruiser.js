@@ -2,7 +2,7 @@
 // what each holds.
 const LAYOUT = {
   shared: ['catalogue', 'contracts', 'support', 'readers', 'redaction'],
-  platform: ['store', 'net', 'settings', 'external', 'jobs', 'rates'],
+  platform: ['store', 'net', 'settings', 'external', 'jobs', 'rates', 'callbacks'],
   scanner: [
     'places',
     'secrets',

@@ -75,7 +75,12 @@ export async function startServer(given: ServerOptions = {}): Promise<RunningSer
     throw new ParapetError(`The server cannot listen on ${host}:${port}: ${problem}.`);
   });
 
-  const { url, practiceOrigins } = await runtime.start(() => describeServer(app, options));
+  const { url, practiceOrigins } = await runtime
+    .start(() => describeServer(app, options))
+    .catch(async (error: unknown) => {
+      await app.close();
+      throw error;
+    });
   const { store, dispatcher } = runtime;
   return {
     url,

@@ -27,6 +27,8 @@ export async function dashboard(_: string[], flags: Flags): Promise<void> {
     runsScans: flags.scans !== false,
     hosts: itemsOf(flags.allowHost),
     trustProxy: itemsOf(flags.trustProxy),
+    callback: textOf(flags.callback),
+    callbackZone: textOf(flags.callbackZone),
     tls: await tlsOf(flags),
   };
   await interruptible(async (signal) => {

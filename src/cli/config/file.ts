@@ -18,6 +18,8 @@ const NEEDS_A_NAMED_FILE = [
   'login_url',
   'submit',
   'allow_writes',
+  'callback',
+  'callback_zone',
 ];
 
 /** The settings of the named file, or else of the one in the working folder, if there is one. */

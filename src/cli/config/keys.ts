@@ -83,6 +83,8 @@ export const settingsSchema = z.strictObject({
   submit: commaList.optional(),
   allow_writes: yesOrNo,
   proxy: z.string().optional(),
+  callback: z.string().optional(),
+  callback_zone: z.string().optional(),
   login_url: z.string().optional(),
   login_user: scalar.optional(),
   resolver: tuning.resolver,

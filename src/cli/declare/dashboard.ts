@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { DEFAULT_SERVER } from '../../core/shared/catalogue/limits.js';
-import { collect, lazy } from './shared.js';
+import { collect, lazy, withCallback } from './shared.js';
 
 export function declareDashboard(program: Command): void {
-  program
+  const dashboard = program
     .command('dashboard')
     .summary('serve the dashboard and the API')
     .description('Serve the dashboard and the API on the data folder, and run the scans that users queue.')
@@ -20,5 +20,6 @@ export function declareDashboard(program: Command): void {
     .option('--trust-proxy <address>', 'believe the X-Forwarded headers of this address or range', collect)
     .option('--no-scans', 'leave the scans to workers, on PostgreSQL')
     .option('--log-level <level>', 'debug, info, warn, error or silent (default: info; warn on a terminal)')
-    .action(lazy(async () => (await import('../commands/dashboard.js')).dashboard));
+    .optionsGroup('For all its scans:');
+  withCallback(dashboard).action(lazy(async () => (await import('../commands/dashboard.js')).dashboard));
 }

@@ -38,14 +38,21 @@ export function withLog(command: Command): Command {
   );
 }
 
-export function withCredentials(command: Command): Command {
+export function withCallback(command: Command): Command {
   return command
+    .option('--callback <host:port>', 'where targets reach the listener that shows blind flaws')
+    .option('--callback-zone <name[:port]>', 'a DNS zone that is delegated to that listener');
+}
+
+export function withCredentials(command: Command): Command {
+  command
     .option('-H, --header <header>', "send 'Name: value' to the targets alone", collect)
     .option('--login-url <url>', 'sign in through the form on this page')
     .option('--login-user <name>', 'as this user, with the password in PARAPET_LOGIN_PASSWORD')
     .option('--proxy <url>', 'send HTTP through this proxy, such as Burp or ZAP')
     .option('--client-cert <file>', 'present this certificate, in PEM, to the targets')
     .option('--client-key <file>', 'its key, if that is in a file of its own');
+  return withCallback(command);
 }
 
 export function withEngagement(command: Command): Command {

@@ -33,6 +33,8 @@ export async function freshCredentials(flags: Flags, layers: readonly Layer[]): 
     login: loginOf(given),
     proxy: mergeLayers(layers).proxy,
     client_certificate,
+    callback: given.callback,
+    callback_zone: given.callback_zone,
     github_token: githubToken(),
   };
 }

@@ -9,4 +9,8 @@ export interface ParapetOptions extends StoreOptions {
   isExposed?: boolean;
   /** False leaves all scans but those of the practice site to workers. It needs PostgreSQL. */
   runsScans?: boolean;
+  /** `HOST:PORT` at which targets reach a callback listener that it keeps for all its scans. */
+  callback?: string;
+  /** `NAME` or `NAME:PORT` of a DNS zone that is delegated to that listener. */
+  callbackZone?: string;
 }

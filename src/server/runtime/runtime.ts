@@ -5,6 +5,8 @@ import { forgetExpired } from '../../core/access/accounts/authenticate.js';
 import { openStore } from '../../core/api/open-store.js';
 import { type PracticeSite, startPracticeSite } from '../../core/features/demo/site.js';
 import { needsRetention } from '../../core/features/retention/job.js';
+import { type CallbackAddress, parseCallback } from '../../core/platform/callbacks/address.js';
+import { type Relay, startRelay } from '../../core/platform/callbacks/relay.js';
 import { enqueueJob } from '../../core/platform/jobs/timetable.js';
 import { readServing, type Serving, saveServing } from '../../core/platform/settings/settings.js';
 import { homeFolder } from '../../core/platform/store/home.js';
@@ -31,6 +33,7 @@ export class Runtime {
   private readonly deferred = new Set<Promise<void>>();
   private started: Promise<Serving> | undefined;
   private practiceSite: PracticeSite | undefined;
+  private relay: Relay | undefined;
   private tidying: NodeJS.Timeout | undefined;
 
   static async open(options: ParapetOptions, log: FastifyBaseLogger): Promise<Runtime> {
@@ -42,13 +45,15 @@ export class Runtime {
       throw new ParapetError(
         'Only on PostgreSQL can a server leave its scans to workers. Set PARAPET_DATABASE_URL.',
       );
-    return new Runtime(await openStore(storage), { storage, log }, options.runsScans ?? true);
+    const callback = parseCallback(options.callback, options.callbackZone);
+    return new Runtime(await openStore(storage), { storage, log }, options.runsScans ?? true, callback);
   }
 
   private constructor(
     readonly store: Store,
     private readonly parent: Parent,
     runsScans: boolean,
+    private readonly callback: CallbackAddress | null,
   ) {
     const post = { labels: runsScans ? [DEFAULT_LABEL] : [], isServer: true };
     this.dispatcher =
@@ -96,6 +101,7 @@ export class Runtime {
       ...this.deferred,
     ]);
     this.practiceSite?.close();
+    await this.relay?.close();
     await this.store.close();
   }
 
@@ -105,6 +111,7 @@ export class Runtime {
     this.practiceSite ??= await startPracticeSite((await readServing(db))?.practiceOrigins);
     const serving = { ...site, practiceOrigins: this.practiceSite.origins };
     await saveServing(db, serving);
+    if (this.callback) this.relay ??= await startRelay(this.store, this.callback, { isServer: true });
     await this.dispatcher.start();
     this.jobs.start();
 

@@ -9,7 +9,7 @@ export async function releaseLeases(trx: Database): Promise<void> {
     .set({ runner: null, heartbeat_at: LONG_AGO })
     .where('status', '=', 'running')
     .execute();
-  for (const table of ['workers', 'scan_jobs', 'scan_splits', 'rate_shares'] as const)
+  for (const table of ['workers', 'scan_jobs', 'scan_splits', 'rate_shares', 'callback_listeners'] as const)
     await trx.deleteFrom(table).execute();
   await trx
     .updateTable('duties')

@@ -31,6 +31,7 @@ export interface Denial {
 }
 
 export const EXCLUDED: Denial = { reason: 'Excluded with --exclude', allowWith: null, planned: true };
+const OWN_LISTENER: Denial = { reason: "The scan's own callback listener", allowWith: null, planned: true };
 const NOT_ALLOWED: Denial = { reason: "Outside the project's allow-list", allowWith: null, planned: true };
 
 const OUT_OF_REACH: Denial = {
@@ -54,6 +55,7 @@ export class Scope {
   private readonly excluded: RuleSet;
   /** Applies to hosts given by address only: another name on a shared address is another site. */
   private readonly excludedByName = new RuleSet();
+  private readonly listeners = new RuleSet();
   private readonly allowed: RuleSet;
   private readonly reach: Reach | undefined;
   private readonly allowedRestricted: RuleSet;
@@ -85,6 +87,7 @@ export class Scope {
   /** Judges a connection on which nothing is sent. */
   checkConnect(destination: Destination): Denial | undefined {
     if (this.excluded.matches(destination) || this.excludedByName.matches(destination)) return EXCLUDED;
+    if (this.listeners.matches(destination)) return OWN_LISTENER;
     if (destination.host.endsWith('.invalid')) {
       return { reason: 'Names under .invalid are never followed', allowWith: null, planned: false };
     }
@@ -97,6 +100,7 @@ export class Scope {
   checkAddress(destination: Destination, address: string): Denial | undefined {
     const byAddress = address === destination.host ? destination : { ...destination, host: address };
     if (this.excluded.matches(byAddress)) return EXCLUDED;
+    if (this.listeners.matches(byAddress)) return OWN_LISTENER;
     if (this.reach && !this.reach.allows(destination, address)) return OUT_OF_REACH;
     if (this.allowed.isEmpty || this.allowed.matches(destination) || this.allowed.matches(byAddress))
       return undefined;
@@ -134,6 +138,11 @@ export class Scope {
     for (const rule of this.exclusions) {
       if (rule.host === name) this.excludedByName.add({ ...rule, host: address });
     }
+  }
+
+  /** Puts the scan's callback listener out of its own reach. */
+  keepOut(listener: Rule): void {
+    this.listeners.add(listener);
   }
 
   /** Adds to the scope an origin that a target's first redirect led to. */

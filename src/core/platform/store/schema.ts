@@ -191,6 +191,8 @@ export interface Tables
     runner: string | null;
     lease_until: Timestamp | null;
   };
+  callback_listeners: { address: Json; is_server: 0 | 1; expires_at: Timestamp };
+  callback_calls: { token: string; protocol: string; at: Timestamp; call: Json };
   projects: ProjectRow;
   authorizations: { project_id: string; subject: string; confirmed_by: string; confirmed_at: Timestamp };
   scans: ScanRow;

@@ -1,4 +1,5 @@
 import { testingHours } from '../../access/projects/hours.js';
+import { Exchange } from '../../platform/callbacks/exchange.js';
 import { sharingRates } from '../../platform/rates/broker.js';
 import { clockMs } from '../../platform/store/clock.js';
 import { retryDuringOutage } from '../../platform/store/outage.js';
@@ -84,6 +85,7 @@ export async function executeRun(
     steps,
     {
       vault: store.vault,
+      exchange: new Exchange(store, scanId),
       knownRoutes,
       knowledge: new Knowledge(store.db),
       web: WEB_SUPPORT,

@@ -30,6 +30,7 @@ import {
   type RequestWithApps,
   stepRequestFor,
 } from './plan-apps.js';
+import { planCallback } from './plan-callback.js';
 import { withLanguageModel } from './plan-model.js';
 import { planSources } from './plan-sources.js';
 import { noticesOfNoForms, planWrites } from './plan-writes.js';
@@ -109,6 +110,7 @@ export async function planScan(
         ? { token: request.github_token, owner: actor.id }
         : null,
     ...planAccess(request, targets),
+    callback: await planCallback(db, request, actor),
     languageModel: request.narrative === false ? 'off' : null,
     sources: await planSources(db),
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),

@@ -1,3 +1,4 @@
+import { formatCallback } from '../../platform/callbacks/address.js';
 import { describeModel } from '../../platform/external/language-model.js';
 import { countHosts, parseTarget } from '../../platform/net/target.js';
 import type { Plan } from '../../scanner/engine/plan.js';
@@ -36,6 +37,7 @@ export function previewOf(plan: Plan): ScanPreview {
     forms: plan.submitsForms,
     submit: plan.submit,
     allow_writes: plan.allowsWrites,
+    callback: plan.callback && formatCallback(plan.callback),
     asset: plan.asset?.name ?? null,
     wait: plan.waitSeconds,
     model: plan.languageModel && plan.languageModel !== 'off' ? describeModel(plan.languageModel) : null,

@@ -11,6 +11,7 @@ import { ForbiddenError } from '../../shared/support/errors.js';
 import { validate } from '../../shared/support/validate.js';
 import { confine } from './confine.js';
 import { planAccess } from './plan-access.js';
+import { planCallback } from './plan-callback.js';
 import { planSources } from './plan-sources.js';
 
 export function hasCredentials({ headers = [], login, identities = [] }: FreshCredentials): boolean {
@@ -69,6 +70,7 @@ export async function renewPlan(
     github: githubFor(plan, fresh, actor),
     proxy: access.proxy ?? plan.proxy,
     clientCertificate: access.clientCertificate ?? plan.clientCertificate,
+    callback: (await planCallback(db, fresh, actor)) ?? plan.callback,
     browser: access.browser,
     notices: [],
   };

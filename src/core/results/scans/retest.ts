@@ -64,11 +64,12 @@ export async function planRetests(
     );
   }
 
+  const { proxy, github_token, callback, callback_zone } = credentials;
   const renewed = [];
   for (const source of sources) {
     const given = recipients.includes(source)
       ? credentials
-      : { proxy: credentials.proxy, github_token: credentials.github_token };
+      : { proxy, github_token, callback, callback_zone };
     const plan = await withAdmittedOrigins(
       store.db,
       source.scanId,

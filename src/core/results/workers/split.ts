@@ -1,4 +1,6 @@
 import { type SqlBool, sql } from 'kysely';
+import { formatCallback } from '../../platform/callbacks/address.js';
+import { serverCallback } from '../../platform/callbacks/relay.js';
 import { clockMs } from '../../platform/store/clock.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import type { SplitRow } from '../../platform/store/worker-tables.js';
@@ -27,6 +29,9 @@ export async function partsFor(db: Database, plan: Plan): Promise<number> {
   // Sign-ins from several processes may end one another, and a limit over all hosts is kept by one process.
   if (plan.retests || plan.isPractice || plan.identities.length > 0 || plan.rates.globalRate !== null)
     return 1;
+  // A callback address leads to one machine. Only the server listens for as long as every part runs.
+  const served = plan.callback && (await serverCallback(db));
+  if (plan.callback && formatCallback(plan.callback) !== (served && formatCallback(served))) return 1;
   const workers = (await liveWorkers(db)).filter(({ queueNames }) =>
     queueNames.includes(queueNameOf(plan.rules)),
   );

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { callbackAddressSchema } from '../../platform/callbacks/address.js';
 import { languageModelSchema } from '../../platform/external/language-model.js';
 import { OWNER_ID } from '../../shared/catalogue/projects.js';
 import type { StepId } from '../../shared/catalogue/steps.js';
@@ -90,6 +91,8 @@ const planSchema = z.object({
     .nullable()
     .default(null),
   clientCertificate: clientCertificateSchema.nullable().default(null),
+  /** What `--callback` gave. */
+  callback: callbackAddressSchema.nullable().default(null),
   /** Further roots to trust, in PEM. */
   authorities: z.string().nullable().default(null),
   /** Null when none is installed. */

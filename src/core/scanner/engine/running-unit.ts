@@ -11,6 +11,7 @@ import type { Report } from '../../shared/contracts/report.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import { messageOf } from '../../shared/support/errors.js';
 import type { Knowledge } from '../intel/knowledge.js';
+import { type Callbacks, NoListener } from './callbacks.js';
 import { applicable, type Check, type CheckInfo, type Detection } from './check.js';
 import type { Notebook } from './notebook.js';
 import { type Plan, skipsCheck } from './plan.js';
@@ -26,6 +27,7 @@ export type Covered = Pick<ScheduledUnit, 'task' | 'place'> & { key: string | nu
 /** What the units of one scan share. */
 export interface ScanContext extends StepContext {
   gate: Gate;
+  callbacks: Callbacks;
   signal: AbortSignal;
   redactor: Redactor;
   recorder: Recorder;
@@ -65,6 +67,7 @@ export class RunningUnit implements Unit {
   readonly scope: Scope;
   readonly notes: Notebook;
   readonly gate: Gate;
+  readonly callbacks: Callbacks;
   readonly http: FirstResponses;
   readonly endsAt: number;
   readonly redactor: Redactor;
@@ -89,6 +92,7 @@ export class RunningUnit implements Unit {
     this.scope = scan.scope;
     this.notes = scan.notes;
     this.gate = scan.gate;
+    this.callbacks = scan.callbacks;
     this.http = new FirstResponses(ordered);
     this.endsAt = scan.endsAt;
     this.redactor = scan.redactor;
@@ -216,6 +220,8 @@ export class RunningUnit implements Unit {
     } else if (error instanceof WithheldError) {
       this.withhold({ ...error.withheld, found_on: null });
       this.cover({ status: 'skipped', reason: error.denial.reason });
+    } else if (error instanceof NoListener) {
+      this.cover({ status: error.status, reason: error.message });
     } else if (error instanceof RefusedError) {
       this.observe({ kind: 'refusal', data: refusalOf(error.place, error.denial, null) });
       this.cover({ status: error.denial.planned ? 'skipped' : 'failed', reason: error.message });
@@ -227,7 +233,9 @@ export class RunningUnit implements Unit {
 
 export function reasonOfFailure(error: unknown, signal: AbortSignal): string {
   if (signal.aborted) return messageOf(signal.reason);
-  const isExpected = [NetError, RefusedError, ExternalError, ScanStop].some((kind) => error instanceof kind);
+  const isExpected = [NetError, RefusedError, ExternalError, ScanStop, NoListener].some(
+    (kind) => error instanceof kind,
+  );
   return isExpected ? messageOf(error) : internalError(error);
 }
 

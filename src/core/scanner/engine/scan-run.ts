@@ -1,3 +1,4 @@
+import type { Exchange } from '../../platform/callbacks/exchange.js';
 import type { Gate } from '../../platform/net/gate.js';
 import type { Scope } from '../../platform/net/scope.js';
 import { parseTarget } from '../../platform/net/target.js';
@@ -16,6 +17,7 @@ import type { Knowledge } from '../intel/knowledge.js';
 import type { KnownRoutes } from '../places/route.js';
 import { Admission } from './admission.js';
 import type { Batch } from './batch.js';
+import { Callbacks } from './callbacks.js';
 import { HostClocks } from './host-clocks.js';
 import { Notebook } from './notebook.js';
 import { type Ending, Outcomes } from './outcomes.js';
@@ -58,6 +60,7 @@ interface CatchUp {
 
 interface RunServices {
   vault: Vault;
+  exchange: Exchange;
   knownRoutes: KnownRoutes;
   knowledge: Knowledge;
   web: WebSupport;
@@ -69,6 +72,7 @@ interface RunServices {
 /** The work of one scan: it runs units and gathers their results, for the caller to commit. */
 export class ScanRun implements ScanContext {
   readonly gate: Gate;
+  readonly callbacks: Callbacks;
   readonly scope: Scope;
   readonly notes: Notebook;
   readonly signal: AbortSignal;
@@ -120,6 +124,7 @@ export class ScanRun implements ScanContext {
     this.notes = new Notebook((note) => this.recorder.note(note));
     this.gate = this.openGate();
     this.scope = this.gate.scope;
+    this.callbacks = new Callbacks(this, services.exchange);
     this.retester = services.retesterOf(this);
     this.tracker = new StepTracker(
       steps,
@@ -175,24 +180,27 @@ export class ScanRun implements ScanContext {
     });
     for (const notice of [...plan.notices, ...noticesOfWrites(plan)]) recorder.notice(notice);
     this.catching(() => this.recall(earlier));
+    await this.callbacks.open();
     if (plan.waitSeconds !== null && !role.isClosing) await this.awaitTargets();
     this.catching(() => {
       this.resumeUnits(earlier);
       const targets = plan.targets.map(parseTarget);
       for (const step of plan.retests ? [] : this.steps) step.start(targets, this.ownContext);
       this.acceptHandovers(earlier);
+      this.callbacks.deliverTo((followUp) => this.catching(() => this.enqueueStored(followUp)));
       // Steps that the parts had finished before a stop are finished.
       if (!this.stopped || role.isClosing) this.settle();
     });
     const timers = this.spreadTime();
     await this.scheduler.idle();
+    this.callbacks.deliverTo(undefined);
     for (const timer of timers) clearTimeout(timer);
     if (this.stopped) this.tracker.abandon(this.stopped.message);
     this.retester.close(this.stopped?.message);
     const ending = this.outcomes.ending(this.stopped);
     if (!role.part) recorder.event({ type: 'scan_finished', ...ending });
     this.abort.abort(new ScanStop('limit', 'The scan is over'));
-    await this.gate.close().catch(() => {});
+    await Promise.allSettled([this.gate.close(), this.callbacks.close()]);
     return ending;
   }
 
@@ -346,10 +354,12 @@ export class ScanRun implements ScanContext {
   }
 
   private acceptHandovers({ handovers }: EarlierWork): void {
-    for (const { task, input } of handovers) {
-      const own = this.ownUnit(task, input);
-      if (own) this.enqueue(own.task, own.input);
-    }
+    for (const handover of handovers) this.enqueueStored(handover);
+  }
+
+  private enqueueStored({ task, input }: { task: string; input?: unknown }): void {
+    const own = this.ownUnit(task, input);
+    if (own) this.enqueue(own.task, own.input);
   }
 
   private ownUnit(taskId: string, stored: unknown): Pick<ScheduledUnit, 'task' | 'input'> | undefined {

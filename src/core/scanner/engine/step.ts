@@ -10,6 +10,7 @@ import type { Observation, Withheld } from '../../shared/contracts/observations.
 import type { Report } from '../../shared/contracts/report.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
 import type { Knowledge } from '../intel/knowledge.js';
+import type { Callbacks } from './callbacks.js';
 import type { Check, CheckInfo, Detection } from './check.js';
 import type { Control } from './control.js';
 import type { Notebook } from './notebook.js';
@@ -144,6 +145,8 @@ export interface Unit extends StepContext {
   gate: RawGate;
   /** The gate's HTTP client for this unit. */
   http: Http;
+  /** Gives probes URLs that lead to the scan's listener. */
+  callbacks: Pick<Callbacks, 'issue' | 'lateCall' | 'isReachableFrom'>;
   signal: AbortSignal;
   redactor: Redactor;
   /** Advisories and banner fingerprints. */

@@ -4,6 +4,7 @@ import { WithheldError } from '../../platform/net/writes/policy.js';
 import type { Evidence } from '../../shared/contracts/finding.js';
 import type { Report } from '../../shared/contracts/report.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
+import type { Callbacks } from '../engine/callbacks.js';
 import { applicable, type Check, type CheckInfo, type Detection } from '../engine/check.js';
 import type { Notebook } from '../engine/notebook.js';
 import type { Plan } from '../engine/plan.js';
@@ -40,6 +41,7 @@ export class RetestUnit implements Unit {
   readonly scope: Scope;
   readonly notes: Notebook;
   readonly gate: Gate;
+  readonly callbacks: Callbacks;
   readonly signal: AbortSignal;
   readonly endsAt: number;
   readonly redactor: Redactor;
@@ -69,6 +71,7 @@ export class RetestUnit implements Unit {
     this.scope = scan.scope;
     this.notes = scan.notes;
     this.gate = scan.gate;
+    this.callbacks = scan.callbacks;
     this.signal = scan.signal;
     this.endsAt = scan.endsAt;
     this.redactor = scan.redactor;

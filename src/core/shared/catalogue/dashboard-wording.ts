@@ -10,6 +10,8 @@ export const OPTION_LABELS = {
   '--login-user': 'Login user',
   '--submit': 'Submit to these paths',
   '--allow-writes': 'Allow all writes',
+  '--callback': 'Callback address',
+  '--callback-zone': 'Callback DNS zone',
   '--rate': 'Requests a second',
   '--concurrency': 'Requests at once',
   '--skip-check': 'Skip these checks',

@@ -69,6 +69,10 @@ export const scanRequestSchema = scanTuningSchema.extend({
   /** An HTTP proxy, for the web steps. */
   proxy: z.string().optional(),
   client_certificate: clientCertificateSchema.optional(),
+  /** `HOST:PORT` at which targets reach the callback listener. On a server, for admins. */
+  callback: z.string().max(300).optional(),
+  /** `NAME` or `NAME:PORT` of a DNS zone that is delegated to that listener. */
+  callback_zone: z.string().max(300).optional(),
   /** Further roots for the TLS analysis to trust, in PEM. */
   ca: z.string().optional(),
   /** False renders no page, even where Chromium is installed. */
@@ -102,7 +106,7 @@ export const scanRequestSchema = scanTuningSchema.extend({
 });
 export type ScanRequest = z.infer<typeof scanRequestSchema>;
 
-/** The credentials that may be replaced when a stored scan is run again. */
+/** The credentials, and the ways to and from the target, that may be replaced when a stored scan is run again. */
 export const freshCredentialsSchema = scanRequestSchema.pick({
   headers: true,
   login: true,
@@ -110,5 +114,7 @@ export const freshCredentialsSchema = scanRequestSchema.pick({
   github_token: true,
   proxy: true,
   client_certificate: true,
+  callback: true,
+  callback_zone: true,
 });
 export type FreshCredentials = z.infer<typeof freshCredentialsSchema>;

@@ -59,6 +59,33 @@ export function AdvancedCard(): ReactNode {
           </p>
           <WriteFields />
         </ui.Section>
+        <ui.Section title="Callback listener">
+          <p className="text-muted text-sm">
+            Blind flaws such as SSRF show when the target calls the scan. Loopback targets need no address,
+            nor does a server that was started with one. Only an admin can name another.
+          </p>
+          <div className="grid gap-3 sm:grid-cols-2">
+            <ui.Field label={OPTION_LABELS['--callback']} hint="Where targets reach the machine that scans.">
+              <ui.Input
+                name="callback"
+                placeholder="192.0.2.10:8800"
+                className="font-mono"
+                autoComplete="off"
+              />
+            </ui.Field>
+            <ui.Field
+              label={OPTION_LABELS['--callback-zone']}
+              hint="Optional. It must be delegated to that machine."
+            >
+              <ui.Input
+                name="callback_zone"
+                placeholder="cb.example.com"
+                className="font-mono"
+                autoComplete="off"
+              />
+            </ui.Field>
+          </div>
+        </ui.Section>
         <ui.Section title="Rate and bounds">
           <div className="grid grid-cols-2 items-end gap-3 xl:grid-cols-3">
             {NUMBER_OPTIONS.map(({ name, label, usual }) => (

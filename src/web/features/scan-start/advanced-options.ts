@@ -34,6 +34,8 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     skip_checks: text('skip_checks') ? entriesIn(text('skip_checks'), /[\s,]/) : undefined,
     ports: text('ports') || undefined,
     github_token: text('github_token') || undefined,
+    callback: text('callback') || undefined,
+    callback_zone: text('callback_zone') || undefined,
     ...writesIn(text),
     browser: form.has('browser') ? undefined : false,
   };

@@ -16,6 +16,7 @@ import { importTimes } from './013-import-times.js';
 import { secrets } from './014-secrets/columns.js';
 import { confirmedAddresses } from './015-confirmed-addresses.js';
 import { controls } from './016-controls.js';
+import { callbacks } from './017-callbacks.js';
 
 export interface Migration {
   name: string;
@@ -49,4 +50,5 @@ export const MIGRATIONS: readonly Migration[] = [
   },
   { name: 'confirmed addresses', statements: confirmedAddresses },
   { name: 'controls of findings', statements: controls },
+  { name: 'callbacks', statements: callbacks },
 ];

@@ -1,5 +1,6 @@
 import { NetError } from '../../../platform/net/errors.js';
 import { groupBy } from '../../../shared/support/group.js';
+import { NoListener } from '../../engine/callbacks.js';
 import { type CheckInfo, type Detection, idsOf } from '../../engine/check.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { wantedOf } from '../../engine/wanted-checks.js';
@@ -25,8 +26,9 @@ export async function runChecks<Check extends CheckInfo>(
       }
       completed.push(check);
     } catch (error) {
-      if (error instanceof Inconclusive) {
-        unit.cover({ status: 'partial', reason: error.message, checks: [check.id] });
+      if (error instanceof Inconclusive || error instanceof NoListener) {
+        const status = error instanceof NoListener ? error.status : 'partial';
+        unit.cover({ status, reason: error.message, checks: [check.id] });
         continue;
       }
       if (!(error instanceof NetError)) throw error;

@@ -60,6 +60,7 @@ export const scanPreviewSchema = z.object({
   forms: z.boolean(),
   submit: z.array(z.string()),
   allow_writes: z.boolean(),
+  callback: z.string().nullable(),
   asset: z.string().nullable(),
   wait: z.number().nullable(),
   model: z.string().nullable(),
