@@ -134,6 +134,11 @@ export class RunningUnit implements Unit {
     return this.deferral;
   }
 
+  reuse(response: HttpResponse | undefined): HttpResponse | undefined {
+    if (response) this.http.kept.push(response);
+    return response;
+  }
+
   alone<Result>(url: URL, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     return this.ordered.alone(url, work, signal);
   }

@@ -161,6 +161,8 @@ export interface Unit extends StepContext {
   endsAt: number;
   /** Lets the task's waiting units go first, since the rest of this one promises less. It does so once. */
   defer(): Promise<void>;
+  /** Takes a response that another unit got as if it were its own. A retest trusts none, and gives nothing. */
+  reuse(response: HttpResponse | undefined): HttpResponse | undefined;
   /** Runs work while no other unit's requests go to this URL's host. */
   alone<Result>(url: URL, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result>;
   /** The scan's report, with all that has been found until now. */

@@ -142,6 +142,8 @@ export class RetestUnit implements Unit {
     return this.scan.results();
   }
 
+  reuse(): undefined {}
+
   alone<Result>(_: URL, work: () => Promise<Result>): Promise<Result> {
     return work();
   }

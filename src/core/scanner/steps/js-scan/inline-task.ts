@@ -3,6 +3,7 @@ import { hostOf } from '../../../platform/net/host.js';
 import type { Task } from '../../engine/step.js';
 import { decodeBody } from '../../web/extract/index.js';
 import { inlineScriptsOf } from '../../web/extract/inline-scripts.js';
+import { SharedResponses } from '../../web/probing/shared-responses.js';
 import { pageContextSchema } from './publish.js';
 import { CODE_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
 
@@ -15,7 +16,7 @@ const inputSchema = z.object({
   setting: pageContextSchema,
 });
 
-/** Fetches a page again and examines its inline scripts, which are not stored as they may hold secrets. */
+/** Examines a page's inline scripts. They are not stored, as they may hold secrets, so it may fetch the page again. */
 export const inlineTask: Task<z.infer<typeof inputSchema>> = {
   id: 'js_scan.inline',
   step: 'js_scan',
@@ -27,7 +28,7 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
 
   async run({ url, status, elsewhere, setting }, unit) {
-    const response = await unit.http.get(new URL(url));
+    const response = unit.reuse(SharedResponses.of(unit).get(url)) ?? (await unit.http.get(new URL(url)));
     const { scripts, isOverfull } = inlineScriptsOf(decodeBody(response));
     if (response.status !== status || (scripts.length === 0 && !unit.onlyChecks)) {
       unit.cover({

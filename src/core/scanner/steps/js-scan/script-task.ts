@@ -3,6 +3,7 @@ import { hostOf } from '../../../platform/net/host.js';
 import { type HttpResponse, headerValue, isRedirect } from '../../../platform/net/http-message.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
+import { scriptCacheOf } from '../../web/browser/script-cache.js';
 import { classify } from '../../web/classifier/classify.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { visitOf } from '../../web/crawl/visit.js';
@@ -41,7 +42,9 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
   describe: ({ url }) => ({ host: hostOf(url), place: url }),
 
   async run({ url, setting }, unit) {
-    const response = await unit.http.get(new URL(url), { pageLoad: {} });
+    const response =
+      unit.reuse(scriptCacheOf(unit).get(new URL(url))) ??
+      (await unit.http.get(new URL(url), { pageLoad: {} }));
     if (isRedirect(response)) {
       unit.share({
         kind: 'link',
@@ -63,10 +66,10 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
 
 function enqueueSideFiles(text: string, response: HttpResponse, setting: PageContext, unit: Unit): void {
   const script = response.url.href;
-  const enqueue = (kind: SideFile['kind'], reference: string | undefined): void => {
+  const enqueue = (kind: SideFile['kind'], reference: string | undefined, isGuess = false): void => {
     const url = reference && !reference.startsWith('data:') ? resolveUrl(reference, response.url) : undefined;
     if (!url || holdsCredential(url.href) || !isInScope(url, script, unit)) return;
-    unit.enqueue(sideFileTask, { kind, url: url.href, script, setting });
+    unit.enqueue(sideFileTask, { kind, url: url.href, script, setting, isGuess });
   };
   const named =
     headerValue(response, 'sourcemap') ?? headerValue(response, 'x-sourcemap') ?? mapReferenceIn(text);
@@ -74,6 +77,6 @@ function enqueueSideFiles(text: string, response: HttpResponse, setting: PageCon
   const beside = /\.[cm]?js$/.test(response.url.pathname)
     ? `${response.url.origin}${response.url.pathname}.map`
     : undefined;
-  enqueue('map', named ?? beside);
+  enqueue('map', named ?? beside, named === undefined);
   enqueue('licence', LICENCE_NOTE.exec(text)?.[1]);
 }

@@ -7,15 +7,21 @@ import type { Task, Unit } from '../../engine/step.js';
 import { classify } from '../../web/classifier/classify.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { decodeBody } from '../../web/extract/index.js';
+import { siteMapOf } from '../../web/site-map/site-map.js';
 import { pageContextSchema } from './publish.js';
 import { ALL_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
 
 const MAX_REDIRECTS = 3;
+/** One build makes the scripts of a folder, and deploys maps for all or for none. */
+const MAX_MISSES = 5;
+const WITH_MAPS = 'folders with source maps';
 
 const sideFileSchema = z.object({
   kind: z.enum(['map', 'licence']),
   url: z.string(),
   script: z.string(),
+  /** Nothing names the file. */
+  isGuess: z.boolean().optional(),
   setting: pageContextSchema,
 });
 export type SideFile = z.infer<typeof sideFileSchema>;
@@ -43,8 +49,18 @@ export const sideFileTask: Task<SideFile> = {
     identity: `${kind} ${url}`,
   }),
 
-  async run({ kind, url, script, setting }, unit) {
+  async run({ kind, url, script, setting, isGuess }, unit) {
+    const folder = new URL('.', url).href;
+    const misses = `missing source maps of ${folder}`;
+    const isHopeless = unit.notes.on(misses).size >= MAX_MISSES && !unit.notes.on(WITH_MAPS).has(folder);
+    if (isGuess && isHopeless && !unit.onlyChecks && siteMapOf(new URL(url), unit).isLargeApplication) {
+      const reason = `Deduplicated: no source map stands beside ${MAX_MISSES} scripts of this folder`;
+      return unit.dismiss({ status: 'skipped', place: `${folder}…`, reason });
+    }
     const response = await fetchFollowing(new URL(url), unit);
+    if (kind === 'map' && response.status === 200)
+      unit.notes.write({ topic: WITH_MAPS, key: folder, value: '' }, Infinity);
+    else if (isGuess) unit.notes.write({ topic: misses, key: url, value: '' }, MAX_MISSES);
     if (response.status === 429 || response.status >= 500) {
       unit.cover({ status: 'failed', reason: `The server answered with status ${response.status}` });
       return;

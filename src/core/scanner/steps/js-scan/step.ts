@@ -3,6 +3,7 @@ import { decodeBody } from '../../web/extract/index.js';
 import { inlineScriptsOf } from '../../web/extract/inline-scripts.js';
 import type { Page } from '../../web/pages/page.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
+import { SharedResponses } from '../../web/probing/shared-responses.js';
 import { fileTask } from './file-task.js';
 import { inlineTask } from './inline-task.js';
 import { enqueueLinked, linkedTask } from './linked-task.js';
@@ -57,6 +58,7 @@ function enqueueInline(page: Page, work: StepContext): void {
   if (elsewhere.length === digests.length) return;
   for (const digest of digests)
     work.notes.write({ topic: ASSIGNED, key: url.origin + digest, value: '' }, MAX_REMEMBERED);
+  SharedResponses.of(work).keep(url.href, page.response);
   const base = resolveUrl(document.base ?? '', url) ?? url;
   work.enqueue(inlineTask, {
     url: url.href,

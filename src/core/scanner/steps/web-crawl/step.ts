@@ -38,7 +38,7 @@ export const webCrawl: Step = {
 
   onLead({ kind, data }, work) {
     if (kind === 'link') work.enqueue(fetchTask, data);
-    if (kind === 'page' && ['script', 'css'].includes(data.kind) && !whyNoBrowser(work.plan))
+    if (kind === 'page' && (data.kind === 'script' || (data.kind === 'css' && !whyNoBrowser(work.plan))))
       scriptCacheOf(work).keep(data.response);
     if (kind === 'page' && hasScripts(data))
       work.enqueue(renderTask, { ...pageSampleOf(data.url, work), depth: data.context.depth ?? 0 });

@@ -46,7 +46,7 @@ interface PageTaskOptions {
 const urlSchema = z.object({
   url: z.string(),
   pageType: z.string().optional(),
-  isUnvisited: z.boolean().optional(),
+  isOfBranch: z.boolean().optional(),
 });
 
 /** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
@@ -70,8 +70,8 @@ function pageTask({
       place: url,
       identity: pageType ?? url,
     }),
-    quotas: ({ url, isUnvisited }) => [
-      ...(isUnvisited ? [branchQuota(new URL(url))] : []),
+    quotas: ({ url, isOfBranch }) => [
+      ...(isOfBranch ? [branchQuota(new URL(url))] : []),
       {
         place: `${new URL(url).origin}/…`,
         limit,
@@ -147,12 +147,13 @@ export const webSecurity: Step = {
     enqueueInsertionPoints(inputsTask, lead, work);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
       const { url } = lead.data;
-      work.enqueue(pagesTask, { url: url.href, pageType: policyTypeOf(lead.data, work) });
+      const isOfBranch = lead.data.kind === 'json' && siteMapOf(url, work).isLargeApplication;
+      work.enqueue(pagesTask, { url: url.href, pageType: policyTypeOf(lead.data, work), isOfBranch });
       work.enqueue(foldersTask, { url: url.href, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });
     } else if (lead.kind === 'request_template' && lead.data.method === 'GET' && !isWrite(lead.data)) {
       const url = new URL(lead.data.url);
       if (!siteMapOf(url, work).clusterOf(url))
-        work.enqueue(pagesTask, { ...pageSampleOf(url, work), isUnvisited: true });
+        work.enqueue(pagesTask, { ...pageSampleOf(url, work), isOfBranch: true });
     } else if (lead.kind === 'request_template' && lead.data.formOn !== null && isWrite(lead.data)) {
       work.enqueue(formTask, lead.data);
     }

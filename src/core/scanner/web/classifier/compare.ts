@@ -14,11 +14,36 @@ export function isSamePage(a: HttpResponse, b: HttpResponse): boolean {
 
 /** Whether two responses differ in nothing but echoes, ids and times. */
 export function isExactly(a: HttpResponse, b: HttpResponse, echoed: string): boolean {
+  return compare(a, b, echoed, (first, second) => areEqual(featuresOf(first), featuresOf(second)));
+}
+
+/** Whether two responses say the same, in whatever order, in nearly the same markup. */
+export function haveSameWords(a: HttpResponse, b: HttpResponse, echoed: string): boolean {
+  return compare(
+    a,
+    b,
+    echoed,
+    (first, second) =>
+      haveSameFrame(first, second) &&
+      areEqual(first.phrases, second.phrases) &&
+      areEqual(first.numbers, second.numbers),
+  );
+}
+
+function compare(
+  a: HttpResponse,
+  b: HttpResponse,
+  echoed: string,
+  areSame: (first: Profile, second: Profile) => boolean,
+): boolean {
   if (a.status !== b.status) return false;
   if (a.body.length > 0 && a.body.equals(b.body)) return true;
   const words = `${echoed} ${[a, b].flatMap(({ request }) => [...request.url.searchParams.values()]).join(' ')}`;
-  const [first, second] = [featuresOf(profileOf(a, words)), featuresOf(profileOf(b, words))];
-  return first.size === second.size && [...first].every((feature) => second.has(feature));
+  return areSame(profileOf(a, words), profileOf(b, words));
+}
+
+function areEqual(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
+  return a.size === b.size && [...a].every((feature) => b.has(feature));
 }
 
 function areAlike(a: Profile, b: Profile): boolean {

@@ -14,7 +14,9 @@ const MAX_READ_BYTES = 512 * 1024;
 const MAX_FEATURES = 20_000;
 const MAX_JSON_DEPTH = 6;
 const UNSEEN_TAGS = new Set(['script', 'style', 'noscript', 'template']);
-const ENCODED = /%(?:25)?[\da-f]{2}|&#?\w{1,8};|\\u[\da-f]{4}/gi;
+// A URL in an attribute is encoded twice over.
+const ENCODED =
+  /(?:%|&#x25;|&#0?37;|\\u0025|\\x25)(?:25){0,3}[\da-f]{2}|&(?:amp;){0,3}#?\w{1,8};|\\u[\da-f]{4}/gi;
 // Scripts that put no space between words are read a character at a time.
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\d]{1,40}/gu;
 /** Whether these are sent depends on the body, the connection or the client, and not on who answered. */

@@ -8,6 +8,7 @@ import { madeUpBeside } from '../pages/sibling.js';
 import type { InsertionPoint } from '../requests/insertion-points.js';
 import type { InputControls } from './input-controls.js';
 import type { Probe } from './probe.js';
+import { SharedResponses } from './shared-responses.js';
 
 const MAX_ORIGINS_KEPT = 100;
 const TRIES_AFTERWARDS = 2;
@@ -44,14 +45,24 @@ export async function whyNotTested(
     !isOfItsLength(last.response, before) &&
     !isExactly(last.response, before, last.value) &&
     !(probe.takesShortcuts && isRich(profileOf(before)) && isOrdinary(last.response));
-  for (let tries = isInDoubt ? TRIES_AFTERWARDS : 0; tries > 0; tries--) {
-    const after = await controls.ordinary();
-    const mayDiffer = input.operation.method !== 'GET';
-    const lapse = judge(after);
-    if (!lapse && (mayDiffer || isOrdinary(after))) break;
-    const reason = `After the probes, the ordinary request no longer succeeded: ${lapse?.reason ?? 'it got another page'}`;
-    if (tries === 1) return { status: 'partial', reason };
-  }
+  const whyLapsed = async (): Promise<string | undefined> => {
+    for (let tries = TRIES_AFTERWARDS; ; tries--) {
+      const after = await controls.ordinary();
+      const lapse = judge(after);
+      if (!lapse && (input.operation.method !== 'GET' || isOrdinary(after))) return undefined;
+      if (tries === 1) return lapse?.reason ?? 'it got another page';
+    }
+  };
+  const lapse = !isInDoubt
+    ? undefined
+    : await (probe.sharesResponses
+        ? SharedResponses.of(probe.unit).controlAfter(probe.requestKey, probe.answeredAt, whyLapsed)
+        : whyLapsed());
+  if (lapse !== undefined)
+    return {
+      status: 'partial',
+      reason: `After the probes, the ordinary request no longer succeeded: ${lapse}`,
+    };
 
   // A retest asks this of every probe. A scan asks once for each kind that the origin lets through.
   const { unfiltered } = controlsOf(before.url, probe.unit);

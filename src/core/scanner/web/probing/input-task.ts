@@ -1,7 +1,16 @@
 import { hostOf } from '../../../platform/net/host.js';
 import type { StepId } from '../../../shared/catalogue/steps.js';
 import { type Detection, idsOf } from '../../engine/check.js';
-import type { DiscoveryKind, Lead, Priority, Quota, StepContext, Task, Unit } from '../../engine/step.js';
+import type {
+  CoverageNote,
+  DiscoveryKind,
+  Lead,
+  Priority,
+  Quota,
+  StepContext,
+  Task,
+  Unit,
+} from '../../engine/step.js';
 import { namedRouteOf, routeOf } from '../../places/route.js';
 import { isId, isProgram, pathShapeOf } from '../pages/shape.js';
 import { isCsrfHeader } from '../requests/csrf-tokens.js';
@@ -34,6 +43,12 @@ declare module '../../engine/step.js' {
 const VARIANTS = { ofQuery: 12, ofForm: 3, ofRichPage: 2 };
 /** The fewer its fields, the likelier it is that other code takes the same ones. */
 const PAGES_OF_A_FORM = { ofManyFields: 2, ofFewFields: 20 };
+
+const LEFT_OUT: CoverageNote = {
+  status: 'skipped',
+  reason:
+    'Not tested: the application rejects any made-up value here, so only the flaws that a lookup can have were probed',
+};
 
 const givenByScan = new WeakMap<StepContext['notes'], Set<string>>();
 
@@ -93,8 +108,11 @@ export function inputTask({
           .filter((check) => accepts(check, input))
           .toSorted((a, b) => Number(suits(b)) - Number(suits(a)));
         let isBestDone = false;
+        const leftOut = new Set<InputCheck>();
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
-          if (await screening?.clears(check, id)) return undefined;
+          const verdict = await screening?.judge(check, id);
+          if (verdict === 'left out') leftOut.add(check);
+          if (verdict) return undefined;
           if (isBestDone || (await check.showsPromise?.(input, probe)) === false) await defer();
           const detection = await check.run(input, probe);
           isBestDone ||= detection !== undefined || suits(check);
@@ -104,7 +122,7 @@ export function inputTask({
         };
         return runChecks(inOrder, unit, run, async (check, hasFound) => {
           await defer();
-          return proof.gapOf(check, hasFound);
+          return (await proof.gapOf(check, hasFound)) ?? (leftOut.has(check) ? LEFT_OUT : undefined);
         });
       });
       probe.doubtRefusals(idsOf(checks.filter((check) => !check.isFixedByRefusal)));
@@ -184,7 +202,9 @@ function groupOf(input: InsertionPoint, work: StepContext): InsertionPoint['grou
       isRich,
     };
   }
-  if (route !== siteMap.routeOf(url)) return { route, variant: isServed, isRich };
+  // The value that chooses the page is read by one router, whatever the page's other parameters.
+  if (route !== siteMap.routeOf(url))
+    return { route: siteMap.routeOf(url, input.name), variant: isServed, isRich };
   // Each row of a list may have a form of its own, of which a few are tested.
   if (method !== 'GET') return { route, variant: others.href, isRich };
   // Where the structure is too little to go by, the words beside the input may choose other code.
@@ -218,7 +238,16 @@ function quotasOf(input: InsertionPoint): Quota[] {
     const reason = 'Deduplicated: a word that ends many paths is tested in 2 of them';
     return [ofVariants, { place: `${url.origin}/…/${input.value}`, limit: 2, reason }];
   }
-  if (!group.isRich || input.in === 'path' || isProgram(url.pathname)) return [ofVariants];
+  if (!group.isRich || input.in === 'path') return [ofVariants];
+  // Probes replace the value, so requests that differ in nothing else would get the same ones.
+  const ofValues: Quota = {
+    place: ofVariants.place,
+    counts: [method, blanked(input).href, name, ...commands].join(' '),
+    limit: 1,
+    reason: 'Deduplicated: this parameter is tested with one of its values',
+  };
+  const ofRoute = method === 'GET' ? [ofValues, ofVariants] : [ofVariants];
+  if (isProgram(url.pathname)) return ofRoute;
 
   const names = parameterPointsOf(template)
     .flatMap((point) => (point.in === 'path' ? [] : point.name))
@@ -226,7 +255,7 @@ function quotasOf(input: InsertionPoint): Quota[] {
   const pages = names.length >= 3 ? PAGES_OF_A_FORM.ofManyFields : PAGES_OF_A_FORM.ofFewFields;
   const place = [`${method} ${url.origin}/… (${name} of ${names.join(', ')})`, ...commands].join(' ');
   return [
-    ofVariants,
+    ...ofRoute,
     {
       place,
       limit: pages,

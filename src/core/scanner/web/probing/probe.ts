@@ -3,6 +3,7 @@ import type { Confidence, Severity } from '../../../shared/contracts/finding.js'
 import type { Json } from '../../../shared/readers/parse-json.js';
 import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { Unit } from '../../engine/step.js';
+import { isExactly } from '../classifier/compare.js';
 import { decodeBody } from '../extract/index.js';
 import { type EvidenceResponse, evidenceOf, excerptOf } from '../pages/evidence.js';
 import { asText } from '../requests/insertion/slot.js';
@@ -65,8 +66,12 @@ interface Batch {
 export class Probe {
   /** A made-up value is rejected, so only the likeliest probes are worth sending. */
   isRejecting = false;
+  /** When its last response came, on the monotonic clock. */
+  answeredAt = 0;
   private key: string | undefined;
   private refusal: number | undefined;
+  /** Where rejected values are sent, once that page has proved to say nothing of them. */
+  private landing: HttpResponse | undefined;
   private readonly kept = new Map<string, Promise<ProbeResponse>>();
   readonly sent: { value: string; response: HttpResponse }[] = [];
 
@@ -155,11 +160,16 @@ export class Probe {
     const { operation: original, name, at } = this.input;
     const send = (): Promise<HttpResponse> =>
       this.batch?.send(value, follows) ??
-      sendTemplate(withValue(this.input, value), this.unit, { original, follows });
+      sendTemplate(withValue(this.input, value), this.unit, { original, follows, landing: this.landing });
     const isOpening = follows && !this.batch && value === markerOfRead(this.input);
     const probed = await this.read(isOpening ? this.shared(`${name} ${at}`, send) : send());
     if (this.sent.length >= MAX_KEPT[this.isRetest ? 'retest' : 'scan']) this.sent.pop();
     this.sent.push({ value: asText(value), response: probed.response });
+    this.answeredAt = performance.now();
+    if (this.isRejecting && probed.response.isLanding && value !== markerOfRead(this.input)) {
+      const { response: rejected } = await this.sendMarker();
+      if (rejected.isLanding && isExactly(probed.response, rejected, asText(value))) this.landing ??= rejected;
+    }
     return probed;
   }
 

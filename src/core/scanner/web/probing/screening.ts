@@ -3,7 +3,7 @@ import { NetError } from '../../../platform/net/errors.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { Json } from '../../../shared/readers/parse-json.js';
 import type { Unit } from '../../engine/step.js';
-import { haveSameFrame, isExactly } from '../classifier/compare.js';
+import { haveSameWords, isExactly } from '../classifier/compare.js';
 import { isRich, profileOf } from '../classifier/profile.js';
 import { sampleOf } from '../classifier/sketch.js';
 import { MARKER } from '../pages/marker.js';
@@ -66,13 +66,15 @@ export class Screening {
     this.key = `${probe.requestKey} ${this.peers.map(({ name }) => name)}`;
   }
 
-  /** Whether the check can be left out, or has found nothing in a request that it shared with other parameters. */
-  async clears(check: InputCheck, task: string): Promise<boolean> {
-    if (await this.isUnreachable())
-      return REFUSALS.includes(this.ordinary.status) || !check.triesFailingRequest?.(this.input);
+  /** Why the check need not run: it is left out, or has found nothing in a request shared with other parameters. */
+  async judge(check: InputCheck, task: string): Promise<'left out' | 'cleared' | undefined> {
+    if (await this.isUnreachable()) {
+      const isTried = !REFUSALS.includes(this.ordinary.status) && check.triesFailingRequest?.(this.input);
+      return isTried ? undefined : 'left out';
+    }
     this.probe.isRejecting = await this.isRejecting();
-    if (this.probe.isRejecting) return !check.triesRejectingInput?.(this.input);
-    return this.isClearedWithPeers(check, task);
+    if (this.probe.isRejecting) return check.triesRejectingInput?.(this.input) ? undefined : 'left out';
+    return (await this.isClearedWithPeers(check, task)) ? 'cleared' : undefined;
   }
 
   /** The ordinary request fails, and odd values fail alike, so nothing is there to probe. */
@@ -92,16 +94,14 @@ export class Screening {
     });
   }
 
-  /** A made-up value gets a client error, as a router or a lookup gives it. */
+  /** A made-up value gets a client error or is sent elsewhere, as a router or a lookup gives it. */
   private isRejecting(): Promise<boolean> {
     return this.verdict(`rejecting ${keyOfPoint(this.input)}`, async () => {
       if (!this.probe.takesShortcuts || this.ordinary.status >= 400 || (await this.isInert(this.input)))
         return false;
       const { response } = await new Probe(this.input, this.unit).sendMarker();
-      const isSentAway = this.input.in === 'path' && response.isLanding && !this.ordinary.isLanding;
-      if (!(isSentAway || REJECTIONS.includes(response.status)) || showsMarker(response)) return false;
-      // The ordinary response may be the crawl's, and the page may have gone since.
-      return haveSameFrame(profileOf(await this.send([])), profileOf(this.ordinary));
+      const isSentAway = response.isLanding && !this.ordinary.isLanding;
+      return (isSentAway || REJECTIONS.includes(response.status)) && !showsMarker(response);
     });
   }
 
@@ -168,7 +168,9 @@ export class Screening {
     const echoed = values.flatMap(([point, value]) => [point.value, asText(value)]);
     const isUnread = profileOf(this.ordinary).format === 'other';
     if (isUnread && Math.abs(response.body.length - this.ordinary.body.length) > LENGTH_NOISE) return false;
-    return isExactly(response, this.ordinary, echoed.join(' '));
+    // A sort order or a chosen tab changes a class or two of a large page, and none of its records.
+    const isAlike = this.probe.takesShortcuts && isRich(profileOf(this.ordinary)) ? haveSameWords : isExactly;
+    return isAlike(response, this.ordinary, echoed.join(' '));
   }
 
   private send(values: Values, follows = true): Promise<HttpResponse> {

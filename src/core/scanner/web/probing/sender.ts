@@ -19,13 +19,15 @@ interface Sending extends Pick<SendOptions, 'restores' | 'signal' | 'isControl'>
   original?: RequestTemplate;
   /** Gives the page that a redirect within the site leads to. */
   follows?: boolean;
+  /** Given in place of asking for it again, if a redirect leads there. */
+  landing?: HttpResponse | undefined;
 }
 
 /** Sends a request template as its page would, with fresh CSRF tokens and a cookie store of its own. */
 export async function sendTemplate(
   template: RequestTemplate,
   unit: Unit,
-  { original = template, follows = false, restores, signal, isControl }: Sending = {},
+  { original = template, follows = false, landing, restores, signal, isControl }: Sending = {},
 ): Promise<HttpResponse> {
   const { formOn, purpose } = template;
   const unchanged = requestOf(original);
@@ -41,7 +43,7 @@ export async function sendTemplate(
       { ...requestOf(ready), original: unchanged },
       { cookies, restores, signal, isControl },
     );
-    return follows ? redirectTargetOf(response, unit, { cookies, isControl }) : response;
+    return follows ? redirectTargetOf(response, unit, { cookies, isControl }, landing) : response;
   };
   if (formOn === null) return send(template);
   const refreshed = async (stale: RequestTemplate): Promise<RequestTemplate> => {
@@ -88,11 +90,15 @@ async function redirectTargetOf(
   response: HttpResponse,
   unit: Unit,
   options: SendOptions,
+  known?: HttpResponse,
 ): Promise<HttpResponse> {
   const landing = await followRedirects(response, {
     maxHops: 1,
     mayFollow: (next) => next.origin === response.url.origin && isReadable(next, unit),
-    send: (url) => unit.http.send({ url }, { ...options, redirected: true }),
+    send: async (url) =>
+      known?.url.href === url.href
+        ? { ...known, elapsedMs: 0 }
+        : unit.http.send({ url }, { ...options, redirected: true }),
   });
   if (landing === response) return response;
   return {

@@ -3,20 +3,25 @@ import { isRich, profileOf, withoutCodes } from '../classifier/profile.js';
 import type { ProbeResponse } from './probe.js';
 
 const MAX_WORDS = 20_000;
+const MIN_GLUED = 5;
 
 export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\d]{1,40}/gu) ?? [];
 }
 
-function wordsShownIn({ text }: ProbeResponse): string[] {
-  return wordsIn(withoutCodes(text));
+/** An echo may come back without its punctuation, which glues its words together. */
+function ownWordsOf({ text }: ProbeResponse, echoed: string): string[] {
+  const echoes = new Set(wordsIn(echoed));
+  const glued = wordsIn(echoed).join('');
+  return wordsIn(withoutCodes(text)).filter(
+    (word) => !echoes.has(word) && !(word.length >= MIN_GLUED && glued.includes(word)),
+  );
 }
 
 /** Whether two responses have the same words in the same order, whatever their punctuation. */
 export function isAlike(a: ProbeResponse, b: ProbeResponse, echoed = ''): boolean {
-  const echoes = new Set(wordsIn(echoed));
   const gistOf = (probed: ProbeResponse): string =>
-    [probed.response.status, ...wordsShownIn(probed).filter((word) => !echoes.has(word))].join(' ');
+    [probed.response.status, ...ownWordsOf(probed, echoed)].join(' ');
   // The markup of a large page nearly always holds a time or a token.
   return (
     gistOf(a) === gistOf(b) ||
@@ -27,11 +32,9 @@ export function isAlike(a: ProbeResponse, b: ProbeResponse, echoed = ''): boolea
 /** What could tell this response from another: its status, where it ended, and its words. */
 export function signsOf(probed: ProbeResponse, echoed = ''): Set<string> {
   const { status, url } = probed.response;
-  const echoes = new Set(wordsIn(echoed));
-  const words = wordsShownIn(probed).filter((word) => !echoes.has(word));
   return new Set([
     `status ${status}`,
     `path ${url.pathname.replace(/%.*/, '')}`,
-    ...words.slice(0, MAX_WORDS),
+    ...ownWordsOf(probed, echoed).slice(0, MAX_WORDS),
   ]);
 }

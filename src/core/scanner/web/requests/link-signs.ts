@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import type { LinkFacts } from '../../../platform/net/writes/link-facts.js';
 import { isStaticFile, recordIdsOf, recordPathOf } from '../../../platform/net/writes/url-signs.js';
 import {
@@ -17,6 +18,7 @@ import type { Link, Page } from '../pages/page.js';
 /** The controls of a row follow its name closely. */
 const LINKS_IN_A_ROW = 4;
 const SLUGS_IN_A_LIST = 3;
+const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp|avif|svg)$/i;
 
 /** What a user sees of something that can be clicked. */
 export interface Clickable {
@@ -96,9 +98,12 @@ function signOfLink(
 
 /** A picture of the record names it as well as a title does. An icon is the same for every record. */
 function textOf({ text = '', picture, url }: Link): string {
-  const isOfRecord =
-    picture !== undefined && recordIdsOf(url).some((id) => picture.split(/[/.=_&-]/).includes(id));
-  return text === '' && isOfRecord ? 'photo' : text;
+  if (text !== '' || picture === undefined) return text;
+  const isNumbered = recordIdsOf(url).some((id) => picture.split(/[/.=_&-]/).includes(id));
+  const isNamed = [...url.searchParams.values()].some(
+    (value) => IMAGE_NAME.test(value) && percentDecode(picture).includes(value),
+  );
+  return isNumbered || isNamed ? 'photo' : text;
 }
 
 function rowControlsAmong(links: readonly Link[], pageUrl: URL): Set<Link> {

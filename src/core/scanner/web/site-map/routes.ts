@@ -55,9 +55,12 @@ export class Routes {
   private readonly served = new Map<string, Cluster>();
   private readonly visitedPaths = new Set<string>();
 
-  /** Equal for URLs that reach the same code, as far as the responses have shown. */
-  routeOf(url: URL): string {
-    return this.contextOf(this.queryBaseOf(this.pathOf(url)), url);
+  /**
+   * Equal for URLs that reach the same code, as far as the responses have shown.
+   * @param apartFrom A parameter whose value is not to count.
+   */
+  routeOf(url: URL, apartFrom?: string): string {
+    return this.contextOf(this.queryBaseOf(this.pathOf(url)), url, apartFrom);
   }
 
   /** Whether visiting the URL could show anything new. */
@@ -187,8 +190,8 @@ export class Routes {
   }
 
   /** The path with the parameters that choose the page. */
-  private contextOf(base: string, url: URL): string {
-    const routing = this.routingOf(base, url);
+  private contextOf(base: string, url: URL, apartFrom?: string): string {
+    const routing = this.routingOf(base, url).filter(([name]) => name !== apartFrom);
     return routing.length === 0
       ? base
       : `${base}?${routing

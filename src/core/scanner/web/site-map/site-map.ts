@@ -55,8 +55,8 @@ export class SiteMap {
     return this.clusters.richCount >= CLUSTERS_OF_A_LARGE_APPLICATION;
   }
 
-  routeOf(url: URL): string {
-    return this.origin + this.routes.routeOf(url);
+  routeOf(url: URL, apartFrom?: string): string {
+    return this.origin + this.routes.routeOf(url, apartFrom);
   }
 
   clusterOf({ href }: URL): Cluster | undefined {

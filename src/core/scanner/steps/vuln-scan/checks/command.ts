@@ -40,7 +40,8 @@ export const commandInjection: InputCheck = {
 
   async run({ value }, probe) {
     // The first outlives a filter that takes out either of its marks; the second, one that refuses both.
-    const syntaxes: Syntax[] = [[';', ' |'], ['\n']].map((separators) => ({
+    const marks = [[';', ' |'], ...(probe.takesShortcuts ? [] : [['\n']])];
+    const syntaxes: Syntax[] = marks.map((separators) => ({
       interpreter: 'A shell',
       write: (sum) =>
         inAnyQuotes(value, separators.map((separator) => `${separator}echo $((${sum}))`).join('')),

@@ -68,11 +68,12 @@ export const timedCommandInjection: InputCheck = {
   async run(input, probe) {
     const { value } = input;
     const pauses: Pause[] = [
-      // The two of a pipeline pause side by side, and either does if the other's mark is filtered out.
+      // One of the two substitutions runs whether the value stands bare, in single quotes or in double quotes.
+      (seconds) => `${value}\`sleep ${seconds}\`'$(sleep ${seconds})'`,
+      // For where those marks are filtered out. The two of a pipeline pause side by side, and either does alone.
       (seconds) => inAnyQuotes(value, `;sleep ${seconds} |sleep ${seconds}`),
-      (seconds) => `${value}\`sleep ${seconds}\`"$(sleep ${seconds})"`,
     ];
-    const proof = await findPause(pauses, input, probe);
+    const proof = await findPause(pauses.slice(0, probe.takesShortcuts ? 1 : undefined), input, probe);
     return proof && probe.found(proof);
   },
 };
