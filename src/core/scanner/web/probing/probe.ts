@@ -168,7 +168,8 @@ export class Probe {
     this.answeredAt = performance.now();
     if (this.isRejecting && probed.response.isLanding && value !== markerOfRead(this.input)) {
       const { response: rejected } = await this.sendMarker();
-      if (rejected.isLanding && isExactly(probed.response, rejected, asText(value))) this.landing ??= rejected;
+      if (rejected.isLanding && isExactly(probed.response, rejected, asText(value)))
+        this.landing ??= rejected;
     }
     return probed;
   }
