@@ -30,6 +30,19 @@ export function haveSameWords(a: HttpResponse, b: HttpResponse, echoed: string):
   );
 }
 
+/** Whether the first has no element and no sentence that the second lacks. A word or two may be drawn anew. */
+export function addsNoMessage(a: HttpResponse, b: HttpResponse, echoed: string): boolean {
+  const added = (own: Set<string>, other: Set<string>): number =>
+    [...own].filter((one) => !other.has(one)).length;
+  return compare(
+    a,
+    b,
+    echoed,
+    (first, second) =>
+      added(first.structure, second.structure) === 0 && added(first.phrases, second.phrases) < 3,
+  );
+}
+
 function compare(
   a: HttpResponse,
   b: HttpResponse,

@@ -3,7 +3,7 @@ import type { Confidence, Severity } from '../../../shared/contracts/finding.js'
 import type { Json } from '../../../shared/readers/parse-json.js';
 import type { CheckInfo, Detection } from '../../engine/check.js';
 import type { Unit } from '../../engine/step.js';
-import { isExactly } from '../classifier/compare.js';
+import { addsNoMessage } from '../classifier/compare.js';
 import { decodeBody } from '../extract/index.js';
 import { type EvidenceResponse, evidenceOf, excerptOf } from '../pages/evidence.js';
 import { asText } from '../requests/insertion/slot.js';
@@ -168,7 +168,7 @@ export class Probe {
     this.answeredAt = performance.now();
     if (this.isRejecting && probed.response.isLanding && value !== markerOfRead(this.input)) {
       const { response: rejected } = await this.sendMarker();
-      if (rejected.isLanding && isExactly(probed.response, rejected, asText(value)))
+      if (rejected.isLanding && addsNoMessage(probed.response, rejected, asText(value)))
         this.landing ??= rejected;
     }
     return probed;

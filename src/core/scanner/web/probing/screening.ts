@@ -88,7 +88,8 @@ export class Screening {
       const values: Values = this.peers.map((point) => [point, `${point.value}-${markerOfRead(point)}'"`]);
       const response = await this.send(values);
       const isRefusedToo = status < 500 && response.status >= 400 && response.status < 500;
-      const isUnchanged = (isRefusedToo || this.isOrdinary(response, values)) && !showsMarker(response);
+      const isUnchanged =
+        (isRefusedToo || this.isOrdinary(response, values)) && !showsMarker(response, this.peers);
       unreachable.set(failure, isUnchanged ? (unreachable.get(failure) ?? 0) + 1 : -Infinity);
       return isUnchanged;
     });
@@ -101,7 +102,7 @@ export class Screening {
         return false;
       const { response } = await new Probe(this.input, this.unit).sendMarker();
       const isSentAway = response.isLanding && !this.ordinary.isLanding;
-      return (isSentAway || REJECTIONS.includes(response.status)) && !showsMarker(response);
+      return (isSentAway || REJECTIONS.includes(response.status)) && !showsMarker(response, [this.input]);
     });
   }
 
@@ -198,10 +199,12 @@ function keyOfPoint({ in: where, name, at }: InsertionPoint): string {
 }
 
 /** In a page, other than in a path that the page has percent-encoded. */
-function showsMarker(response: HttpResponse): boolean {
+function showsMarker(response: HttpResponse, points: readonly InsertionPoint[]): boolean {
   if (profileOf(response).format !== 'html') return false;
-  const text = response.body.toString('latin1');
+  const [text, markers] = [response.body.toString('latin1'), points.map(markerOfRead)];
   return [...text.matchAll(MARKER)].some(
-    ({ index }) => !/%2F[\w%.-]*$/i.test(text.slice(Math.max(0, index - 200), index)),
+    ({ index, 0: marker }) =>
+      markers.includes(marker.toLowerCase()) &&
+      !/%2F[\w%.-]*$/i.test(text.slice(Math.max(0, index - 200), index)),
   );
 }

@@ -9,7 +9,7 @@ import {
   type Proof,
   showing,
 } from '../../../web/probing/probe.js';
-import { isAlike } from '../../../web/probing/words.js';
+import { isAlike, signsOf } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { findDifference, type Pair } from './differential.js';
 import {
@@ -97,8 +97,8 @@ export const sqlInjection: InputCheck = {
   },
 };
 
-function sendQuotes({ value }: InsertionPoint, probe: Probe): Promise<ProbeResponse> {
-  return probe.once('quotes', () => probe.send(`${value}'"`));
+function sendQuotes({ value }: InsertionPoint, probe: Probe, name = 'quotes'): Promise<ProbeResponse> {
+  return probe.once(name, () => probe.send(`${value}'"`));
 }
 
 /** If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with. */
@@ -126,13 +126,35 @@ async function byConditions(
   for (const context of contextsOf(input, showsBreak)) {
     // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
     const opener = context(trueAndFalse().yes);
-    if (isAlike(await probe.send(opener), broken, `${opener} ${input.value}`)) continue;
+    const [opened, echoed] = [await probe.send(opener), `${opener} ${input.value}`];
+    if (isAlike(opened, broken, echoed)) continue;
+    if (probe.takesShortcuts && !isMadeUp(input.value) && !(await mends(opened, echoed, input, probe)))
+      continue;
     const proof =
       (await byPairs(context, probe, trueAndFalse, 'True and false conditions')) ??
       (await byPairs(context, probe, validAndInvalid, 'Valid and invalid SQL'));
     if (proof) return proof;
   }
   return undefined;
+}
+
+/** Whether a response undoes something that the quotes did. Large pages also differ in what they draw anew each time. */
+async function mends(
+  opened: ProbeResponse,
+  echoed: string,
+  input: InsertionPoint,
+  probe: Probe,
+): Promise<boolean> {
+  const signs = (probed: ProbeResponse): Set<string> => signsOf(probed, echoed);
+  const [now, ordinary, broken] = [
+    signs(opened),
+    signs(await probe.baseline()),
+    signs(await sendQuotes(input, probe)),
+  ];
+  const regained = [...ordinary].filter((sign) => now.has(sign) && !broken.has(sign));
+  const lost = [...broken].filter((sign) => !now.has(sign) && !ordinary.has(sign));
+  const again = signs(await sendQuotes(input, probe, 'quotes again'));
+  return regained.some((sign) => !again.has(sign)) || lost.some((sign) => again.has(sign));
 }
 
 /**

@@ -32,6 +32,10 @@ export const openRedirect: InputCheck = {
     const { value, operation: template } = input;
     const opening = destinationOf(await sendForeignUrl(probe));
     if (!opening && !seemsADestination(input)) return undefined;
+    // No spelling gets further than the application's own value, which leads nowhere either.
+    const ordinary = await probe.baseline();
+    if (!opening && probe.takesShortcuts && !ordinary.response.isLanding && !destinationOf(ordinary))
+      return undefined;
 
     const own = new URL(template.url);
     const trusted = URL.canParse(value) ? new URL(value) : own;
