@@ -22,8 +22,16 @@ export interface Holdings {
 export async function publicSources(holdings: Holdings = {}) {
   const { crtsh = [], certspotter = [], wayback = [], commoncrawl = [] } = holdings;
   const pages: Record<string, MockResponse | Handler> = {
-    '/crtsh/': () =>
-      json(crtsh.map((names, id) => ({ id, name_value: names, common_name: names.split('\n')[0] }))),
+    // It cuts the matching names at 10,000, and then groups them by certificate. A subject is one name more.
+    '/crtsh/': () => {
+      let left = 10_000;
+      const rows = crtsh.map((names, id) => {
+        const result_count = Math.min(left, names.split('\n').length + 1);
+        left -= result_count;
+        return { id, name_value: names, common_name: names.split('\n')[0], result_count };
+      });
+      return json(rows.filter(({ result_count }) => result_count > 0));
+    },
 
     '/certspotter/v1/issuances': ({ searchParams: query }) => {
       const all = certspotter.map((name, id) => ({

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { type Site, site, tcpLab, type Where } from './servers.js';
 
-// Mocks that check a client against each vendor's documented protocol. None of them is the real product.
+// Mocks that check a client against each vendor's protocol. The manual's page on external services names the sources.
 
 export interface Alert {
   id: number;
@@ -32,6 +32,9 @@ type Answer = [status: number, body?: unknown, headers?: Record<string, string>]
 
 /** An event whose text holds this is refused as malformed. */
 export const POISON = 'poison';
+
+/** Elastic answers 201 for an event whose text holds this, and keeps it in its failure store. */
+export const UNMAPPED = 'unmapped';
 
 export function service(answer: (asked: Asked) => Answer | Promise<Answer>, where?: Where): Promise<Site> {
   return site(
@@ -63,12 +66,14 @@ export function service(answer: (asked: Asked) => Answer | Promise<Answer>, wher
   );
 }
 
-export async function splunkLab(): Promise<Siem> {
+/** Its search head is in a zone that is called CST, and is eight hours ahead of UTC. */
+export async function splunkLab(where?: Where, maxBytes = 1_000_000): Promise<Siem> {
   const [taken, alerts]: [string[], Alert[]] = [[], []];
   const collector = await service(({ method, path, headers, body }) => {
     if (method !== 'POST' || path !== '/services/collector/event') return [404];
     if (headers.authorization !== 'Splunk hec-token') return [403, { text: 'Invalid token', code: 4 }];
     if (!body) return [400, { text: 'No data', code: 5 }];
+    if (body.length > maxBytes) return [413, '<html>Content-Length too large</html>'];
     for (const [index, line] of body.split('\n').entries()) {
       const { event, time } = JSON.parse(line);
       if (!event || time > 1e11 || line.includes(POISON))
@@ -76,7 +81,7 @@ export async function splunkLab(): Promise<Siem> {
       taken.push(event.id);
     }
     return [200, { text: 'Success', code: 0 }];
-  });
+  }, where);
   const search = await service(({ path, headers, body }) => {
     if (headers.authorization !== 'Bearer search-token') return [401];
     if (path === '/services/authentication/current-context') return [200, { entry: [{}] }];
@@ -93,11 +98,16 @@ export async function splunkLab(): Promise<Siem> {
         preview: false,
         result: {
           event_id: `n${id}`,
-          _time: at.toISOString(),
-          rule_title: 'Brute force',
-          urgency: 'high',
-          src: ['192.0.2.9'],
-          dest: 'db.corp.test',
+          _time:
+            form.get('output_time_format') === '%s.%Q'
+              ? (+at / 1000).toFixed(3)
+              : new Date(+at + 8 * 3_600_000).toISOString().replace('T', ' ').replace('Z', ' CST'),
+          ...(form.get('rf') === '*' && {
+            rule_title: 'Brute force',
+            urgency: 'high',
+            src: ['192.0.2.9'],
+            dest: 'db.corp.test',
+          }),
         },
       }));
     return [
@@ -149,6 +159,7 @@ export async function elasticLab(where?: Where) {
         .map((line, index) => {
           const [id, document] = [JSON.parse(line).create._id, lines[index * 2 + 1]!];
           if (hooks.isBusy?.(id)) return { status: 429, error: { type: 'es_rejected_execution_exception' } };
+          if (document.includes(UNMAPPED)) return { status: 201, failure_store: 'used' };
           if (document.includes(POISON) || !JSON.parse(document)['@timestamp'])
             return { status: 400, error: { type: 'mapper_parsing_exception', reason: 'bad' } };
           const status = taken.includes(id) ? 409 : 201;
@@ -171,7 +182,8 @@ export async function elasticLab(where?: Where) {
       }))
       .filter(({ sort }) => sort[0]! >= gte && sort[0]! <= lte && (!after || sort.join() > after.join()))
       .sort((a, b) => a.sort.join().localeCompare(b.sort.join()));
-    return [200, { timed_out: false, _shards: { failed: 0 }, hits: { hits: hits.slice(0, size) } }];
+    const total = path.startsWith('/.alerts-') ? 1 : 0;
+    return [200, { timed_out: false, _shards: { total, failed: 0 }, hits: { hits: hits.slice(0, size) } }];
   };
   const lab = await service(async (asked) => {
     const response = answer(asked);
@@ -228,10 +240,12 @@ export async function sentinelLab(): Promise<Siem> {
           ]
         : [405];
     const since = / ge (\S+)$/.exec(query.get('$filter') ?? '')?.[1] ?? '';
-    const all = alerts.filter(({ at }) => at.toISOString() >= since);
+    const all = alerts
+      .filter(({ at }) => at.toISOString() >= since)
+      .slice(0, Number(query.get('$top') ?? Infinity));
     const skip = Number(query.get('$skipToken'));
-    query.set('$skipToken', String(skip + 2));
-    const value = all.slice(skip, skip + 2).map(({ id, at }) => ({
+    query.set('$skipToken', String(skip + 50));
+    const value = all.slice(skip, skip + 50).map(({ id, at }) => ({
       name: `guid-${id}`,
       properties: {
         title: 'Brute force',
@@ -240,7 +254,7 @@ export async function sentinelLab(): Promise<Siem> {
         createdTimeUtc: at.toISOString(),
       },
     }));
-    return [200, { value, nextLink: skip + 2 < all.length ? `${lab.origin}${path}?${query}` : undefined }];
+    return [200, { value, nextLink: skip + 50 < all.length ? `${lab.origin}${path}?${query}` : undefined }];
   });
   const settings = {
     endpoint_url: lab.origin,

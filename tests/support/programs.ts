@@ -7,7 +7,7 @@ const FOLDERS = [
   ...(process.env.PATH ?? '').split(delimiter),
   '/usr/sbin',
   '/sbin',
-  ...['gitea', 'jupyterlab', 'verdaccio'].map((name) => `/opt/${name}/bin`),
+  ...['gitea', 'jupyterlab', 'mailpit', 'verdaccio'].map((name) => `/opt/${name}/bin`),
   ...(existsSync(POSTGRES) ? readdirSync(POSTGRES).map((version) => resolve(POSTGRES, version, 'bin')) : []),
 ];
 

@@ -36,7 +36,7 @@ describe('every ending of a scan writes valid JSON, SARIF, JUnit and GitLab repo
   const scan = (cli: Cli, target: string, ...args: (string | number)[]) =>
     cli.run(['scan', target, ...CRAWL, '--fail-on', 'low', ...outputs(...FILES), ...args]);
   const complete = { status: 'completed', sarif: true, gitlab: 'success' };
-  const incomplete = { sarif: false, gitlab: 'failure' };
+  const incomplete = { sarif: true, gitlab: 'failure' };
 
   test('clean', async () => {
     const [cli, lab] = [new Cli(), await site({ '/': { headers: HARDENED, body: '<p>' } })];
@@ -55,6 +55,7 @@ describe('every ending of a scan writes valid JSON, SARIF, JUnit and GitLab repo
     expect((await scan(cli, `http://127.0.0.1:${await freePort()}`)).exitCode).toBe(3);
     expect(await machineOutputOf(cli)).toEqual({
       ...incomplete,
+      sarif: false,
       status: 'failed',
       hasFindings: false,
       junit: ['error'],

@@ -25,7 +25,18 @@ describe.for(WORKSPACES)('a finding that was not retested, on %s', (where) => {
     );
     const { gate, findings }: Report = JSON.parse(read('a.json'));
     expect(gate).toEqual({ fail_on: 'high', failing: [], untested: [findings[0]!.id] });
-    expect(JSON.parse(read('a.sarif')).runs[0].invocations[0].executionSuccessful).toBe(false);
+    const [invocation] = JSON.parse(read('a.sarif')).runs[0].invocations;
+    expect(invocation.executionSuccessful).toBe(true);
+    expect(invocation.toolExecutionNotifications[0]).toMatchObject({
+      descriptor: { id: 'incomplete' },
+      level: 'warning',
+    });
+    expect(
+      await new Cli().run(['import', '-', '--fail-on', 'critical'], { input: read('a.sarif') }),
+    ).toMatchObject({
+      exitCode: 3,
+      stderr: expect.stringContaining('the run of parapet is incomplete'),
+    });
     expect(JSON.parse(read('gl-dast-report.json')).scan.status).toBe('failure');
     expect(read('a.xml')).toMatch(/parapet.reflected-xss.*\n *<error/);
 

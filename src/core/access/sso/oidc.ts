@@ -23,11 +23,17 @@ const plain = (max: number) =>
     .max(max)
     .regex(/^\P{Cc}*$/u);
 
+/** Some providers write it as text. */
+const isTrue = z
+  .unknown()
+  .optional()
+  .transform((value) => [true, 'true', '1'].includes(value as string));
+
 const claimsSchema = z.object({
   iss: plain(500),
   sub: plain(255),
   email: emailSchema.optional().catch(undefined),
-  email_verified: z.boolean().catch(false),
+  email_verified: isTrue,
   name: nameSchema.catch(''),
 });
 
@@ -73,24 +79,47 @@ export function redeemAuthorization(
   answer: URL,
   checks: Checks,
 ): Promise<Claims> {
-  return withProvider(store, provider, async (config) => {
-    const tokens = await oidc.authorizationCodeGrant(config, answer, {
-      expectedState: checks.state,
-      expectedNonce: checks.nonce,
-      pkceCodeVerifier: checks.verifier,
-      idTokenExpected: true,
+  return withProvider(store, provider, async (config, authentication) => {
+    const grant = (): ReturnType<typeof oidc.authorizationCodeGrant> =>
+      oidc.authorizationCodeGrant(config, answer, {
+        expectedState: checks.state,
+        expectedNonce: checks.nonce,
+        pkceCodeVerifier: checks.verifier,
+        idTokenExpected: true,
+      });
+    // A provider may offer both methods and hold each client to one. A refused client has not spent the code.
+    const tokens = await grant().catch((error: unknown) => {
+      if (!isClientRefused(error) || !offers(config.serverMetadata(), 'post', 'basic')) throw error;
+      authentication.prefersPost = false;
+      return grant();
     });
-    const claims = claimsSchema.parse(tokens.claims());
-    if (claims.email !== undefined || !config.serverMetadata().userinfo_endpoint) return claims;
-    const profile = await oidc.fetchUserInfo(config, tokens.access_token, claims.sub);
-    return claimsSchema.parse({ ...profile, iss: claims.iss });
+
+    const token = tokens.claims();
+    // Entra ID has no `email_verified`, and says with `xms_edov` that the owner of the address's domain is verified.
+    const verdict = token?.email_verified ?? token?.xms_edov;
+    const claims = claimsSchema.parse({ ...token, email_verified: verdict });
+    const isWhole = claims.email !== undefined && verdict !== undefined;
+    if (isWhole || !config.serverMetadata().userinfo_endpoint) return claims;
+
+    // Okta says only here whether the address is verified. A linked identity signs in without knowing that.
+    const profile = await oidc
+      .fetchUserInfo(config, tokens.access_token, claims.sub)
+      .catch((error: unknown) => {
+        if (claims.email === undefined) throw error;
+      });
+    // The address and its verdict come from the same source.
+    return profile?.email ? claimsSchema.parse({ name: claims.name, ...profile, iss: claims.iss }) : claims;
   });
+}
+
+interface Authentication {
+  prefersPost: boolean;
 }
 
 async function withProvider<Result>(
   store: Store,
   provider: ProviderRow,
-  work: (config: oidc.Configuration) => Promise<Result>,
+  work: (config: oidc.Configuration, authentication: Authentication) => Promise<Result>,
 ): Promise<Result> {
   const secret = store.vault.open(provider.client_secret);
   const issuer = new URL(provider.issuer);
@@ -104,8 +133,11 @@ async function withProvider<Result>(
     ],
   };
   try {
+    const authentication = { prefersPost: true };
+    const method = authenticationBy(secret, authentication);
     return await work(
-      await oidc.discovery(issuer, provider.client_id, undefined, authenticationBy(secret), options),
+      await oidc.discovery(issuer, provider.client_id, undefined, method, options),
+      authentication,
     );
   } catch (error) {
     const problem = quote(problemOf(error), new Redactor([secret]));
@@ -113,12 +145,26 @@ async function withProvider<Result>(
   }
 }
 
-/** HTTP Basic is the standard's default. */
-function authenticationBy(secret: string): oidc.ClientAuth {
+/** The form comes first: HTTP Basic needs the ID and secret percent-encoded, and Google does not decode them. */
+function authenticationBy(secret: string, authentication: Authentication): oidc.ClientAuth {
   return (server, ...request) => {
-    const takesBasic = server.token_endpoint_auth_methods_supported?.includes('client_secret_basic') ?? true;
-    (takesBasic ? oidc.ClientSecretBasic : oidc.ClientSecretPost)(secret)(server, ...request);
+    const usesPost = !offers(server, 'basic') || (authentication.prefersPost && offers(server, 'post'));
+    (usesPost ? oidc.ClientSecretPost : oidc.ClientSecretBasic)(secret)(server, ...request);
   };
+}
+
+/** HTTP Basic is the standard's default. */
+function offers(server: oidc.ServerMetadata, ...methods: ('basic' | 'post')[]): boolean {
+  const offered = server.token_endpoint_auth_methods_supported ?? ['client_secret_basic'];
+  return methods.every((method) => offered.includes(`client_secret_${method}`));
+}
+
+function isClientRefused(error: unknown): boolean {
+  return (
+    error instanceof oidc.WWWAuthenticateChallengeError ||
+    (error instanceof oidc.ResponseBodyError &&
+      ['invalid_client', 'unauthorized_client'].includes(error.error))
+  );
 }
 
 /** The library wraps the real cause in a generic error. */

@@ -1,5 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import * as z from 'zod';
+import { fingerprintsIn } from '../../platform/external/connect.js';
 import type { DestinationRow } from '../../platform/store/outbox-tables.js';
 import type { Vault } from '../../platform/store/vault.js';
 import {
@@ -28,6 +29,8 @@ const PROBLEMS: Record<ProviderField['kind'], (value: string) => string | false>
   line: (value) => /\p{Cc}/u.test(value) && 'must be one line',
   document: (value) => parseJson(value) === undefined && 'is not JSON',
   certificate: (value) => !isCertificate(value) && 'is not a certificate in PEM',
+  fingerprints: (value) =>
+    !fingerprintsIn(value)?.length && 'must hold SHA-256 fingerprints, of 64 hex digits each',
   emails(value) {
     const addresses = recipientsIn(value);
     const wrong = addresses.find((address) => !z.email().safeParse(address).success);

@@ -1,4 +1,4 @@
-import { MailRefusal } from '../../platform/external/errors.js';
+import { ExternalError, MailRefusal } from '../../platform/external/errors.js';
 import { sendMail } from '../../platform/external/mail.js';
 import type { JobContext } from '../../platform/jobs/job.js';
 import { storable } from '../../platform/store/sql.js';
@@ -26,7 +26,7 @@ export async function sendQueuedMail({ store, signal }: JobContext): Promise<str
       }
       // The mail service failed, not this mail, so it is retried for as long as the failure lasts.
       const attempts = item.attempts + 1;
-      const due_at = retryTime(attempts);
+      const due_at = retryTime(attempts, error instanceof ExternalError ? error.askedPauseMs : 0);
       await db
         .updateTable('outbox')
         .set({ attempts, due_at, error: storable(error.message) })

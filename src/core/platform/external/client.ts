@@ -9,11 +9,11 @@ import { NetError, toNetError } from '../net/errors.js';
 import { destinationOf } from '../net/host.js';
 import { followRedirects } from '../net/http/redirects.js';
 import { headerValue, isRedirect, retryAfterMs } from '../net/http-message.js';
-import { connectTo, FinalError } from './connect.js';
+import { connectForHttp, type Trust } from './connect.js';
 import { describeFailure, quote } from './describe-failure.js';
-import { ExternalError } from './errors.js';
+import { ExternalError, FinalError } from './errors.js';
 import { type ExternalResponse, exchange, type Message } from './exchange.js';
-import { denyExternalAddress, denyOutOfReach, type ExternalPolicy } from './policy.js';
+import type { ExternalPolicy } from './policy.js';
 
 // 529 is Anthropic's "overloaded".
 const TRANSIENT_STATUSES = [408, 429, 500, 502, 503, 504, 529];
@@ -32,7 +32,7 @@ const RETRY_DEFAULTS = {
   maxPauseMs: 60_000,
 };
 
-export interface ExternalService extends Partial<typeof RETRY_DEFAULTS> {
+export interface ExternalService extends Partial<typeof RETRY_DEFAULTS>, Trust {
   /** For messages, as the start of a sentence. */
   name: string;
   baseUrl: string;
@@ -40,8 +40,6 @@ export interface ExternalService extends Partial<typeof RETRY_DEFAULTS> {
   credentials?: Readonly<Record<string, string>>;
   /** Secrets that are sent in a body or a URL. They are protected like credentials. */
   secrets?: readonly string[];
-  /** In PEM: the only certificate authority to trust, in place of the default ones. */
-  authority?: string;
   /** For a service whose failures are read by the caller. */
   isAnswer?(response: ExternalResponse): boolean;
   /** Overrides whether a failure is transient: some services throttle with 403, and some send 429 permanently. */
@@ -101,6 +99,7 @@ export class ExternalClient {
         throw new ExternalError(
           `${failure}; it asks for a wait of ${Math.ceil(askedPauseMs / 1000)} s`,
           status,
+          askedPauseMs,
         );
       }
       const backoffMs = Math.min(firstPauseMs * 2 ** (attempt - 1), maxPauseMs);
@@ -148,18 +147,16 @@ export class ExternalClient {
       // After a redirect to a foreign origin, no credentials are sent, even on a redirect back.
       isAtHome &&= url.origin === this.base.origin;
       const credentials = (isAtHome && this.service.credentials) || {};
-      const { secrets = [], authority } = this.service;
+      const { secrets = [], authority, pins } = this.service;
       const exposesCredentials =
         url.protocol === 'http:' && Object.keys(credentials).length + secrets.length > 0;
-      const destination = destinationOf(url);
-      const deny = (address: string): string | undefined =>
-        denyOutOfReach(destination, address, this.policy) ??
-        denyExternalAddress(address, this.policy, exposesCredentials);
-      const socket = await connectTo(destination, { resolve: this.resolve, deny, authority, signal });
+      const { resolve, policy } = this;
+      const route = { resolve, policy, exposesCredentials, authority, pins, signal };
+      const connection = await connectForHttp(destinationOf(url), route);
 
       const headers = { 'user-agent': `Parapet/${VERSION}`, 'accept-encoding': 'gzip', ...request.headers };
       const message = { url, method, headers: { ...headers, ...credentials }, body };
-      return exchange(socket, message, maxBytes, signal);
+      return exchange(connection, message, maxBytes, signal);
     };
     const first = await send(webUrl(request.path.replace(/^\/+/, ''), this.base));
     const mayFollow = (_: URL, from: ExternalResponse): boolean => assertFollowable(from, method);

@@ -17,6 +17,18 @@ const errorBodySchema = z.union([
   z.object({ text: z.string(), code: z.int() }).transform((body) => body.text),
   z.object({ error: z.union([z.string(), message]) }).transform((body) => body.error),
   message,
+  // SendGrid, Splunk's search API and RDAP.
+  z.object({ errors: z.array(message) }).transform((body) => body.errors.join(' ')),
+  z
+    .object({ messages: z.array(z.object({ text: z.string() })) })
+    .transform((body) => body.messages.map(({ text }) => text).join(' ')),
+  z
+    .object({
+      errorCode: z.int(),
+      title: z.string().optional(),
+      description: z.array(z.string()).default([]),
+    })
+    .transform((body) => body.description.join(' ') || body.title),
 ]);
 
 /** Describes a failed response: its status, and the vendor's message if it has one. */

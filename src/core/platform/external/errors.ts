@@ -26,3 +26,8 @@ export class MailRefusal extends ExternalError {
     super(message);
   }
 }
+
+/** A failure that a retry would not fix. */
+export class FinalError extends Error {
+  override name = 'FinalError';
+}

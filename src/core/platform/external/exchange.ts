@@ -3,7 +3,8 @@ import type { Socket } from 'node:net';
 import { formatNumber } from '../../shared/catalogue/units.js';
 import { decompress } from '../net/http/decompress.js';
 import { headerValues, type ResponseHead } from '../net/http-message.js';
-import { FinalError } from './connect.js';
+import type { HttpProxy } from '../net/proxy.js';
+import { FinalError } from './errors.js';
 
 export interface Message {
   url: URL;
@@ -18,17 +19,24 @@ export interface ExternalResponse extends ResponseHead {
   body: Buffer;
 }
 
-/** Sends one request over a connection, reads the whole response, and closes the connection. */
+/**
+ * Sends one request over a connection, reads the whole response, and closes the connection.
+ * @param connection With `proxy`, it ends at that proxy and is no tunnel.
+ */
 export async function exchange(
-  socket: Socket,
+  { socket, proxy }: { socket: Socket; proxy?: HttpProxy },
   { url, method, headers, body }: Message,
   maxBytes: number,
   signal: AbortSignal,
 ): Promise<ExternalResponse> {
   const options = {
     method,
-    path: url.pathname + url.search,
-    headers: { host: url.host, ...headers },
+    path: (proxy ? url.origin : '') + url.pathname + url.search,
+    headers: {
+      host: url.host,
+      ...headers,
+      ...(proxy?.authorization && { 'proxy-authorization': proxy.authorization }),
+    },
     signal,
     createConnection: () => socket,
   };

@@ -35,7 +35,8 @@ export class SourceClient extends ExternalClient {
     private readonly ownPolicy: ExternalPolicy,
     private readonly pauseMs: number,
   ) {
-    super(service, ownPolicy);
+    // A retry keeps to the rate limit too. Its pause is at least half of this.
+    super(pauseMs > 0 ? { firstPauseMs: 2 * pauseMs, ...service } : service, ownPolicy);
     this.name = service.name;
     this.baseUrl = service.baseUrl.replace(/\/+$/, '');
   }

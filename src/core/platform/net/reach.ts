@@ -28,6 +28,11 @@ export class Reach {
     return this.judge(destination.host, address, (rules, host) => rules.matches({ ...destination, host }));
   }
 
+  /** Whatever address the host stands for. */
+  allowsAsWritten(destination: Destination): boolean {
+    return this.all.matches(destination);
+  }
+
   allowsSomePort(host: string, address: string): boolean {
     return this.judge(host, address, (rules, name) => rules.forHost(name).length > 0);
   }

@@ -5,7 +5,7 @@ export interface ProviderField {
   key: string;
   label: string;
   /** A `base` is a URL that paths are added to. A `word` has no spaces, and a `line` no line breaks. */
-  kind: 'base' | 'url' | 'syslog' | 'word' | 'line' | 'document' | 'certificate' | 'emails';
+  kind: 'base' | 'url' | 'syslog' | 'word' | 'line' | 'document' | 'certificate' | 'fingerprints' | 'emails';
   /** The value is stored encrypted, and never returned. */
   isSecret?: true;
   /** True, or the setting that makes it required once that is given. */
@@ -29,6 +29,14 @@ const AUTHORITY: ProviderField = {
   label: 'CA certificate',
   kind: 'certificate',
   hint: "In PEM, for a server with a private authority's certificate or its own. Only this one is then trusted.",
+  isRare: true,
+};
+
+const PINS: ProviderField = {
+  key: 'certificate_fingerprints',
+  label: 'Certificate fingerprints',
+  kind: 'fingerprints',
+  hint: "SHA-256, for a server whose certificate is not made out to its name, as Splunk's default one. Only these are then trusted.",
   isRare: true,
 };
 
@@ -75,6 +83,7 @@ export const PROVIDER_FIELDS: Record<ProviderId, readonly ProviderField[]> = {
       hint: 'The notable index exists with Enterprise Security.',
     },
     AUTHORITY,
+    PINS,
   ],
   qradar: [
     {
@@ -85,6 +94,7 @@ export const PROVIDER_FIELDS: Record<ProviderId, readonly ProviderField[]> = {
     pullFrom('console_url', 'Console URL', 'https://qradar.example.com'),
     word('token', 'Authorized service token', { isSecret: true, required: 'console_url' }),
     AUTHORITY,
+    PINS,
   ],
   sentinel: [
     {
@@ -121,6 +131,7 @@ export const PROVIDER_FIELDS: Record<ProviderId, readonly ProviderField[]> = {
     { key: 'username', label: 'ESM user', kind: 'line', required: 'manager_url' },
     { key: 'password', label: 'ESM password', kind: 'line', isSecret: true, required: 'manager_url' },
     AUTHORITY,
+    PINS,
   ],
   elastic: [
     { ...ENDPOINT, example: 'https://elastic.example.com:9200', hint: "Elasticsearch's, not Kibana's." },
@@ -135,6 +146,7 @@ export const PROVIDER_FIELDS: Record<ProviderId, readonly ProviderField[]> = {
       hint: 'To pull alerts. Leave it empty to send only.',
     },
     AUTHORITY,
+    PINS,
   ],
   chronicle: [
     { ...ENDPOINT, example: 'https://us-chronicle.googleapis.com', hint: "The region's Chronicle API." },
@@ -174,6 +186,7 @@ export const PROVIDER_FIELDS: Record<ProviderId, readonly ProviderField[]> = {
       hint: 'Leave it empty to have one made.',
     },
     AUTHORITY,
+    PINS,
   ],
 };
 
@@ -185,7 +198,7 @@ export function isRequired({ required }: ProviderField, settings: ProviderSettin
 
 /** Whether the field decides which server receives the secrets. */
 export function isAddressField({ kind }: ProviderField): boolean {
-  return ['base', 'url', 'syslog', 'certificate'].includes(kind);
+  return ['base', 'url', 'syslog', 'certificate', 'fingerprints'].includes(kind);
 }
 
 export function pullsAlerts(provider: ProviderId, settings: ProviderSettings): boolean {

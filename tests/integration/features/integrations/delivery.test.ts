@@ -162,7 +162,8 @@ describe('channels', () => {
           : path === '/v3/corp.test/messages' &&
             headers.authorization === `Basic ${btoa('api:the-api-key')}` &&
             new URLSearchParams(body).get('to') === 'soc@corp.test';
-      return [isRight ? 202 : 400];
+      if (!isRight) return [400];
+      return provider === 'sendgrid' ? [202] : [200, { id: '<1@corp.test>', message: 'Queued. Thank you.' }];
     });
     const base = await installation({
       settings: {

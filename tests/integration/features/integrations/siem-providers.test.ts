@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -8,8 +9,17 @@ import { DAY_MS } from '../../../../src/core/shared/catalogue/units.js';
 import { certificate } from '../../../labs/certificates.js';
 import { file, start } from '../../../labs/daemons.js';
 import { freePort } from '../../../labs/ports.js';
-import { site } from '../../../labs/servers.js';
-import { alertsOf, elasticLab, POISON, SIEM_LABS, type Siem, splunkLab } from '../../../labs/siems.js';
+import { site, tcpLab } from '../../../labs/servers.js';
+import {
+  alertsOf,
+  elasticLab,
+  POISON,
+  SIEM_LABS,
+  type Siem,
+  service,
+  splunkLab,
+  UNMAPPED,
+} from '../../../labs/siems.js';
 import { estateIn } from '../../../support/jobs.js';
 import { lacks } from '../../../support/programs.js';
 import { scratchFolder, waitFor } from '../../../support/resources.js';
@@ -75,7 +85,7 @@ describe.for(SIEM_PROVIDERS)('%s', (provider) => {
     expect(await total()).toBe(0);
     lab.alerts.push(...alertsOf(1));
     expect(await total()).toBe(1);
-    const many = provider === 'elastic' ? 600 : 60;
+    const many = { elastic: 600, sentinel: 210 }[provider as string] ?? 60;
     lab.alerts.push(...alertsOf(many, 1));
     expect([await total(), await total()]).toEqual([many + 1, many + 1]);
 
@@ -107,6 +117,95 @@ test('a search that Splunk refuses with status 200 is an error, and the cursor s
   await base.folder.call('updateSiemIntegration', { id, settings: { search_query: 'index=notable' } });
   await run('siem', id);
   expect([(await state()).last_error, (await call('listSiemEvents')).total]).toEqual([null, 1]);
+});
+
+test("a Splunk alert keeps its own time, whatever the server's zone is called", async () => {
+  const [lab, at] = [await splunkLab(), new Date(Date.now() - 3_600_000)];
+  const { id, run } = await connected('splunk', lab.settings);
+  lab.alerts.push({ id: 1, at });
+  await run('siem', id);
+  const events = base.db.selectFrom('siem_events').select('occurred_at').where('destination_id', '=', id);
+  expect(await events.execute()).toEqual([{ occurred_at: at.toISOString() }]);
+});
+
+test('a batch that is too large for the collector is split', async () => {
+  const lab = await splunkLab(undefined, 4000);
+  const { id, report, run, state } = await connected('splunk', lab.settings);
+  await report(...Array.from({ length: 12 }, (_, rule) => ({ host: 'shop.corp.test', rule })));
+  await run('outbox', id);
+  expect([lab.taken.length, (await state()).deliveries.sent]).toEqual([12, 12]);
+});
+
+test("Splunk's default certificate, which fits no host, is trusted by its fingerprint alone", async () => {
+  const issuer = await certificate({ names: ['SplunkCommonCA'], isAuthority: true });
+  const tls = await certificate({ names: ['SplunkServerDefaultCert'], issuer });
+  const [own, other] = [tls, issuer].map(({ cert }) => new X509Certificate(cert).fingerprint256);
+  const { settings } = await splunkLab({ tls });
+
+  await expect(connected('splunk', { ...settings, ca_certificate: issuer.cert })).rejects.toThrow(
+    `verify and pin its SHA-256 fingerprint, ${own}`,
+  );
+  const pinned = (certificate_fingerprints: string) =>
+    connected('splunk', { ...settings, certificate_fingerprints });
+  await expect(pinned(other!)).rejects.toThrow('is not the pinned one');
+  await expect(pinned('AB:CD')).rejects.toThrow('must hold SHA-256 fingerprints');
+  const { id } = await pinned(`${other} ${own!.toLowerCase()}`);
+  await expect(
+    base.folder.call('updateSiemIntegration', { id, settings: { certificate_fingerprints: own! } }),
+  ).rejects.toThrow('enter "HEC token" again');
+});
+
+test('an event in the failure store of Elastic has failed, and a missing alerts index is mentioned', async () => {
+  const { settings } = await elasticLab();
+  const { id, report, run, state, call } = await connected('elastic', settings);
+  await report({ host: 'shop.corp.test', title: UNMAPPED, rule: 1 });
+  await run('outbox', id);
+  expect((await state()).deliveries).toMatchObject({ sent: 0, failed: 1 });
+  const mistyped = {
+    name: 'Other',
+    provider: 'elastic',
+    settings: { ...settings, alerts_index: 'mistyped' },
+  };
+  expect(JSON.stringify(await call('createSiemIntegration', mistyped))).toContain(
+    'alerts index does not exist',
+  );
+});
+
+test("nothing is sent to a printer's port", async () => {
+  const printer = await tcpLab((socket) => socket.destroy(), { port: 9109 });
+  const { call } = await estateIn(base);
+  const refused = (attempt: Promise<unknown>) => expect(attempt).rejects.toThrow('A printer would print');
+  await refused(
+    connected('elastic', { endpoint_url: `https://${printer.endpoint}`, api_key: 'key-key-key' }),
+  );
+  for (const scheme of ['tcp', 'udp'])
+    await refused(connected('qradar', { endpoint_url: `${scheme}://${printer.endpoint}` }));
+  await refused(
+    call('createChannel', {
+      name: 'Hook',
+      provider: 'webhook',
+      settings: { url: `http://${printer.endpoint}` },
+    }),
+  );
+  expect(printer.connections).toBe(0);
+});
+
+test('a message that Slack cannot take is not tried again, and a web page is no receipt', async () => {
+  let answer: [number, string] = [200, '<html>Sign in</html>'];
+  const slack = await service(() => answer);
+  const { call, report, run } = await estateIn(base);
+  const wish = {
+    name: 'Slack',
+    provider: 'slack',
+    settings: { webhook_url: `${slack.origin}/services/T/B/x` },
+  };
+  await expect(call('createChannel', wish)).rejects.toThrow('is a web page');
+  answer = [200, 'ok'];
+  const { id } = await call('createChannel', wish);
+  answer = [400, 'invalid_payload'];
+  await report({ host: 'shop.corp.test', rule: 1 });
+  await run('outbox', id);
+  expect((await call('listChannels')).channels[0].deliveries).toMatchObject({ failed: 1, waiting: 0 });
 });
 
 test('retention removes old events and resolved warnings, and keeps an open one', async () => {

@@ -32,10 +32,18 @@ function inTurn(...responses: MockResponse[]) {
 }
 
 describe('failures', () => {
-  test.each([408, 429, 500, 502, 503, 504, 529])('%i is tried again', async (status) => {
+  test.each([408, 429, 500, 502, 503, 504, 520, 524, 529])('%i is tried again', async (status) => {
     const lab = await inTurn({ status }, 'here');
     expect((await send(`${lab.origin}/v2`)).body.toString()).toBe('here');
     expect(lab.paths()).toEqual(['/v2/data', '/v2/data']);
+  });
+
+  test.for([
+    { errors: [{ message: 'The reason' }] },
+    { messages: [{ type: 'WARN', text: 'The reason' }] },
+    { errorCode: 400, title: 'Bad', description: ['The', 'reason'] },
+  ])('the reason in %j is passed on', async (body) => {
+    await expect(send((await inTurn(jsonResponse(body, 400))).origin)).rejects.toThrow('Request: The reason');
   });
 
   test('Retry-After is obeyed, and one too long ends the attempts at once', async () => {

@@ -11,18 +11,7 @@ const blocks = [...readFileSync('docs/guides/ci.md', 'utf8').matchAll(/```yaml\n
   ([, text]) => parse(text!),
 );
 const github = blocks.find((block) => block.jobs).jobs.parapet.steps;
-const gitlab = blocks.find((block) => block.parapet).parapet;
-
-const RECIPES = {
-  'GitHub Actions': {
-    commands: github.flatMap(({ run }: any) => run ?? []),
-    published: github.flatMap((step: any) => step.with?.sarif_file ?? step.with?.path ?? []),
-  },
-  GitLab: {
-    commands: gitlab.script,
-    published: [...gitlab.artifacts.paths, ...Object.values(gitlab.artifacts.reports)],
-  },
-};
+const { parapet: gitlab, 'parapet-gate': gate } = blocks.find((block) => block.parapet);
 
 let baseline: string;
 beforeAll(async () => {
@@ -39,7 +28,7 @@ async function runJob(commands: string[], flaws: Flaw[]) {
   });
   writeFileSync(join(cli.cwd, 'baseline.json'), baseline);
   const { origin } = await shop(flaws, { host: '127.0.0.2' });
-  const script = commands.filter((command) => command.startsWith('npx --no parapet')).join('\n');
+  const script = commands.filter((command) => !/^(?:apt-get|npm ci|command -v)/.test(command)).join('\n');
   const env = {
     PATH: `${tools}:${process.env.PATH}`,
     PARAPET_HOME: cli.home,
@@ -50,12 +39,39 @@ async function runJob(commands: string[], flaws: Flaw[]) {
   return { exitCode, read: (name: string) => readFileSync(join(cli.cwd, name), 'utf8') };
 }
 
+/** GitLab takes no findings from a job that failed, and gives the next job only the first one's artifacts. */
+async function runGitLab(flaws: Flaw[]) {
+  const { exitCode, read } = await runJob(gitlab.script, flaws);
+  expect([exitCode, gate.needs]).toEqual([0, ['parapet']]);
+  const cwd = scratchFolder();
+  for (const name of gitlab.artifacts.paths) writeFileSync(join(cwd, name), read(name));
+  return {
+    read,
+    exitCode: (await execa('sh', ['-ec', gate.script.join('\n')], { cwd, reject: false })).exitCode,
+  };
+}
+
+const RECIPES = {
+  'GitHub Actions': {
+    run: (flaws: Flaw[]) =>
+      runJob(
+        github.flatMap(({ run }: any) => run ?? []),
+        flaws,
+      ),
+    published: github.flatMap((step: any) => step.with?.sarif_file ?? step.with?.path ?? []),
+  },
+  GitLab: {
+    run: runGitLab,
+    published: [gitlab.artifacts.paths[0], ...Object.values(gitlab.artifacts.reports)],
+  },
+};
+
 test.for(Object.entries(RECIPES))(
   'the recipe for %s fails only on a new flaw, and publishes it',
-  async ([, { commands, published }]) => {
-    expect((await runJob(commands, ['search', 'csp'])).exitCode).toBe(0);
+  async ([, { run, published }]) => {
+    expect((await run(['search', 'csp'])).exitCode).toBe(0);
 
-    const { exitCode, read } = await runJob(commands, ['search', 'csp', 'greeting']);
+    const { exitCode, read } = await run(['search', 'csp', 'greeting']);
     expect(exitCode).toBe(2);
     expect(published.length).toBeGreaterThan(1);
     for (const name of published) expect(read(name), name).toContain('/greet');

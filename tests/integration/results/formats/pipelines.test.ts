@@ -90,12 +90,12 @@ describe('SARIF', () => {
     expect(new Set(runs.map((run) => run.automationDetails.id)).size).toBe(scans.length);
   });
 
-  test('more results than GitHub takes in a run go into a second', async () => {
+  test('more results than GitHub keeps of a run go into a second', async () => {
     const [finding] = withManyFindings(demo, 1).findings;
     const { runs } = JSON.parse(
-      String(await rendered({ ...demo, findings: Array(25_001).fill(finding) }, 'sarif')),
+      String(await rendered({ ...demo, findings: Array(5001).fill(finding) }, 'sarif')),
     );
-    expect(runs.map((run: any) => run.results.length)).toEqual([25_000, 1]);
+    expect(runs.map((run: any) => run.results.length)).toEqual([5000, 1]);
     expect(runs[1].automationDetails.id).toBe(`${runs[0].automationDetails.id}part-2/`);
   });
 

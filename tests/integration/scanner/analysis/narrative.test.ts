@@ -109,11 +109,18 @@ describe('the protocols', () => {
     ['openai', jsonResponse({ choices: [{ message: { content: null, refusal: 'No.' } }] }), 'refusal'],
     ['openai', completion('x'.repeat(300_000)), 'larger than the limit'],
     ['anthropic', message('{"exec', 'max_tokens'), 'cut off'],
+    ['anthropic', message('{"exec', 'model_context_window_exceeded'), 'cut off'],
+    ['anthropic', { status: 500, headers: { 'x-should-retry': 'false' } }, '500'],
     ['anthropic', message('', 'refusal'), 'refusal'],
   ] as const)('%s, case %#, fails after one request', async (provider, response, problem) => {
     const lab = await modelLab(response);
     await expect(narrated(lab, { provider })).rejects.toThrow(problem);
     expect(lab.requests).toHaveLength(1);
+  });
+
+  test('a conflict is tried again', async () => {
+    const lab = await modelLab({ status: 409, headers: { 'retry-after-ms': '1' } }, message());
+    expect((await narrated(lab, { provider: 'anthropic' })).written_by).toBe('m1');
   });
 
   test('a silent model is given up', async () => {

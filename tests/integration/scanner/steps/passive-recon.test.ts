@@ -128,6 +128,16 @@ describe.skipIf(lacks('dnsmasq'))('passive_recon', async () => {
     expect(namesOf(resumed)).toEqual(['a', 'b', 'c', 'mail', 'sip', 'www']);
   });
 
+  test('an answer of crt.sh that is cut, and an index of Common Crawl that is gone, do not pass as complete', async () => {
+    const sources = await publicSources({ crtsh: Array(4000).fill('shop.test\nwww.shop.test') });
+    sources.pages['/commoncrawl/new-index'] = { status: 404, body: '<h1>Not Found</h1>' };
+    const report = await (await engagement()).scan('shop.test', steps, { resolver });
+    expect(report.coverage.map(({ reason }) => reason)).toContainEqual(
+      expect.stringContaining('no more than 10,000 names'),
+    );
+    expect(coverageAt(report, 'Crawl')).toMatchObject({ status: 'failed' });
+  });
+
   test('what an archive has in scope is crawled, and a sibling outside is listed and never contacted', async () => {
     const inside = await site({ '/': 'home', '/forgotten': 'still here' });
     const { port } = inside;

@@ -5,6 +5,7 @@ import {
   type ExternalRequest,
   type ExternalService,
 } from '../../../platform/external/client.js';
+import { fingerprintsIn, type Trust } from '../../../platform/external/connect.js';
 import { ExternalError } from '../../../platform/external/errors.js';
 import type { ExternalResponse } from '../../../platform/external/exchange.js';
 import type { ExternalPolicy } from '../../../platform/external/policy.js';
@@ -46,6 +47,12 @@ export class DestinationClient {
     return PROVIDER_NAMES[this.provider];
   }
 
+  get trust(): Trust {
+    const canPin = PROVIDER_FIELDS[this.provider].some(({ kind }) => kind === 'fingerprints');
+    const pins = canPin ? fingerprintsIn(this.setting('certificate_fingerprints')) : undefined;
+    return { authority: this.settings.ca_certificate, pins };
+  }
+
   /** Empty where it is not set. */
   setting(key: string): string {
     return this.settings[key] ?? '';
@@ -68,7 +75,7 @@ export class DestinationClient {
     const service = { name: this.name, baseUrl, credentials, isAnswer, secrets, attempts: 1 };
     const body = form ? new URLSearchParams(form).toString() : (request.body ?? JSON.stringify(json));
     const type = form ? 'application/x-www-form-urlencoded' : 'application/json';
-    return new ExternalClient({ ...service, authority: this.settings.ca_certificate }, this.policy).send({
+    return new ExternalClient({ ...service, ...this.trust }, this.policy).send({
       method: body === undefined ? 'GET' : 'POST',
       maxBytes: MAX_RESPONSE_BYTES,
       ...request,

@@ -14,6 +14,7 @@ const bulkSchema = z.object({
     z.object({
       create: z.object({
         status: z.int(),
+        failure_store: z.string().optional(),
         error: z.object({ type: z.string(), reason: z.string().nullish() }).optional(),
       }),
     }),
@@ -28,7 +29,7 @@ const hitSchema = z.object({
 
 const searchSchema = z.object({
   timed_out: z.boolean(),
-  _shards: z.object({ failed: z.int() }),
+  _shards: z.object({ total: z.int().optional(), failed: z.int() }),
   hits: z.object({ hits: z.array(hitSchema) }),
 });
 
@@ -48,8 +49,12 @@ export const elastic: Provider = {
         client.setting('endpoint_url'),
         keyed(client, ''),
       );
-    if (client.settings.alerts_index) await search(client, { size: 0 });
-    return hasSecurity ? undefined : 'This cluster does not check API keys.';
+    const found = client.settings.alerts_index ? await search(client, { size: 0 }) : undefined;
+    const caveats = [
+      !hasSecurity && 'This cluster does not check API keys.',
+      found?._shards.total === 0 && 'The alerts index does not exist yet, or this key may not read it.',
+    ];
+    return caveats.filter(Boolean).join(' ') || undefined;
   },
 
   async send(client, events) {
@@ -63,7 +68,9 @@ export const elastic: Provider = {
       body,
     });
     if (items.length !== events.length) throw new ExternalError('Elastic did not answer for every event.');
-    return items.map(({ create: { status, error } }) => {
+    return items.map(({ create: { status, failure_store, error } }) => {
+      if (failure_store === 'used')
+        return { reason: 'Elastic could not index it, and put it in the failure store.', isTransient: false };
       // 409: it was stored by an earlier attempt.
       if (status < 300 || status === 409) return undefined;
       const reason = printable(
@@ -87,7 +94,7 @@ export const elastic: Provider = {
     };
     let hits: z.infer<typeof hitSchema>[] = [];
     do {
-      hits = await search(client, { ...query, search_after: hits.at(-1)?.sort });
+      ({ hits } = (await search(client, { ...query, search_after: hits.at(-1)?.sort })).hits);
       yield hits.map((hit) => alertOf(hit, to));
     } while (hits.length === PAGE);
   },
@@ -97,15 +104,15 @@ function keyed(client: DestinationClient, path: string): Call {
   return { path, credentials: { authorization: `ApiKey ${client.setting('api_key')}` } };
 }
 
-async function search(client: DestinationClient, json: object): Promise<z.infer<typeof hitSchema>[]> {
+async function search(client: DestinationClient, json: object): Promise<z.infer<typeof searchSchema>> {
   const path = `${encodeURIComponent(client.setting('alerts_index'))}/_search?ignore_unavailable=true`;
-  const { timed_out, _shards, hits } = await client.read(searchSchema, client.setting('endpoint_url'), {
+  const found = await client.read(searchSchema, client.setting('endpoint_url'), {
     ...keyed(client, path),
     json,
   });
-  if (timed_out || _shards.failed > 0)
+  if (found.timed_out || found._shards.failed > 0)
     throw new ExternalError('Elastic could search only part of the alerts.');
-  return hits.hits;
+  return found;
 }
 
 /** In the Elastic Common Schema. What it has no field for is under `parapet`. */

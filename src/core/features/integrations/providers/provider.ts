@@ -51,13 +51,19 @@ export async function sendOrSplit(
     return events.map(() => undefined);
   } catch (error) {
     if (!(error instanceof ExternalError && [400, 413, 422].includes(error.status ?? 0))) throw error;
-    if (events.length === 1) return [{ reason: error.message, isTransient: false }];
-    const half = Math.ceil(events.length / 2);
-    return [
-      ...(await sendOrSplit(events.slice(0, half), send)),
-      ...(await sendOrSplit(events.slice(half), send)),
-    ];
+    return sendInHalves(events, error, (some) => sendOrSplit(some, send));
   }
+}
+
+/** After a batch was rejected whole. `send` must give a receipt for each event. */
+export async function sendInHalves(
+  events: readonly OutgoingEvent[],
+  rejection: Error,
+  send: (some: readonly OutgoingEvent[]) => Promise<Receipts>,
+): Promise<Receipts> {
+  if (events.length === 1) return [{ reason: rejection.message, isTransient: false }];
+  const half = Math.ceil(events.length / 2);
+  return [...(await send(events.slice(0, half))), ...(await send(events.slice(half)))];
 }
 
 export function testEvent(): OutgoingEvent {

@@ -49,8 +49,9 @@ export const sentinel: Provider = {
   async *pull(client, { from, to }) {
     const filter = encodeURIComponent(`properties/lastModifiedTimeUtc ge ${from.toISOString()}`);
     const order = encodeURIComponent('properties/lastModifiedTimeUtc asc');
+    // No $top, which is specified as a limit on all results and not on a page.
     let path: string | null | undefined =
-      `${incidentsOf(client)}?${INCIDENTS_VERSION}&$top=200&$filter=${filter}&$orderby=${order}`;
+      `${incidentsOf(client)}?${INCIDENTS_VERSION}&$filter=${filter}&$orderby=${order}`;
     while (path) {
       const page: z.infer<typeof pageSchema> = await manage(client, pageSchema, { path });
       const alerts: PulledAlert[] = [];

@@ -1,3 +1,4 @@
+import { ExternalError } from '../../../platform/external/errors.js';
 import { digestOf, EVENTS_PER_DIGEST } from './digest.js';
 import { type Provider, testBySending } from './provider.js';
 
@@ -15,7 +16,13 @@ export const slack: Provider = {
       unfurl_links: false,
       unfurl_media: false,
     };
-    await client.request(url, { path: url, json });
+    const isMalformed = ({ body }: { body: Buffer }): boolean => body.toString() === 'invalid_payload';
+    const response = await client.request(url, { path: url, json, isAnswer: isMalformed });
+    // Slack never takes the same message later, so trying again would hold up every other.
+    if (isMalformed(response))
+      return events.map(() => ({ reason: 'Slack says: invalid_payload', isTransient: false }));
+    if (/^\s*</.test(response.body.toString()))
+      throw new ExternalError('The response is a web page, not one that Slack gives. Check the URL.');
     return [];
   },
 };

@@ -4,11 +4,14 @@ import { keyOf } from '../../../platform/store/sql.js';
 import { printable, truncate } from '../../../shared/support/text.js';
 import type { DestinationClient } from './client.js';
 import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
-import type { Provider, PulledAlert } from './provider.js';
+import { type Provider, type PulledAlert, sendInHalves } from './provider.js';
 
 const EMPTY_BODY = 5;
 /** The error codes that refer to a single event. */
 const BAD_EVENT = [6, 12, 13, 15];
+
+/** Taken. The last two also warn that a queue is filling. */
+const ACCEPTED = [0, 24, 25];
 
 const receiptSchema = z.object({
   text: z.string(),
@@ -45,11 +48,15 @@ export const splunk: Provider = {
         event,
       }),
     );
-    const { code, text, 'invalid-event-number': culprit } = await collect(client, lines.join('\n'));
-    if (!BAD_EVENT.includes(code) || culprit === undefined || culprit >= events.length) {
-      if ([0, 24, 25].includes(code)) return [];
+    const receipt = await collect(client, lines.join('\n')).catch((error: unknown) => {
+      if (error instanceof ExternalError && error.status === 413) return error;
+      throw error;
+    });
+    if (receipt instanceof Error) return sendInHalves(events, receipt, (some) => splunk.send(client, some));
+    const { code, text, 'invalid-event-number': culprit } = receipt;
+    if (ACCEPTED.includes(code)) return events.map(() => undefined);
+    if (!BAD_EVENT.includes(code) || culprit === undefined || culprit >= events.length)
       throw failure(client, text);
-    }
     // The events before the bad one were accepted, and those after it were not processed.
     const later = events.slice(culprit + 1);
     return [
@@ -71,6 +78,10 @@ export const splunk: Provider = {
         index_latest: String(Math.ceil(to.getTime() / 1000)),
         earliest_time: '-30d',
         output_mode: 'json',
+        // By default a time ends in its zone's abbreviation, which may stand for several.
+        output_time_format: '%s.%Q',
+        // Otherwise only the fields that the search itself names are extracted.
+        rf: '*',
       },
     });
     const lines = response.body

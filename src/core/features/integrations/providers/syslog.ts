@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { hostname } from 'node:os';
 import { connectTo } from '../../../platform/external/connect.js';
 import { ExternalError } from '../../../platform/external/errors.js';
-import { denyExternalAddress, denyOutOfReach } from '../../../platform/external/policy.js';
+import { denyConnection } from '../../../platform/external/policy.js';
 import { createResolve } from '../../../platform/net/dns.js';
 import { destinationOf, formatEndpoint } from '../../../platform/net/host.js';
 import type { Severity } from '../../../shared/contracts/finding.js';
@@ -57,19 +57,17 @@ export async function sendSyslog(
   });
   const destination = { scheme: transport === 'tls' ? ('https' as const) : undefined, host, port };
   const signal = AbortSignal.any([client.signal, AbortSignal.timeout(TIMEOUT_MS)]);
-  const deny = (address: string): string | undefined =>
-    denyOutOfReach({ host, port }, address, client.policy) ??
-    denyExternalAddress(address, client.policy, false);
+  const { policy, trust } = client;
   const resolve = createResolve(null);
   try {
     if (transport === 'udp') {
       const [address = ''] = await resolve(host, signal);
-      const denial = deny(address);
+      const denial = denyConnection(destination, address, policy, false);
       if (denial) throw new Error(denial);
       await sendDatagrams(address, port, lines);
     } else {
       await sendStream(
-        await connectTo(destination, { resolve, deny, authority: client.settings.ca_certificate, signal }),
+        await connectTo(destination, { ...trust, resolve, policy, exposesCredentials: false, signal }),
         lines,
         signal,
       );

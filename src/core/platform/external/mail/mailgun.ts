@@ -1,4 +1,9 @@
+import * as z from 'zod';
+import { parseJson } from '../../../shared/readers/parse-json.js';
+import type { ExternalResponse } from '../exchange.js';
 import { type Mailer, postMail } from './mailer.js';
+
+const receiptSchema = z.object({ id: z.string() });
 
 export const mailgun: Mailer = {
   needs: ['mailgun_domain', 'mailgun_api_key'],
@@ -9,6 +14,7 @@ export const mailgun: Mailer = {
       name: 'Mailgun',
       baseUrl: (await context.setting('mailgun_base_url')) ?? 'https://api.mailgun.net',
       credentials: { authorization: `Basic ${pair.toString('base64')}` },
+      isReceipt: ({ body }: ExternalResponse) => receiptSchema.safeParse(parseJson(body.toString())).success,
     };
     const form = new URLSearchParams({ from, subject, text, 'o:tracking': 'no' });
     for (const recipient of to) form.append('to', recipient);

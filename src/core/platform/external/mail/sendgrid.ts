@@ -1,3 +1,4 @@
+import type { ExternalResponse } from '../exchange.js';
 import { type Mailer, postMail } from './mailer.js';
 
 export const sendgrid: Mailer = {
@@ -8,6 +9,7 @@ export const sendgrid: Mailer = {
       name: 'SendGrid',
       baseUrl: (await context.setting('sendgrid_base_url')) ?? 'https://api.sendgrid.com',
       credentials: { authorization: `Bearer ${await context.setting('sendgrid_api_key')}` },
+      isReceipt: ({ status }: ExternalResponse) => status === 202,
     };
     const body = JSON.stringify({
       personalizations: [{ to: to.map((email) => ({ email })) }],

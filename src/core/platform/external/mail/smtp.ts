@@ -5,7 +5,7 @@ import { classifyAddress, isAddress } from '../../net/address.js';
 import { createResolve } from '../../net/dns.js';
 import { quote } from '../describe-failure.js';
 import { ExternalError, MailRefusal } from '../errors.js';
-import { denyExternalAddress } from '../policy.js';
+import { denyConnection } from '../policy.js';
 import type { Mailer } from './mailer.js';
 
 const TIMEOUT_MS = 20_000;
@@ -26,7 +26,7 @@ export const smtp: Mailer = {
 
     try {
       const [address = ''] = await createResolve(null)(host, AbortSignal.timeout(TIMEOUT_MS));
-      const denial = denyExternalAddress(address, policy, false);
+      const denial = denyConnection({ host, port }, address, policy, false);
       if (denial) throw new Error(denial);
       const isLocal = classifyAddress(address) === 'loopback';
       const { rejected } = await createTransport({
@@ -34,8 +34,9 @@ export const smtp: Mailer = {
         port,
         secure: port === IMPLICIT_TLS_PORT,
         requireTLS: !isLocal,
-        ignoreTLS: isLocal,
-        tls: { servername: isAddress(host) ? undefined : host },
+        // A relay on this machine may insist on TLS, and seldom has a certificate for "localhost".
+        opportunisticTLS: isLocal,
+        tls: { servername: isAddress(host) ? undefined : host, rejectUnauthorized: !isLocal },
         auth: user === undefined ? undefined : { user, pass },
         connectionTimeout: TIMEOUT_MS,
         socketTimeout: TIMEOUT_MS,

@@ -34,7 +34,14 @@ const component = object({ name: text, rules: list(ruleSchema) });
 
 export const runSchema = object({
   tool: object({ driver: component, extensions: list(component) }),
-  invocations: list(object({ executionSuccessful: text, startTimeUtc: text, endTimeUtc: text })),
+  invocations: list(
+    object({
+      executionSuccessful: text,
+      startTimeUtc: text,
+      endTimeUtc: text,
+      toolExecutionNotifications: list(object({ descriptor: object({ id: text }) })),
+    }),
+  ),
   versionControlProvenance: list(object({ repositoryUri: text })),
   automationDetails: object({ id: text }),
 });

@@ -81,6 +81,7 @@ async function* readRun(json: JsonCursor, runNumber: number): AsyncGenerator<Imp
     const run = new RunReader(runSchema.parse(Object.fromEntries(parts)), artifacts);
     yield dated(...run.times);
     if (!hasResults || run.hasFailed) yield { kind: 'unfinished', reason: `the run of ${run.source} failed` };
+    else if (run.isPartial) yield { kind: 'unfinished', reason: `the run of ${run.source} is incomplete` };
     if (run.isOwn) yield { kind: 'unproven', reason: "Parapet's SARIF does not show which checks ran" };
     for (const subject of run.subjects()) yield { kind: 'scanned', source: run.source, subject };
     for await (const value of results.items()) run.note(resultSchema.parse(value));
@@ -133,6 +134,12 @@ class RunReader {
 
   get isOwn(): boolean {
     return this.source === OWN_SOURCE;
+  }
+
+  /** Our own export marks a scan with gaps by a notification alone. */
+  get isPartial(): boolean {
+    const notifications = this.run.invocations.flatMap((invocation) => invocation.toolExecutionNotifications);
+    return this.isOwn && notifications.some(({ descriptor }) => descriptor.id === 'incomplete');
   }
 
   /** What the run shows that it analysed, whether or not it found anything there. */

@@ -74,7 +74,8 @@ const anthropicMessages: Dialect = {
   answerOf(response) {
     const { data } = messageSchema.safeParse(response);
     if (data?.stop_reason === 'refusal') throw rejected(REFUSAL);
-    if (data?.stop_reason === 'max_tokens') throw rejected(CUT_OFF);
+    if (['max_tokens', 'model_context_window_exceeded'].includes(data?.stop_reason ?? ''))
+      throw rejected(CUT_OFF);
     return data?.content.map(({ type, text }) => (type === 'text' ? text : '')).join('');
   },
 };

@@ -3,6 +3,7 @@ import { ExternalError } from '../../../platform/external/errors.js';
 import type { ExternalResponse } from '../../../platform/external/exchange.js';
 import type { LanguageModel } from '../../../platform/external/language-model.js';
 import type { ExternalPolicy } from '../../../platform/external/policy.js';
+import { headerValue } from '../../../platform/net/http-message.js';
 import type { Analysis } from '../../../shared/contracts/analysis.js';
 import type { Report } from '../../../shared/contracts/report.js';
 import { parseJson } from '../../../shared/readers/parse-json.js';
@@ -71,9 +72,17 @@ function clientOf(model: LanguageModel, policy: ExternalPolicy): ExternalClient 
     // A retry would be just as slow, so one attempt gets the whole timeout.
     timeoutMs: 2 * limitMs,
     maxPauseMs: limitMs / 2,
-    isTransient: ({ body }: ExternalResponse) => (body.includes('insufficient_quota') ? false : undefined),
+    isTransient,
+    pauseAfter: (response: ExternalResponse) => Number(headerValue(response, 'retry-after-ms')) || undefined,
   };
   return new ExternalClient(service, policy);
+}
+
+/** Both vendors say in a header whether to retry, and use 409 for a lock that timed out. */
+function isTransient(response: ExternalResponse): boolean | undefined {
+  const advice = headerValue(response, 'x-should-retry');
+  if (advice === 'false' || response.body.includes('insufficient_quota')) return false;
+  return advice === 'true' || response.status === 409 || undefined;
 }
 
 function inTime(

@@ -6,17 +6,18 @@ import { groupBy } from '../../../../shared/support/group.js';
 import { VERSION } from '../../../../shared/support/version.js';
 import { slugOf } from '../common/file-name.js';
 import { jsonPieces, LazyList } from '../common/json-stream.js';
-import { isComplete, PRODUCT, periodOf, type Statement, statementsOf } from '../common/statements.js';
+import { PRODUCT, periodOf, type Statement, statementsOf } from '../common/statements.js';
 import { excuseOf, isResolved, messageOfFinding, stateOf } from '../common/wording.js';
 import { physicalLocationOf } from './location.js';
 import { LEVELS, ruleIdOf, ruleOf } from './rules.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
-/** GitHub refuses a longer run. */
-const MAX_RESULTS = 25_000;
+/** GitHub keeps only so many results of a run, and refuses a file with more runs. */
+const MAX_RESULTS = 5000;
+const MAX_RUNS = 20;
 
 const NOTIFICATION_LEVELS: Partial<Record<Statement['topic'], string>> = {
-  incomplete: 'error',
+  incomplete: 'warning',
   withheld: 'warning',
   gap: 'warning',
 };
@@ -24,8 +25,9 @@ const NOTIFICATION_LEVELS: Partial<Record<Statement['topic'], string>> = {
 /** Resolved findings are left out, which is how an alert is closed. Those that were not retested stay in. */
 export function* reportAsSarif(report: Report): Generator<string> {
   const findings = report.findings.filter((finding) => !isResolved(finding));
-  const runs = Array.from({ length: Math.ceil(findings.length / MAX_RESULTS) || 1 }, (_, part) =>
-    runOf(report, findings.slice(part * MAX_RESULTS, (part + 1) * MAX_RESULTS), part),
+  const size = Math.max(MAX_RESULTS, Math.ceil(findings.length / MAX_RUNS));
+  const runs = Array.from({ length: Math.ceil(findings.length / size) || 1 }, (_, part) =>
+    runOf(report, findings.slice(part * size, (part + 1) * size), part),
   );
   yield* jsonPieces({ $schema: SCHEMA, version: '2.1.0', runs });
   yield '\n';
@@ -62,14 +64,16 @@ function categoryOf({ kind, project, asset, targets }: Scan): string {
   return kind === 'scan' ? subject : `${kind}/${subject}`;
 }
 
+/** GitHub takes an unsuccessful run for a failed analysis, so a scan with gaps says so only in a notification. */
 function invocationOf(report: Report): object {
+  const hasFailed = report.scan.status === 'failed';
   return {
-    executionSuccessful: isComplete(report),
+    executionSuccessful: !hasFailed,
     startTimeUtc: periodOf(report.scan).start,
     endTimeUtc: report.scan.finished_at ?? undefined,
     toolExecutionNotifications: statementsOf(report).map(({ topic, text }) => ({
       descriptor: { id: topic },
-      level: NOTIFICATION_LEVELS[topic] ?? 'note',
+      level: hasFailed && topic === 'incomplete' ? 'error' : (NOTIFICATION_LEVELS[topic] ?? 'note'),
       message: messageOf(text),
     })),
   };

@@ -32,12 +32,13 @@ export const commonCrawl: ReconSource = {
   },
 };
 
-/** It answers 404 when it has no captures. */
+/** It answers 404 when it has no captures. Any other 404 means that the index is not there. */
 async function textOf(path: string, client: SourceClient, signal: AbortSignal): Promise<string> {
   try {
     return (await client.send({ path, maxBytes: MAX_BYTES, signal })).body.toString().trim();
   } catch (error) {
-    if (error instanceof ExternalError && error.status === 404) return '';
+    if (error instanceof ExternalError && error.status === 404 && /no captures/i.test(error.message))
+      return '';
     throw error;
   }
 }
