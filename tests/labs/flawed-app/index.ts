@@ -19,7 +19,7 @@ export interface Twin extends Case {
 export interface FlawedApp extends Site {
   twins: Twin[];
   /** Set it to change what the pages say. */
-  reword?: (body: string) => string;
+  reword?: (body: string, twin: Twin) => string;
   /** Set it to have the cases answer nothing once the site has had this many requests. */
   maxRequests?: number;
   /** The twin that a URL belongs to. */
@@ -77,7 +77,7 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
       if (!twin) return { status: 404 };
       if (app.requests.length > (app.maxRequests ?? Infinity)) return undefined;
       answer(twin, url, request).then(
-        (mocked) => send(mocked, response, app.reword),
+        (mocked) => send(mocked, response, (body) => app.reword?.(body, twin) ?? body),
         () => response.writeHead(400).end(),
       );
       return undefined;
@@ -127,7 +127,7 @@ function description(twins: Twin[]): string {
 function send(
   mocked: MockResponse | { raw: string },
   response: ServerResponse,
-  reword = (body: string) => body,
+  reword: (body: string) => string,
 ): void {
   if (typeof mocked !== 'string' && 'raw' in mocked) {
     response.socket?.end(mocked.raw);

@@ -44,6 +44,8 @@ const VARIANTS = { ofQuery: 12, ofForm: 3, ofRichPage: 2 };
 /** The fewer its fields, the likelier it is that other code takes the same ones. */
 const PAGES_OF_A_FORM = { ofManyFields: 2, ofFewFields: 20 };
 
+const MANY_FIELDS = 3;
+
 const LEFT_OUT: CoverageNote = {
   status: 'skipped',
   reason:
@@ -252,7 +254,9 @@ function quotasOf(input: InsertionPoint): Quota[] {
   const names = parameterPointsOf(template)
     .flatMap((point) => (point.in === 'path' ? [] : point.name))
     .sort();
-  const pages = names.length >= 3 ? PAGES_OF_A_FORM.ofManyFields : PAGES_OF_A_FORM.ofFewFields;
+  // Links to different routes may each name a record of their own by the same parameter.
+  if (formOn === null && names.length < MANY_FIELDS) return ofRoute;
+  const pages = names.length >= MANY_FIELDS ? PAGES_OF_A_FORM.ofManyFields : PAGES_OF_A_FORM.ofFewFields;
   const place = [`${method} ${url.origin}/… (${name} of ${names.join(', ')})`, ...commands].join(' ');
   return [
     ...ofRoute,

@@ -70,8 +70,8 @@ export class Probe {
   answeredAt = 0;
   private key: string | undefined;
   private refusal: number | undefined;
-  /** Where rejected values are sent, once that page has proved to say nothing of them. */
-  private landing: HttpResponse | undefined;
+  /** Where rejected values are sent, if that page said nothing of the first with a quote in it. */
+  private landing: HttpResponse | null | undefined;
   private readonly kept = new Map<string, Promise<ProbeResponse>>();
   readonly sent: { value: string; response: HttpResponse }[] = [];
 
@@ -166,10 +166,10 @@ export class Probe {
     if (this.sent.length >= MAX_KEPT[this.isRetest ? 'retest' : 'scan']) this.sent.pop();
     this.sent.push({ value: asText(value), response: probed.response });
     this.answeredAt = performance.now();
-    if (this.isRejecting && probed.response.isLanding && value !== markerOfRead(this.input)) {
+    if (this.isRejecting && this.landing === undefined && asText(value).includes("'")) {
       const { response: rejected } = await this.sendMarker();
-      if (rejected.isLanding && addsNoMessage(probed.response, rejected, asText(value)))
-        this.landing ??= rejected;
+      const isSilent = rejected.isLanding && addsNoMessage(probed.response, rejected, asText(value));
+      this.landing = isSilent ? rejected : null;
     }
     return probed;
   }

@@ -20,7 +20,7 @@ interface Sending extends Pick<SendOptions, 'restores' | 'signal' | 'isControl'>
   /** Gives the page that a redirect within the site leads to. */
   follows?: boolean;
   /** Given in place of asking for it again, if a redirect leads there. */
-  landing?: HttpResponse | undefined;
+  landing?: HttpResponse | null | undefined;
 }
 
 /** Sends a request template as its page would, with fresh CSRF tokens and a cookie store of its own. */
@@ -90,7 +90,7 @@ async function redirectTargetOf(
   response: HttpResponse,
   unit: Unit,
   options: SendOptions,
-  known?: HttpResponse,
+  known?: HttpResponse | null,
 ): Promise<HttpResponse> {
   const landing = await followRedirects(response, {
     maxHops: 1,
