@@ -60,7 +60,11 @@ test.for([false, true])(
     });
     const { findings } = await scan(lab.origin, { steps: ['vuln_scan'], browser: false });
     expect(findings.some(({ check }) => check === 'sql-injection')).toBe(speaks);
-    if (!speaks) expect(lab.paths().filter((path) => path === '/home').length).toBeLessThanOrEqual(3);
+    const paths = lab.paths();
+    const isFollowed = paths.flatMap((path, at) =>
+      path.includes('%20AND%20') ? [paths[at + 1] === '/home'] : [],
+    );
+    if (!speaks) expect(new Set(isFollowed)).toEqual(new Set([false]));
   },
 );
 
