@@ -29,6 +29,8 @@ export interface HttpRequest {
   isAnonymous?: never;
   /** As the anonymous user, but with the credentials that a browser adds to a request from another site. */
   isCrossSite?: boolean;
+  /** A part of the identity's headers or cookies, and what is sent in its place. A refusal then ends no session. */
+  swapsCredential?: { own: string; by: string };
   /** The encoding of the body. By default UTF-8. With `latin1`, each character is one byte. */
   charset?: string;
   /** A sign of an action that the request's source saw, and that the request itself does not show. */

@@ -107,6 +107,11 @@ export class Callbacks {
   }
 
   /** Throws `NoListener` where the listener is off for this target. */
+  async assertOn(target: URL): Promise<void> {
+    await this.lineFor(destinationOf(target).host);
+  }
+
+  /** Throws as `assertOn` does. */
   async issue(target: URL): Promise<Callback> {
     const { host } = destinationOf(target);
     const { line, isTargetLocal } = await this.lineFor(host);

@@ -1,7 +1,7 @@
 import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Confidence, Evidence, ReportedFlaw, Severity } from '../../shared/contracts/finding.js';
 import type { CheckGuidance } from '../fixes/guidance.js';
-import type { InputControl } from './control.js';
+import type { CallControl, InputControl } from './control.js';
 import type { CheckRetestRules } from './retest-rules.js';
 
 /** One kind of flaw. */
@@ -41,6 +41,7 @@ export interface Detection {
   /** The response that a retest will compare with. By default, the unit's first at the place. */
   ordinary?: HttpResponse;
   input?: InputControl;
+  call?: CallControl;
   /** By default, the check's own. */
   severity?: Severity;
   /** By default, `confirmed`. */

@@ -36,10 +36,19 @@ export const inputControlSchema = z.object({
 });
 export type InputControl = z.infer<typeof inputControlSchema>;
 
+/** Of the call to the listener that showed a flaw. */
+export const callControlSchema = z.object({
+  delayMs: z.number(),
+  /** The target ran on the machine of the scan, and called from there. */
+  isLocal: z.boolean(),
+});
+export type CallControl = z.infer<typeof callControlSchema>;
+
 /** How the application answered ordinary requests when a flaw was found. A retest must meet the same application. */
 export const controlSchema = z.object({
   page: sketchSchema.extend({ method: z.string() }).optional(),
   input: inputControlSchema.optional(),
+  call: callControlSchema.optional(),
   known: z.array(knownPageSchema),
 });
 export type Control = z.infer<typeof controlSchema>;

@@ -146,7 +146,7 @@ export interface Unit extends StepContext {
   /** The gate's HTTP client for this unit. */
   http: Http;
   /** Gives probes URLs that lead to the scan's listener. */
-  callbacks: Pick<Callbacks, 'issue' | 'lateCall' | 'isReachableFrom'>;
+  callbacks: Pick<Callbacks, 'assertOn' | 'issue' | 'lateCall' | 'isReachableFrom'>;
   signal: AbortSignal;
   redactor: Redactor;
   /** Advisories and banner fingerprints. */

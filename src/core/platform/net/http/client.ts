@@ -150,7 +150,8 @@ export class HttpClient {
     const { as } = request;
     const { session } = this.identityOf(as);
     const { isVisit = false, cookies } = options;
-    const isOutside = as === ANONYMOUS || cookies?.isIsolated || !session?.covers(request.url);
+    const isOutside =
+      as === ANONYMOUS || request.swapsCredential || cookies?.isIsolated || !session?.covers(request.url);
     const response = await (isOutside || !session
       ? this.sendPatiently(request, options)
       : session.send(

@@ -33,9 +33,13 @@ function withCookies(header: string | undefined, changed: Readonly<Record<string
   return [...others, ...Object.entries(changed).map((pair) => pair.join('='))].join('; ');
 }
 
+function swapIn(headers: Record<string, string>, { own, by }: { own: string; by: string }): void {
+  for (const [name, value] of Object.entries(headers)) headers[name] = value.replaceAll(own, by);
+}
+
 /** The request's headers override the user's, which override the scanner's defaults. */
 export function headersFor(
-  { url, headers: asked, cookies: changed, as, isCrossSite }: HttpRequest,
+  { url, headers: asked, cookies: changed, as, isCrossSite, swapsCredential }: HttpRequest,
   identity: Identity,
   probe?: ProbeCookies,
 ): Outgoing {
@@ -58,6 +62,7 @@ export function headersFor(
   const kept = isAnonymous ? undefined : cookies.headerFor(url, own.get('cookie'), probe?.store);
   const cookie = changed ? withCookies(kept ?? own.get('cookie'), changed) : kept;
   const headers = { ...USUAL_HEADERS, ...Object.fromEntries(own), ...(cookie ? { cookie } : {}), ...asked };
+  if (swapsCredential) swapIn(headers, swapsCredential);
   const hasSession = kept !== undefined && !own.has('cookie') && !isIsolated && session?.covers(url);
   return { headers, userHeaders: [...given.map(({ name }) => name), ...(hasSession ? ['Cookie'] : [])] };
 }

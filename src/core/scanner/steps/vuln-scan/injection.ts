@@ -1,10 +1,13 @@
 import type { Step } from '../../engine/step.js';
 import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
+import { LATE_CALL_TASK, patiently } from './checks/called-back.js';
 import { commandInjection } from './checks/command.js';
+import { seemsFetched } from './checks/fetched-url.js';
 import { PAUSES_AT_ONCE } from './checks/pause-turns.js';
-import { INPUT_CHECKS, TIMING_CHECKS } from './checks/registry.js';
+import { CALLBACK_CHECKS, INPUT_CHECKS, TIMING_CHECKS } from './checks/registry.js';
 import { sqlInjection } from './checks/sql.js';
 import { timedCommandInjection } from './checks/timing.js';
+import { takesXml } from './checks/xxe.js';
 
 const timingTask = inputTask({
   id: 'vuln_scan.timing',
@@ -22,11 +25,25 @@ const commandTimingTask = inputTask({
   priority: 'late',
 });
 
+/** Its units mostly wait. */
+const waitingTask = (id: string) =>
+  inputTask({
+    id,
+    step: 'vuln_scan',
+    checks: CALLBACK_CHECKS.map(patiently),
+    perHost: 32,
+    priority: 'normal',
+  });
+const slowCallTask = waitingTask('vuln_scan.slow-call');
+const lateCallTask = waitingTask(LATE_CALL_TASK);
+
 const injectionTask = inputTask({
   id: 'vuln_scan.injection',
   step: 'vuln_scan',
   checks: INPUT_CHECKS,
   afterwards(input, found, unit) {
+    const mayCallLater = seemsFetched(input) || takesXml(input);
+    if (mayCallLater && found.length === 0 && !unit.onlyChecks) unit.enqueue(slowCallTask, input);
     if (found.includes(commandInjection.id)) return;
     // A value that reaches SQL may reach a shell as well, or by way of one.
     unit.enqueue(found.includes(sqlInjection.id) ? commandTimingTask : timingTask, input);
@@ -34,6 +51,6 @@ const injectionTask = inputTask({
 });
 
 export const injection: Required<Pick<Step, 'tasks' | 'onLead'>> = {
-  tasks: [injectionTask, timingTask, commandTimingTask],
+  tasks: [injectionTask, timingTask, commandTimingTask, slowCallTask, lateCallTask],
   onLead: (lead, work) => enqueueInsertionPoints(injectionTask, lead, work),
 };

@@ -22,6 +22,7 @@ export function controlOf(
   return {
     page: ordinary && pageOf(ordinary, notes),
     input: detection.input,
+    call: detection.call,
     known: knownPagesBeside(ordinary?.request.url ?? url, notes),
   };
 }

@@ -112,6 +112,7 @@ export function inputTask({
         let isBestDone = false;
         const leftOut = new Set<InputCheck>();
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
+          if (check.needsListener) await unit.callbacks.assertOn(ordinary.request.url);
           const verdict = await screening?.judge(check, id);
           if (verdict === 'left out') leftOut.add(check);
           if (verdict) return undefined;

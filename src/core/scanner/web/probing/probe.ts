@@ -23,6 +23,8 @@ const MAX_KEPT = { retest: 60, scan: 4 };
 export interface InputCheck extends CheckInfo {
   /** Applications commonly fix this flaw by answering 403, so that is no sign of a firewall. */
   isFixedByRefusal?: boolean;
+  /** It is not tested where the callback listener is off. */
+  needsListener?: boolean;
   /** The flaw shows only on a record that exists, whatever the page repeats of its input. */
   needsRecord?: boolean;
   /** The insertion points that it is for. By default all but the names of files, where each probe leaves a file. */

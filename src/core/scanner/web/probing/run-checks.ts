@@ -6,7 +6,15 @@ import type { CoverageNote, Unit } from '../../engine/step.js';
 import { wantedOf } from '../../engine/wanted-checks.js';
 
 /** Thrown by a check that could show neither the flaw nor its absence. */
-export class Inconclusive extends Error {}
+export class Inconclusive extends Error {
+  /** @param status `skipped` where no further scan could tell more. */
+  constructor(
+    message: string,
+    readonly status: 'partial' | 'skipped' = 'partial',
+  ) {
+    super(message);
+  }
+}
 
 /** Runs active checks in turn, and gives the ids of those that found something. One that fails spares the rest. */
 export async function runChecks<Check extends CheckInfo>(
@@ -27,8 +35,7 @@ export async function runChecks<Check extends CheckInfo>(
       completed.push(check);
     } catch (error) {
       if (error instanceof Inconclusive || error instanceof NoListener) {
-        const status = error instanceof NoListener ? error.status : 'partial';
-        unit.cover({ status, reason: error.message, checks: [check.id] });
+        unit.cover({ status: error.status, reason: error.message, checks: [check.id] });
         continue;
       }
       if (!(error instanceof NetError)) throw error;

@@ -1,6 +1,8 @@
 import { randomInt } from 'node:crypto';
+import type { Json } from '../../../../shared/readers/parse-json.js';
 import type { Probe, ProbeResponse } from '../../../web/probing/probe.js';
 import { signsOf } from '../../../web/probing/words.js';
+import { asText } from '../../../web/requests/insertion/slot.js';
 
 // A page that changes at random keeps a false difference through this many pairs about once in 500,000 times.
 const PAIRS = 10;
@@ -8,9 +10,9 @@ const PAIRS = 10;
 const CONTROLS_AFTER_PAIR = 2;
 const PLAIN_SIGN = /^(?:(?:status|path) .*|\p{L}{1,14}|\d{1,4})$/u;
 
-export interface Pair {
-  yes: string;
-  no: string;
+export interface Pair<Value = string> {
+  yes: Value;
+  no: Value;
 }
 
 export interface PairDifference {
@@ -27,8 +29,8 @@ export interface PairDifference {
  */
 export async function findDifference(
   probe: Probe,
-  newPair: () => Pair,
-  controls: readonly Pair[],
+  newPair: () => Pair<Json>,
+  controls: readonly Pair<Json>[],
 ): Promise<PairDifference | undefined> {
   let signs: Map<string, boolean> | undefined;
   let first: [ProbeResponse, ProbeResponse] | undefined;
@@ -41,7 +43,7 @@ export async function findDifference(
     const [yes, no] = isYesFirst ? [earlier, later] : [later, earlier];
     first ??= [yes, no];
 
-    const echoes = `${pair.yes} ${pair.no}`;
+    const echoes = `${asText(pair.yes)} ${asText(pair.no)}`;
     const [ofYes, ofNo] = [signsOf(yes, echoes), signsOf(no, echoes)];
     const candidates = signs
       ? [...signs]
@@ -52,7 +54,7 @@ export async function findDifference(
 
     if (signs.size === 0) return undefined;
     // What tells these apart too follows the spelling, as a filter or a mangled echo does.
-    const ofControl = async (value: string): Promise<Set<string>> => signsOf(await probe.send(value), echoes);
+    const ofControl = async (value: Json): Promise<Set<string>> => signsOf(await probe.send(value), echoes);
     for (const control of round === CONTROLS_AFTER_PAIR ? controls : []) {
       const [ofYesControl, ofNoControl] = [await ofControl(control.yes), await ofControl(control.no)];
       for (const [word, isOfYes] of signs) {

@@ -11,7 +11,9 @@ import {
 } from '../../../web/probing/probe.js';
 import { isAlike, signsOf } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
-import { findDifference, type Pair } from './differential.js';
+import { proveByPairs } from './conditions.js';
+import type { Pair } from './differential.js';
+import { sendQuotes } from './quotes.js';
 import {
   type Context,
   inBracketedString,
@@ -97,10 +99,6 @@ export const sqlInjection: InputCheck = {
   },
 };
 
-function sendQuotes({ value }: InsertionPoint, probe: Probe, name = 'quotes'): Promise<ProbeResponse> {
-  return probe.once(name, () => probe.send(`${value}'"`));
-}
-
 /** If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with. */
 function contextsOf(input: InsertionPoint, showsBreak: boolean): Context[] {
   const { value } = input;
@@ -183,7 +181,7 @@ async function byError({ value }: InsertionPoint, probe: Probe): Promise<Proof |
   return undefined;
 }
 
-async function byPairs(
+function byPairs(
   context: Context,
   probe: Probe,
   newConditions: () => Pair,
@@ -193,20 +191,11 @@ async function byPairs(
     const { yes, no } = newConditions();
     return { yes: context(spoil(yes)), no: context(spoil(no)) };
   };
-  const difference = await findDifference(probe, newPair, [
+  return proveByPairs(what, probe, newPair, [
     newPair((condition) => `${condition} ${NOT_SQL}`),
     // Of the same length, since a longer value may be refused before it is echoed.
     newPair((condition) => condition.replace('=', ')')),
   ]);
-  if (!difference) return undefined;
-  const [first, ...rest] = difference.responses;
-  // The sign alone is shown: the rows around it are no part of the proof.
-  const exhibit = ({ response, text }: ProbeResponse) => ({
-    response,
-    excerpt: text.toLowerCase().includes(difference.sign) ? `…${difference.sign}…` : undefined,
-  });
-  const summary = `${what} give different responses ("${difference.sign}"), alike in ten pairs sent in random order`;
-  return { summary, exhibits: [exhibit(first), ...rest.map(exhibit)] };
 }
 
 /** The two differ in one number, and only working out the sum tells which is which. */

@@ -42,7 +42,7 @@ export interface SignedInVisit {
 export const weakJwt: Check<SignedInVisit> = {
   id: 'weak-jwt',
   title: 'Weak JSON Web Token (JWT)',
-  description: 'The site uses a token whose own content shows a weakness. No token was forged or tried.',
+  description: 'The site uses a token whose own content shows a weakness.',
   severity: 'low',
   cwe: [347, 613],
   remediation:
