@@ -6,6 +6,7 @@ import dnsPacket, { type Answer, type DecodedPacket, type Question } from 'dns-p
 import * as z from 'zod';
 import { printable, truncate } from '../../shared/support/text.js';
 import { canonicalAddress } from '../net/address.js';
+import { isQueryable } from '../net/dns-query/message.js';
 import { clockMs } from '../store/clock.js';
 import { type CallbackAddress, isLoopback } from './address.js';
 import { replyTo, type Tokens } from './tokens.js';
@@ -82,7 +83,7 @@ function dnsSocket(host: string, zone: string, tokens: Tokens, onCall: OnCall): 
   return socket.on('message', (message, { address, port }) => {
     const query = queryIn(message);
     const [question] = query?.questions ?? [];
-    if (!query || !question || port === 0) return;
+    if (!query || !question || !isQueryable(question.name) || port === 0) return;
     const name = question.name.toLowerCase();
     const isInZone = name === zone || name.endsWith(`.${zone}`);
     const token = isInZone && tokens.findIn(name);

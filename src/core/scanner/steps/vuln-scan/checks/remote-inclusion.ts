@@ -38,13 +38,12 @@ export const remoteInclusion: CallbackCheck = {
       );
     if (![fetched.first, fetched.repeat].every(isEmbedded)) return undefined;
     return {
-      ...detectionOf(fetched, 'put the markup at the URL in this input into its page', probe),
+      ...detectionOf(fetched, 'served the markup at the URL in this input as its own', probe),
       severity: 'high',
     };
   },
 };
 
-/** A response that is nothing but the reply comes from a proxy, which is request forgery alone. */
 function isEmbedded({ probed: { response, text }, callback: { reply } }: Attempt): boolean {
-  return mediaTypeOf(response) === 'text/html' && text.includes(reply.markup) && text.trim() !== reply.body;
+  return mediaTypeOf(response) === 'text/html' && text.includes(reply.markup);
 }

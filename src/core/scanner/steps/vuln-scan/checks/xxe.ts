@@ -70,10 +70,10 @@ export const xxe: CallbackCheck = {
   },
 };
 
-export function takesXml(input: InsertionPoint): boolean {
-  return (
-    input.in !== 'file' && (isXml(input.value) || (NAMES_XML.test(input.name) && !/^\d+$/.test(input.value)))
-  );
+export function takesXml({ operation: { body }, in: where, within, name, value }: InsertionPoint): boolean {
+  if (where === 'file' || /^\d+$/.test(value)) return false;
+  const isBody = where === 'body' && !within && body?.type === 'raw';
+  return isXml(value) || (!within && NAMES_XML.test(isBody ? body.mediaType : name));
 }
 
 /** A parser that is kept off the network may still open files. The one that exists is empty, so nothing is read. */
