@@ -20,8 +20,10 @@ interface Case {
 const rolesOf = (matches: (person: any) => boolean): string =>
   `Roles: ${PEOPLE.filter(matches).map(({ role }) => role)}`;
 const scalar = (value: unknown, isSafe: boolean) => (isSafe && typeof value === 'object' ? '' : value);
-const found = (filter: Filter): string => rolesOf((person) => filter.matches({ ...person, objectClass: 'person' }));
-const ldapEscaped = (value: string): string => new EqualityFilter({ attribute: 'a', value }).toString().slice(3, -1);
+const found = (filter: Filter): string =>
+  rolesOf((person) => filter.matches({ ...person, objectClass: 'person' }));
+const ldapEscaped = (value: string): string =>
+  new EqualityFilter({ attribute: 'a', value }).toString().slice(3, -1);
 
 /** It requests only this machine. */
 export async function fetched(url: string): Promise<string> {
@@ -32,19 +34,25 @@ export async function fetched(url: string): Promise<string> {
 
 const CASES: Record<string, Case> = {
   'nosql-query': { entrance: 'ada', answer: (v, isSafe) => rolesOf(sift({ uid: scalar(v, isSafe) })) },
-  'nosql-number': { entrance: { json: 1 }, answer: (v, isSafe) => rolesOf(sift({ number: scalar(v, isSafe) })) },
+  'nosql-number': {
+    entrance: { json: 1 },
+    answer: (v, isSafe) => rolesOf(sift({ number: scalar(v, isSafe) })),
+  },
   'nosql-search': {
     entrance: { form: '<form action=PATH><input name=v><button>Search</button></form>' },
     answer: (v, isSafe) => rolesOf(sift({ role: scalar(v, isSafe) })),
   },
-  'nosql-password': {
+  'nosql-door': {
     entrance: { json: 'wrong' },
-    answer: (v, isSafe) => (PEOPLE.some(sift({ uid: 'ada', password: scalar(v, isSafe) })) ? 'Bypassed.' : 'Try again.'),
+    answer: (v, isSafe) =>
+      PEOPLE.some(sift({ uid: 'ada', password: scalar(v, isSafe) })) ? 'Bypassed.' : 'Try again.',
   },
   'nosql-where': {
     entrance: 'ada',
     answer: (v, isSafe) =>
-      rolesOf(isSafe ? sift({ uid: String(v) }) : (person) => runInNewContext(`this.uid == '${v}'`, { ...person })),
+      rolesOf(
+        isSafe ? sift({ uid: String(v) }) : (person) => runInNewContext(`this.uid == '${v}'`, { ...person }),
+      ),
   },
   'ldap-record': {
     entrance: 'ada',
@@ -64,7 +72,8 @@ const CASES: Record<string, Case> = {
   'eval-whole': {
     entrance: '2+3',
     // The twin is a calculator, which works out a product too.
-    answer: (v, isSafe) => (isSafe && /[^\d+*() ]/.test(v) ? 'Only sums.' : `Result: ${Number(runInNewContext(v))}`),
+    answer: (v, isSafe) =>
+      isSafe && /[^\d+*() ]/.test(v) ? 'Only sums.' : `Result: ${Number(runInNewContext(v))}`,
   },
   'eval-blind': {
     entrance: 'ada',
@@ -76,12 +85,16 @@ const CASES: Record<string, Case> = {
   // The twin is an open redirect: it is the client that would make the request.
   'ssrf-shown': {
     entrance: 'https://pictures.invalid/a.png',
-    answer: async (v, isSafe) => (isSafe ? redirect(encodeURI(String(v))) : `Preview: ${escaped(await fetched(v))}`),
+    answer: async (v, isSafe) =>
+      isSafe && !String(v).startsWith('https://pictures.invalid/')
+        ? redirect(encodeURI(String(v)))
+        : `Preview: ${escaped(await fetched(v))}`,
   },
   // The twin shows the URL as a picture, which a browser would load.
   'ssrf-blind': {
     entrance: 'news',
-    answer: async (v, isSafe) => (isSafe ? `<img src="${escaped(String(v))}">` : fetched(v).then(() => 'Noted.')),
+    answer: async (v, isSafe) =>
+      isSafe ? `<img src="${escaped(String(v))}">` : fetched(v).then(() => 'Noted.'),
   },
   'ssrf-host': {
     entrance: 'status.invalid',
@@ -91,7 +104,9 @@ const CASES: Record<string, Case> = {
   'include-markup': {
     entrance: 'https://parts.invalid/footer',
     answer: async (v, isSafe) =>
-      isSafe && !String(v).startsWith('https://parts.invalid/') ? { status: 400 } : `<footer>${await fetched(v)}</footer>`,
+      isSafe && !String(v).startsWith('https://parts.invalid/')
+        ? { status: 400 }
+        : `<footer>${await fetched(v)}</footer>`,
   },
 };
 
@@ -109,15 +124,25 @@ export async function nodeInterpreters(where?: Where): Promise<Interpreters> {
     ['flawed', 'safe'].map((side) => ({ ...one, path: `/${side}/${name}`, isSafe: side === 'safe' })),
   );
   const entrances = twins.map(({ path, entrance, parameter = 'v' }) => {
-    if (typeof entrance === 'string') return `<a href="${path}?${parameter}=${encodeURIComponent(entrance)}">Open</a>`;
+    if (typeof entrance === 'string')
+      return `<a href="${path}?${parameter}=${encodeURIComponent(entrance)}">Open</a>`;
     return 'form' in entrance ? entrance.form.replace('PATH', path) : '';
   });
   const operations = twins.flatMap(({ path, entrance }) => {
     if (typeof entrance === 'string' || !('json' in entrance)) return [];
-    const schema = { type: 'object', properties: { v: { type: typeof entrance.json, example: entrance.json } } };
-    return [[path, { post: { requestBody: { content: { 'application/json': { schema } } }, responses: {} } }]];
+    const schema = {
+      type: 'object',
+      properties: { v: { type: typeof entrance.json, example: entrance.json } },
+    };
+    return [
+      [path, { post: { requestBody: { content: { 'application/json': { schema } } }, responses: {} } }],
+    ];
   });
-  const description = { openapi: '3.0.3', info: { title: 'Lab', version: '1' }, paths: Object.fromEntries(operations) };
+  const description = {
+    openapi: '3.0.3',
+    info: { title: 'Lab', version: '1' },
+    paths: Object.fromEntries(operations),
+  };
 
   const lab = await site(
     {
@@ -132,7 +157,11 @@ export async function nodeInterpreters(where?: Where): Promise<Interpreters> {
           .catch((): MockResponse => ({ status: 500, body: 'Something went wrong.' }))
           .then((answer) => {
             answers.push(answer);
-            const { status = 200, headers, body } = typeof answer === 'string' ? { body: answer, status: 200, headers: {} } : answer;
+            const {
+              status = 200,
+              headers,
+              body,
+            } = typeof answer === 'string' ? { body: answer, status: 200, headers: {} } : answer;
             response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(body);
           });
         return undefined;
@@ -140,7 +169,12 @@ export async function nodeInterpreters(where?: Where): Promise<Interpreters> {
     },
     where,
   );
-  return Object.assign(lab, { answers, fix: () => void (isFixed = true) });
+  return Object.assign(lab, {
+    answers,
+    fix() {
+      isFixed = true;
+    },
+  });
 }
 
 /** As Express reads a query: `v[a]=b` is an object, and `v[a][]=b` holds a list. */

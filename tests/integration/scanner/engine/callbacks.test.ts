@@ -24,7 +24,9 @@ async function blindSite(name: string, onValue: (value: string, url: URL) => unk
     {
       '/': links(`/note?${name}=news`),
       '/note'(url, _, response) {
-        void Promise.resolve(onValue(url.searchParams.get(name) ?? '', url)).then(() => response.end('Noted.'));
+        void Promise.resolve(onValue(url.searchParams.get(name) ?? '', url)).then(() =>
+          response.end('Noted.'),
+        );
         return undefined;
       },
     },
@@ -59,13 +61,19 @@ describe.concurrent('a call', () => {
     const held: (() => void)[] = [];
     // The time-based probes come last, and keep the scan waiting here.
     const lab = await blindSite('v', (value) => {
-      if (value.startsWith('http://')) return first === undefined ? (first = value) : fetched(value);
+      if (value.startsWith('http://')) {
+        first ??= value;
+        return value === first || fetched(value);
+      }
       return /sleep/i.test(value) && run < 3 ? new Promise<void>((go) => held.push(go)) : undefined;
     });
     const cli = new Cli();
     const running = cli.run(['scan', lab.origin, ...QUICK, '--timeout', 120]);
     await waitFor('the last probes', () => held.length > 0);
-    await waitFor('their commit', async () => (await cli.json(['scans', 'list']))[0].requests >= lab.requests.length - 1);
+    await waitFor(
+      'their commit',
+      async () => (await cli.json(['scans', 'list']))[0].requests >= lab.requests.length - 1,
+    );
     running.kill('SIGKILL');
     await running;
 
@@ -88,7 +96,11 @@ describe.concurrent('a call', () => {
       for (const name of [new URL(value).hostname.toUpperCase(), 'elsewhere.test'])
         answers.add(await resolver.resolve4(name).then(String, ({ code }) => code));
     });
-    const report = await scan(lab.origin, { ...quick, callback: `127.0.0.1:${port}`, callback_zone: `cb.lab.test:${dnsPort}` });
+    const report = await scan(lab.origin, {
+      ...quick,
+      callback: `127.0.0.1:${port}`,
+      callback_zone: `cb.lab.test:${dnsPort}`,
+    });
     expect(ssrfIn(report)).toEqual(['likely medium']);
     expect([...answers]).toEqual(['127.0.0.1', 'EREFUSED']);
   });
@@ -104,7 +116,9 @@ describe.concurrent('the port', () => {
     await waitFor('the first scan', () => holder.paths().some((path) => path.startsWith('/note')));
 
     const other = await blindSite('v', fetched);
-    expect(ssrfIn(await cli.scan([other.origin, ...QUICK, '--callback', callback]))).toEqual(['confirmed high']);
+    expect(ssrfIn(await cli.scan([other.origin, ...QUICK, '--callback', callback]))).toEqual([
+      'confirmed high',
+    ]);
     release();
     expect(ssrfIn(await holding)).toEqual(['confirmed high']);
   }, 90_000);
@@ -114,20 +128,25 @@ describe.concurrent('the port', () => {
     const report = await scan(lab.origin, { ...quick, callback: stranger.endpoint });
     expect(stranger.connections).toBe(0);
     expect(report.scan.status).toBe('partial_success');
-    expect(coverageOfSsrf(report)).toEqual([expect.stringMatching(/^failed: .*another program has the port/)]);
+    expect(coverageOfSsrf(report)).toEqual([
+      expect.stringMatching(/^failed: .*another program has the port/),
+    ]);
   });
 });
 
-test.skipIf(lacks('namespaces'))('beyond loopback its checks are not tested, and the scan is complete', async () => {
-  const cli = new Cli();
-  writeFileSync(join(cli.cwd, 'parapet.yaml'), 'callback: 10.77.0.5:8800');
-  const page = `require('http').createServer((_, r) => r.setHeader('content-type', 'text/html').end(_.url === '/' ? '<a href=/a?url=b>a</a>' : _.url.startsWith('/a?') ? 'Noted.' : (r.statusCode = 404, ''))).listen(8080, '10.77.0.5')`;
-  writeFileSync(join(cli.cwd, 'site.cjs'), page);
-  const through = inNamespace(`ip address add 10.77.0.5/32 dev lo; ${process.execPath} site.cjs &`);
-  const report = await cli.scan(['http://10.77.0.5:8080/', ...QUICK, '--wait', 30], { through });
-  expect(report.scan.status).toBe('completed');
-  expect(coverageOfSsrf(report)).toEqual([expect.stringMatching(/^skipped: Not tested: .*--callback$/)]);
-});
+test.skipIf(lacks('namespaces'))(
+  'beyond loopback its checks are not tested, and the scan is complete',
+  async () => {
+    const cli = new Cli();
+    writeFileSync(join(cli.cwd, 'parapet.yaml'), 'callback: 10.77.0.5:8800');
+    const page = `require('http').createServer((_, r) => r.setHeader('content-type', 'text/html').end(_.url === '/' ? '<a href=/a?url=b>a</a>' : _.url.startsWith('/a?') ? 'Noted.' : (r.statusCode = 404, ''))).listen(8080, '10.77.0.5')`;
+    writeFileSync(join(cli.cwd, 'site.cjs'), page);
+    const through = inNamespace(`ip address add 10.77.0.5/32 dev lo; ${process.execPath} site.cjs &`);
+    const report = await cli.scan(['http://10.77.0.5:8080/', ...QUICK, '--wait', 30], { through });
+    expect(report.scan.status).toBe('completed');
+    expect(coverageOfSsrf(report)).toEqual([expect.stringMatching(/^skipped: Not tested: .*--callback$/)]);
+  },
+);
 
 test('silence proves a fix only where the target is known to reach the listener', async () => {
   let isFixed = false;
@@ -135,7 +154,10 @@ test('silence proves a fix only where the target is known to reach the listener'
   const [finding] = findingsOf(await cli.scan([lab.origin, ...QUICK]), 'ssrf');
   isFixed = true;
   const [elsewhere] = await cli.json(['retest', finding!.id, '--callback', `192.0.2.1:${await freePort()}`]);
-  expect(elsewhere).toMatchObject({ verdict: 'cannot_tell', retest: { reason: expect.stringContaining('can reach') } });
+  expect(elsewhere).toMatchObject({
+    verdict: 'cannot_tell',
+    retest: { reason: expect.stringContaining('can reach') },
+  });
   expect(await cli.json(['retest', finding!.id])).toMatchObject([{ verdict: 'fixed' }]);
 });
 
@@ -147,20 +169,28 @@ describe('on a server', () => {
     const [user, admin] = [await server.user(), await server.user({ role: 'admin' })];
     const order = { targets: [lab.origin], ...quick };
     expect(await statusOf(user.call('startScan', { ...order, callback: '192.0.2.1:8800' }))).toBe(403);
-    expect(await admin.call('previewScan', { ...order, callback: '192.0.2.1:8800' })).toMatchObject({ callback: '192.0.2.1:8800' });
+    expect(await admin.call('previewScan', { ...order, callback: '192.0.2.1:8800' })).toMatchObject({
+      callback: '192.0.2.1:8800',
+    });
 
     const { id } = await finished(user, await user.call('startScan', { ...order, callback }));
     expect(ssrfIn(await user.call('getResults', { id }))).toEqual(['confirmed high']);
   });
 
-  test.skipIf(lacks('postgres'))("the parts of a scan get their calls from the server's listener", async () => {
-    const [callback, databaseUrl] = [`127.0.0.1:${await freePort()}`, (await postgres()).url()];
-    const server = await testServer({ callback, databaseUrl, runsScans: false });
-    await Promise.all([1, 2].map(() => workerProcess(server, databaseUrl)));
-    const labs = await Promise.all([2, 3].map((last) => blindSite('v', fetched, { host: `127.0.0.${last}` })));
-    const admin = await server.user({ role: 'admin' });
-    const order = { targets: labs.map(({ origin }) => origin), ...quick, callback };
-    const { id } = await finished(admin, await admin.call('startScan', order));
-    expect(ssrfIn(await admin.call('getResults', { id }))).toEqual(['confirmed high', 'confirmed high']);
-  }, 90_000);
+  test.skipIf(lacks('postgres'))(
+    "the parts of a scan get their calls from the server's listener",
+    async () => {
+      const [callback, databaseUrl] = [`127.0.0.1:${await freePort()}`, (await postgres()).url()];
+      const server = await testServer({ callback, databaseUrl, runsScans: false });
+      await Promise.all([1, 2].map(() => workerProcess(server, databaseUrl)));
+      const labs = await Promise.all(
+        [2, 3].map((last) => blindSite('v', fetched, { host: `127.0.0.${last}` })),
+      );
+      const admin = await server.user({ role: 'admin' });
+      const order = { targets: labs.map(({ origin }) => origin), ...quick, callback };
+      const { id } = await finished(admin, await admin.call('startScan', order));
+      expect(ssrfIn(await admin.call('getResults', { id }))).toEqual(['confirmed high', 'confirmed high']);
+    },
+    90_000,
+  );
 });

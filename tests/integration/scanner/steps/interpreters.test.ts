@@ -9,19 +9,36 @@ import { gapsIn } from '../../../support/reports.js';
 const CHECKS = /^(?:ssrf|xxe|remote-file-inclusion|(?:nosql|xpath|ldap|code)-injection|unrestricted-upload)$/;
 
 /** Scans a lab, and then fixes it and retests. */
-function describeLab<Lab extends { origin: string; fix(): void }>(start: () => Promise<Lab>, expected: string[]) {
+function describeLab<Lab extends { origin: string; fix(): void }>(
+  start: () => Promise<Lab>,
+  expected: string[],
+) {
   const state = {} as { lab: Lab; report: Report; cli: Cli };
   const found = () => state.report.findings.filter(({ check }) => CHECKS.test(check));
   beforeAll(async () => {
     [state.lab, state.cli] = [await start(), new Cli()];
-    state.report = await state.cli.scan([state.lab.origin, '--steps', 'vuln_scan', '--allow-writes', '--no-browser']);
+    state.report = await state.cli.scan([
+      state.lab.origin,
+      '--steps',
+      'vuln_scan',
+      '--allow-writes',
+      '--no-browser',
+    ]);
   }, 120_000);
 
   test('each flaw is confirmed in its own class, and no twin raises an alarm', () => {
-    expect(found().map(({ check, location }) => `${check} ${new URL(location).pathname}`).sort()).toEqual(expected.toSorted());
+    expect(
+      found()
+        .map(({ check, location }) => `${check} ${new URL(location).pathname}`)
+        .sort(),
+    ).toEqual(expected.toSorted());
     expect(state.report.findings.filter(({ location }) => location.includes('/safe/'))).toEqual([]);
     expect(gapsIn(state.report)).toEqual([]);
-    expect(found().filter(({ confidence, evidence }) => confidence !== 'confirmed' || evidence.exchanges.length < 3)).toEqual([]);
+    expect(
+      found().filter(
+        ({ confidence, evidence }) => confidence !== 'confirmed' || evidence.exchanges.length < 3,
+      ),
+    ).toEqual([]);
   });
 
   test('a retest finds each again, and after the fix finds each fixed', async () => {
@@ -49,16 +66,15 @@ describe.skipIf(lacks('php'))("on PHP's interpreters", () => {
 
   test('an upload that runs is critical, and one that is only rendered is high', () => {
     const uploads = state.report.findings.filter(({ check }) => check === 'unrestricted-upload');
-    expect(uploads.map(({ severity, location }) => `${severity} ${location.split('upload-')[1]}`).sort()).toEqual([
-      'critical script',
-      'high renamed-page',
-    ]);
+    expect(
+      uploads.map(({ severity, location }) => `${severity} ${location.split('upload-')[1]}`).sort(),
+    ).toEqual(['critical script', 'high renamed-page']);
   });
 });
 
 describe('on Node.js', () => {
   const state = describeLab<Interpreters>(nodeInterpreters, [
-    ...['query', 'number', 'search', 'password', 'where'].map((name) => `nosql-injection /flawed/nosql-${name}`),
+    ...['query', 'number', 'search', 'door', 'where'].map((name) => `nosql-injection /flawed/nosql-${name}`),
     ...['record', 'no-match'].map((name) => `ldap-injection /flawed/ldap-${name}`),
     ...['whole', 'blind'].map((name) => `code-injection /flawed/eval-${name}`),
     ...['ssrf-shown', 'ssrf-blind', 'ssrf-host', 'include-markup'].map((name) => `ssrf /flawed/${name}`),

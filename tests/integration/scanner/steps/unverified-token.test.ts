@@ -20,10 +20,13 @@ const unlessNone: Verify = (...parts) =>
 async function account(verify: Verify, refusalStatus = 401) {
   const claimsSeen = new Set<string>();
   const page: Handler = (_, { headers }) => {
-    const [, header, claims, signature] = /(eyJ[\w-]+)\.([\w-]+)\.([\w-]*)/.exec(`${headers.authorization} ${headers.cookie}`) ?? [];
+    const [, header, claims, signature] =
+      /(eyJ[\w-]+)\.([\w-]+)\.([\w-]*)/.exec(`${headers.authorization} ${headers.cookie}`) ?? [];
     if (!header || !claims) return { status: refusalStatus, body: 'Please sign in first.' };
     claimsSeen.add(claims);
-    return verify(header, claims, signature!) ? 'The orders of Ada: two lamps.' : { status: refusalStatus, body: 'That token is bad.' };
+    return verify(header, claims, signature!)
+      ? 'The orders of Ada: two lamps.'
+      : { status: refusalStatus, body: 'That token is bad.' };
   };
   return { ...(await site({ '/': links('/account'), '/account': page })), claimsSeen };
 }
@@ -35,7 +38,11 @@ test.concurrent.for<[string, Verify, string, number, string[]]>([
   ['is verified, and refused with 200', properly, 'Cookie: token=', 200, []],
 ])('a token that %s', async ([, verify, header, status, summaries], { expect }) => {
   const lab = await account(verify, status);
-  const report = await scan(lab.origin, { steps: ['web_security_advanced'], browser: false, headers: [header + TOKEN] });
+  const report = await scan(lab.origin, {
+    steps: ['web_security_advanced'],
+    browser: false,
+    headers: [header + TOKEN],
+  });
   expect(findingsOf(report, 'unverified-jwt').map(({ evidence }) => evidence.summary)).toEqual(
     summaries.map((part) => expect.stringContaining(part)),
   );
@@ -46,10 +53,21 @@ test.concurrent.for<[string, Verify, string, number, string[]]>([
 test('a retest tells a fix from a token that has run out', async () => {
   let verify: Verify = () => true;
   const [cli, lab] = [new Cli(), await account((...parts) => verify(...parts))];
-  const report = await cli.scan([lab.origin, '--steps', 'web_security_advanced', '--no-browser', '-H', `Authorization: Bearer ${TOKEN}`]);
+  const report = await cli.scan([
+    lab.origin,
+    '--steps',
+    'web_security_advanced',
+    '--no-browser',
+    '-H',
+    `Authorization: Bearer ${TOKEN}`,
+  ]);
   const exitCodeWith = async (next: Verify) => {
     verify = next;
     return (await cli.run(['retest', findingsOf(report, 'unverified-jwt')[0]!.id])).exitCode;
   };
-  expect([await exitCodeWith(unlessNone), await exitCodeWith(() => false), await exitCodeWith(properly)]).toEqual([2, 3, 0]);
+  expect([
+    await exitCodeWith(unlessNone),
+    await exitCodeWith(() => false),
+    await exitCodeWith(properly),
+  ]).toEqual([2, 3, 0]);
 });

@@ -8,7 +8,11 @@ import { Notebook } from '../../../../src/core/scanner/engine/notebook.js';
 test.each([
   [' Scanner.Example.com:8800 ', undefined, { host: 'scanner.example.com', port: 8800, zone: null }],
   ['[2001:DB8::1]:0', undefined, { host: '2001:db8::1', port: 0, zone: null }],
-  ['localhost:80', 'cb.example.com.', { host: '127.0.0.1', port: 80, zone: { host: 'cb.example.com', port: 53 } }],
+  [
+    'localhost:80',
+    'cb.example.com.',
+    { host: '127.0.0.1', port: 80, zone: { host: 'cb.example.com', port: 53 } },
+  ],
 ])('%s is read', (text, zone, address) => {
   expect(parseCallback(text, zone)).toEqual(address);
 });
@@ -30,7 +34,14 @@ test.each([
 
 /** The decisions alone: nothing listens. */
 function callbacksFor(plan: { callback?: string; proxy?: string }, addresses: Record<string, string[]> = {}) {
-  const scope = new Scope({ targets: ['127.0.0.1'], include: [], exclude: [], allow: [], allowRestricted: [], authorized: [] });
+  const scope = new Scope({
+    targets: ['127.0.0.1'],
+    include: [],
+    exclude: [],
+    allow: [],
+    allowRestricted: [],
+    authorized: [],
+  });
   const lineAt = async (address: unknown) => ({ address, lagMs: 0 });
   const exchange = {
     newToken: () => 'token',

@@ -3,7 +3,7 @@ import type { InputCheck, Probe, ProbeResponse, Proof } from '../../../web/probi
 import { isAlike } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { holds, proveArithmetic } from './arithmetic.js';
-import { mapPair, proveByPairs } from './conditions.js';
+import { isAccepted, mapPair, proveByPairs } from './conditions.js';
 import type { Pair } from './differential.js';
 import { byScript } from './nosql.js';
 import { effectOfQuotes, mindsQuotes } from './quotes.js';
@@ -146,8 +146,7 @@ async function byValidity(
       const yes = inLanguage(language, newProduct().sum);
       return { yes, no: yes.replace(/([a-z])([a-z])(?=_*[({])/, '$2$1') };
     };
-    const opener = write(newCalls().yes);
-    if (isAlike(await probe.send(opener), broken, opener)) continue;
+    if (!(await isAccepted(write(newCalls().yes), broken, probe))) continue;
     const control = mapPair(newCalls(), (call) => write(`${call}=,=`));
     const what = `Valid and misspelt calls in ${language.name}`;
     const proof = await proveByPairs(what, probe, () => mapPair(newCalls(), write), [control]);

@@ -2,7 +2,7 @@ import { isMadeUp, newMarker } from '../../../web/pages/marker.js';
 import { type InputCheck, type Probe, type Proof, showing } from '../../../web/probing/probe.js';
 import { isAlike } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
-import { mapPair, proveByPairs } from './conditions.js';
+import { isAccepted, mapPair, proveByPairs } from './conditions.js';
 import type { Pair } from './differential.js';
 import { effectOfQuotes } from './quotes.js';
 
@@ -80,6 +80,7 @@ async function byParentheses(input: InsertionPoint, probe: Probe): Promise<Proof
   const echoed = `${yes} ${no}`;
   const { broken } = await effectOfQuotes(input, probe);
   if ([baseline, broken].some((other) => isAlike(invalid, other, echoed))) return undefined;
+  if (!(await isAccepted(yes, invalid, probe))) return undefined;
   const control = mapPair(newPair(), (text) => text.replace(')(', '))'));
   return proveByPairs('Valid and invalid LDAP filters', probe, newPair, [control]);
 }

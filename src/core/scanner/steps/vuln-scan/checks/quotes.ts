@@ -14,7 +14,11 @@ export interface QuoteEffect {
   isError: boolean;
 }
 
-export function sendQuotes({ name, value }: InsertionPoint, probe: Probe, turn = 'quotes'): Promise<ProbeResponse> {
+export function sendQuotes(
+  { name, value }: InsertionPoint,
+  probe: Probe,
+  turn = 'quotes',
+): Promise<ProbeResponse> {
   const send = (): Promise<ProbeResponse> => probe.once(turn, () => probe.send(`${value}'"`));
   return probe.isBatched ? sendOnceInBatches(`${name} ${turn}`, probe, send) : send();
 }

@@ -1,8 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { isMadeUp } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
-import { isAlike } from '../../../web/probing/words.js';
-import { mapPair, proveByPairs } from './conditions.js';
+import { isAccepted, mapPair, proveByPairs } from './conditions.js';
 import type { Pair } from './differential.js';
 import { effectOfQuotes, mindsQuotes } from './quotes.js';
 import { type Context, isNumber } from './sql-contexts.js';
@@ -45,8 +44,7 @@ export const xpathInjection: InputCheck = {
       ...(isUpset || isMadeUp(value) ? [inCall(isMadeUp(value) ? '' : value)] : []),
     ];
     for (const context of contexts) {
-      const opener = context(trueAndFalse().yes);
-      if (isAlike(await probe.send(opener), broken, `${opener} ${value}`)) continue;
+      if (!(await isAccepted(context(trueAndFalse().yes), broken, probe))) continue;
       for (const [what, newConditions] of [
         ['True and false XPath conditions', trueAndFalse],
         ['Valid and invalid XPath', validAndInvalid],

@@ -1,5 +1,5 @@
 import { NoListener } from '../../../engine/callbacks.js';
-import { MARKER_PREFIX, newMarker } from '../../../web/pages/marker.js';
+import { MARKER_PREFIX } from '../../../web/pages/marker.js';
 import type { Probe, Proof } from '../../../web/probing/probe.js';
 import { isXml } from '../../../web/requests/insertion/encodings.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
@@ -76,13 +76,15 @@ export function takesXml({ operation: { body }, in: where, within, name, value }
   return isXml(value) || (!within && NAMES_XML.test(isBody ? body.mediaType : name));
 }
 
-/** A parser that is kept off the network may still open files. The one that exists is empty, so nothing is read. */
+/** A parser that is kept off the network may still open files. One of these is empty, and it gives up on the other at once. */
 function byFiles(write: Writer, probe: Probe): Promise<Proof | undefined> {
   const newPair = (isUsed = true): Pair => ({
     yes: write(declaring('file:///dev/null'), isUsed),
-    no: write(declaring(`file:///dev/${newMarker()}`), isUsed),
+    no: write(declaring('file:///bin/sh'), isUsed),
   });
-  return proveByPairs('Entities that name an empty file and a missing one', probe, newPair, [newPair(false)]);
+  return proveByPairs('Entities that name an empty file and one that is no XML', probe, newPair, [
+    newPair(false),
+  ]);
 }
 
 function declaring(url: string): string {
