@@ -16,6 +16,11 @@ const HEADERS = [
 /** As in `Apache/2.4.57 (Debian) OpenSSL/3.0.11 PHP/8.2.7`. */
 const FURTHER_PRODUCT = /(?<= )([a-z][\w-]{1,30})\/(\d[\w.]*)/gi;
 const GENERATOR_TAG = /<meta [^<>]{0,200}?name=["']?generator\b[^<>]{0,200}>/gi;
+/** As in `<a href="…">Powered by Gitea</a> Version: 1.25.5`. Without a version, it is as often a mere credit. */
+const CREDIT =
+  /(?<=>\s{0,40})Powered by (?:<a [^<>]{0,300}>)?([A-Za-z][\w.-]{1,30}(?: [A-Z][\w.-]{1,30})?)(?:\s|<\/?(?:a|span|b|strong)\b[^<>]{0,200}>){1,60}(?:Version:?(?:\s|<\/?(?:a|span|b|strong)\b[^<>]{0,200}>){1,60})?v?(\d+(?:\.\d+){1,3})(?![\w.])/;
+/** A footer is at the end of its page. */
+const FOOTER_LENGTH = 8 * 1024;
 
 const EDGES = [...PROVIDERS, ...FIREWALLS];
 const KNOWN = new Map(SOFTWARE.map((signature) => [signature.name.toLowerCase(), signature]));
@@ -42,6 +47,8 @@ export function namedIn(page: Page, head: string): Sign[] {
     const content = /content=["']([^"']+)/i.exec(tag)?.[1];
     if (content) signs.push(...signOf(content.replace(/^Powered by /i, ''), 'cms', tag));
   }
+  const [credit, name, version] = (page.kind === 'html' && CREDIT.exec(head.slice(-FOOTER_LENGTH))) || [];
+  if (credit) signs.push(...signOf(`${name}/${version}`, 'other', credit));
   return [...signs, ...signs.flatMap(impliedBy)];
 }
 

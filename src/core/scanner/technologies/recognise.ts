@@ -21,16 +21,26 @@ export function signsIn(page: Page, signatures: readonly Signature[]): Sign[] {
   const head = Object.keys(response.headers)
     .flatMap((name) => headerValues(response, name).map((value) => `${name}: ${value}`))
     .join('\n');
-  const cookies = headerValues(response, 'set-cookie').map((cookie) => cookie.replace(/=.*/s, '').trim());
-  const assets = links
+  const cookies = [
+    ...headerValues(response, 'set-cookie').map((cookie) => cookie.replace(/=.*/s, '').trim()),
+    ...(context.cookieNames ?? []),
+  ];
+  const assetUrls = links
     .filter((link) => (link.use === 'active' || link.use === 'passive') && link.url.origin === url.origin)
     .slice(0, MAX_ASSETS)
-    .map((link) => link.url.pathname);
+    .map((link) => link.url);
+  const assets = assetUrls.map(({ pathname }) => pathname);
+  const stamped = assetUrls.flatMap(({ pathname, search }) => (search ? [pathname + search] : [])).join('\n');
   // Only linked URLs count, since some sites answer every guessed path.
   const paths = page.isDocument && context.foundOn !== null ? [url.pathname] : [];
 
-  return signatures.flatMap(({ name, category, header, body, error, cookie, asset, page: path }) => {
-    const matches = [header?.exec(head), body?.exec(text), page.status >= 400 ? error?.exec(text) : null];
+  return signatures.flatMap(({ name, category, header, body, error, cookie, asset, stamp, page: path }) => {
+    const matches = [
+      header?.exec(head),
+      body?.exec(text),
+      stamp?.exec(stamped),
+      page.status >= 400 ? error?.exec(text) : null,
+    ];
     const match = matches.find((one) => one?.[1]) ?? matches.find(Boolean);
     const proof =
       match?.[0] ??

@@ -8,10 +8,12 @@ export interface Signature {
   category: TechnologyCategory;
   /** In the response's head, one `name: value` a line, with the names in lower case. */
   header?: RegExp;
-  /** In the name of a cookie that the response sets. */
+  /** In the name of a cookie that the site sets. Not enough alone: a session that the user gave sets none. */
   cookie?: RegExp;
   /** In the path of a script, style or image of the same origin. */
   asset?: RegExp;
+  /** In the path and query of such an asset, where the product puts its version to defeat caches. */
+  stamp?: RegExp;
   /** In the path of a page that was linked to and served. */
   page?: RegExp;
   /** Anchored on a tag or a bracket, so that an article about the product does not match. */

@@ -78,6 +78,11 @@ export const SOFTWARE: readonly Signature[] = [
   advised('wordpress', 'cms', {
     header: headers('link: [^\\n]{0,200}api\\.w\\.org'),
     asset: TECHNOLOGIES.wordpress.path,
+    // Other files of wp-includes carry a library's version.
+    stamp: new RegExp(
+      String.raw`wp-(?:includes/css/dist/block-library/style|admin/css/(?:login|common))(?:\.min)?\.css\?ver=${VERSION}$`,
+      'm',
+    ),
   }),
   product('Drupal', 'cms', {
     header: headers('x-drupal-[\\w-]+:'),
@@ -89,19 +94,42 @@ export const SOFTWARE: readonly Signature[] = [
     body: /<script type="text\/x-magento-init"/,
   }),
   product('TYPO3', 'cms', { cookie: /^[fb]e_typo_user$/, asset: /\/typo3(?:conf|temp)\// }),
-  product('PrestaShop', 'cms', { cookie: /^PrestaShop-/ }),
+  product('PrestaShop', 'cms', { cookie: /^PrestaShop-/, body: /\bvar prestashop = \{"/ }),
   product('Ghost', 'cms', { header: headers('x-ghost-cache-status:') }),
-  product('DokuWiki', 'cms', { cookie: /^DokuWiki$/ }),
+  product('DokuWiki', 'cms', { cookie: /^DokuWiki$/, body: /\bvar NS='[^']{0,200}';var (?:SIG|JSINFO) ?=/ }),
   product('MediaWiki', 'cms', { body: /<body class="mediawiki / }),
   product('Adobe Experience Manager', 'cms', { asset: /^\/etc\.clientlibs\// }),
   product('Microsoft SharePoint', 'cms', { header: headers('microsoftsharepointteamservices:') }),
 
   product('Jenkins', 'application', { header: headers(`x-jenkins: ${VERSION}`) }),
-  product('GitLab', 'application', { header: headers('x-gitlab-meta:'), cookie: /^_gitlab_session$/ }),
-  product('Gitea', 'application', { cookie: /^i_like_gitea$/ }),
+  product('GitLab', 'application', {
+    header: headers('x-gitlab-meta:'),
+    cookie: /^_gitlab_session$/,
+    body: /<meta content="GitLab" property="og:site_name"/,
+  }),
+  // Forgejo, its fork, gives its own version here, followed by the Gitea that it is compatible with.
+  product('Gitea', 'application', {
+    cookie: /^i_like_gitea$/,
+    body: /\bassetVersionEncoded: encodeURIComponent\('(\d+(?:\.\d+)+)'\)|<a [^<>]{0,100}href="https:\/\/about\.gitea\.com">Powered by Gitea</,
+  }),
+  product('Forgejo', 'application', {
+    body: /\bassetVersionEncoded: encodeURIComponent\('(\d+(?:\.\d+)+)[^']{0,40}gitea-/,
+  }),
+  product('Jupyter', 'application', {
+    body: /<(?:script id="jupyter-config-data"|div id="jupyter-main-app")/,
+  }),
+  product('JupyterLab', 'application', {
+    // The server's sign-in page shows it only by where its logo leads.
+    body: /"appVersion": "(?<="appName": "JupyterLab",[^<]{0,600})(\d+(?:\.\d+)+)|<div id="jupyter_server"[^<>]{0,80}><a href="[^"]{0,200}\/lab[?"]/,
+  }),
+  product('Verdaccio', 'application', {
+    body: /"version":"(?<=window\.__VERDACCIO_BASENAME_UI_OPTIONS=[^<]{0,1000})(\d+(?:\.\d+)+)/,
+    asset: /\/-\/static\/(?:main|runtime|vendors)\.[\da-f]+\.js$/,
+  }),
   product('Grafana', 'application', {
     cookie: /^grafana_session/,
     body: /"subTitle":"Grafana v([\d.]+)|<title>Grafana</,
+    asset: /\/public\/(?:build\/grafana\.|img\/grafana_)/,
   }),
   product('Kibana', 'application', { header: headers(`kbn-version: ${VERSION}`, 'kbn-name:') }),
   product('Elasticsearch', 'application', {
@@ -118,14 +146,31 @@ export const SOFTWARE: readonly Signature[] = [
   product('Jira', 'application', {
     body: /<meta name="application-name" content="JIRA"(?:[^<>]{0,60}data-version="([\d.]+)")?/,
   }),
-  product('Keycloak', 'application', { cookie: /^(?:KC_RESTART|KEYCLOAK_IDENTITY)$/ }),
-  product('Nextcloud', 'application', { cookie: /nc_sameSiteCookie/ }),
-  product('Moodle', 'application', { cookie: /^MoodleSession/ }),
-  product('Roundcube', 'application', { cookie: /^roundcube_sessid$/ }),
-  product('phpMyAdmin', 'application', { cookie: /^(?:__Secure-)?(?:phpMyAdmin|pma_lang)/ }),
+  product('Keycloak', 'application', {
+    cookie: /^(?:KC_RESTART|KEYCLOAK_IDENTITY)$/,
+    asset: /\/resources\/[\w.]+\/(?:login|admin|account|welcome)\/keycloak/,
+  }),
+  product('Nextcloud', 'application', {
+    cookie: /nc_sameSiteCookie/,
+    asset: /\/dist\/core-(?:common|main)\.js$/,
+  }),
+  product('Moodle', 'application', { cookie: /^MoodleSession/, body: /\bM\.cfg = \{"wwwroot":/ }),
+  product('Roundcube', 'application', {
+    cookie: /^roundcube_sessid$/,
+    body: /\bvar rcmail = new rcube_webmail\(/,
+  }),
+  product('phpMyAdmin', 'application', {
+    cookie: /^(?:__Secure-)?(?:phpMyAdmin|pma_lang)/,
+    // What follows the number may name a distribution.
+    body: /(?:\bPMA_VERSION|\barg_separator:"[^"]{1,6}",version):"(\d+(?:\.\d+)+)[^"]{0,40}"/,
+    stamp: new RegExp(String.raw`js/messages\.php\?l=[\w@]+&v=${VERSION}[\w%.+~-]{0,40}`),
+  }),
   product('Microsoft Exchange', 'application', {
     header: headers('x-owa-version:'),
     asset: /^\/owa\/auth\//,
   }),
-  product('Zabbix', 'application', { cookie: /^zbx_session/ }),
+  product('Zabbix', 'application', {
+    cookie: /^zbx_session/,
+    body: /<meta name="Author" content="Zabbix SIA"/,
+  }),
 ];

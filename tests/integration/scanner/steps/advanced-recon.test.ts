@@ -3,6 +3,7 @@ import { composeDocument } from '../../../../src/core/results/formats/export/doc
 import type { Report } from '../../../../src/index.js';
 import { certificate } from '../../../labs/certificates.js';
 import { nginx } from '../../../labs/daemons.js';
+import { feed, nvdPage, nvdRecord } from '../../../labs/feeds.js';
 import { nsd, zone } from '../../../labs/name-servers.js';
 import { relay } from '../../../labs/network-services.js';
 import { freePort } from '../../../labs/ports.js';
@@ -65,10 +66,24 @@ describe('technologies', () => {
       ),
       ['Elasticsearch 7.17.3'],
     ],
+    'a blog without its generator tag': [
+      `<link rel="stylesheet" href="/wp-includes/css/dist/block-library/style.min.css?ver=6.1.17">
+       <script src="/wp-includes/js/hoverIntent.min.js?ver=1.10.2"></script>`,
+      ['WordPress 6.1.17'],
+    ],
+    'a product that only its footer names': [
+      '<footer>Powered by <a href="https://example.com/">QuillPress</a>\n <span>v2.4.1</span></footer>',
+      ['QuillPress 2.4.1'],
+    ],
+    'a shop that credits others': [
+      '<footer><p>Powered by Stripe</p> 4.5 stars. <b>Powered by coffee</b></footer>',
+      [],
+    ],
     'an article about software': [
       `<p>WordPress 4.1 on nginx/1.2.3 sets PHPSESSID. See &lt;meta name="generator" content="Drupal 7.1"&gt;,
        Apache Tomcat/7.0.1 and server: cloudflare. <img src="https://blog.example.com/wp-content/a.png">
-       ${links('https://example.com/index.php')}`,
+       It is Powered by Ghost 5.1. <link rel="stylesheet" href="https://example.com/wp-admin/css/login.css?ver=4.1">
+       {"version":"1.2.3", "appVersion": "4.5.6"} ${links('https://example.com/index.php')}`,
       [],
     ],
   };
@@ -91,6 +106,31 @@ describe('technologies', () => {
     const { findings } = await lab.scan(origin, [...STEPS, 'vuln_scan'], { browser: false });
     expect(findings.filter(({ cve }) => cve.includes('CVE-2021-41773'))).toMatchObject([
       { confidence: 'possible' },
+    ]);
+  });
+
+  test('include one whose cookie was set during the sign-in', async () => {
+    const form = '<form method="post"><input name="user"><input type="password" name="password"></form>';
+    const { origin } = await site({
+      '/enter': (_, { method }) =>
+        method === 'POST'
+          ? { status: 302, headers: { location: '/', 'set-cookie': 'laravel_session=hush-hush' } }
+          : form,
+      '/': (_, { headers }) => (headers.cookie ? '<h1>Welcome</h1><p>Your orders' : form),
+    });
+    const login = { url: '/enter', user: 'ann', password: 'a-password' };
+    const { technologies } = await lab.scan(origin, STEPS, { browser: false, login });
+    expect(technologies).toMatchObject([{ name: 'Laravel' }]);
+  });
+
+  test("give a version that is read again from the page, with its distribution's mark", async () => {
+    const body = '<script>setAll({token:"a",arg_separator:"&",version:"5.2.1deb1+deb12u1"});</script>';
+    await feed(lab.db, nvdPage([nvdRecord('CVE-2099-0001', 'phpmyadmin:phpmyadmin')]));
+    const { findings } = await lab.scan((await site({ '/': body })).origin, [...STEPS, 'vuln_scan'], {
+      browser: false,
+    });
+    expect(findings.filter(({ check }) => check === 'CVE-2099-0001')).toMatchObject([
+      { component: { name: 'phpMyAdmin', version: '5.2.1', distribution: 'Debian' } },
     ]);
   });
 

@@ -98,6 +98,7 @@ export type Http = Pick<
   | 'sendsUserHeaders'
   | 'isSignedIn'
   | 'signIns'
+  | 'cookieNamesFor'
   | 'credentialsFor'
   | 'hasCrossSiteCredentials'
 >;
@@ -210,6 +211,11 @@ export class HttpClient {
   /** How often the first identity has signed in. */
   get signIns(): number {
     return this.first.session?.generation ?? 0;
+  }
+
+  /** The names of the cookies that the site itself has set for this URL, as during the sign-in. */
+  cookieNamesFor(url: URL): string[] {
+    return this.first.cookies.keptFor(url).map(({ key }) => key);
   }
 
   /** The values of the user's headers and of the site's cookies that requests to this URL carry. */

@@ -32,6 +32,10 @@ export abstract class HttpWrapper implements Http {
     return this.http.signIns;
   }
 
+  cookieNamesFor(url: URL): string[] {
+    return this.http.cookieNamesFor(url);
+  }
+
   credentialsFor(url: URL, as?: string): string[] {
     return this.http.credentialsFor(url, as);
   }

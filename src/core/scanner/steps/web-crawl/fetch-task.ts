@@ -78,7 +78,9 @@ async function fetchPage(visit: Visit, unit: Unit): Promise<Page> {
     },
   );
   if (response.body.length > HEAVY_PAGE_BYTES) await ownTurn(unit.signal);
-  return new Page(response, { ...visit, isStart: visit.role === 'start' }, unit.redactor);
+  const isStart = visit.role === 'start';
+  const cookieNames = isStart ? unit.http.cookieNamesFor(url) : undefined;
+  return new Page(response, { ...visit, isStart, cookieNames }, unit.redactor);
 }
 
 async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {

@@ -33,6 +33,8 @@ export interface PageContext {
   listingRoot: string | null;
   /** Content discovery found it. */
   isUnlinked?: boolean;
+  /** For a start page: the names of the cookies that the site had set before, and so need not set again. */
+  cookieNames?: readonly string[];
 }
 
 /** A response, read: what the passive checks judge and the crawl follows. */
