@@ -1,76 +1,164 @@
+import type { Severity } from '../../../shared/contracts/finding.js';
+import { inlineScriptsOf } from '../../web/extract/inline-scripts.js';
 import { MARKER_PREFIX } from '../../web/pages/marker.js';
 
-const MAX_SOURCES = 24;
+export const MESSAGE = 'postMessage';
+export const TYPED_TEXT = 'typed text';
+export const MAX_SOURCES = 24;
+const NAME_IN_STRING = /(["'])[?&]?([a-z_][\w:.-]{0,63})=?\1/gi;
+const NAME_IN_CALL = /(?:cookies?|param|query|arg)[\w.]{0,20}\(\s*["']([\w.-]{1,64})["']/gi;
 
-/** A part of the URL that the page's scripts can read. */
-export interface Source {
-  name: string;
-  /** The server gets it, and the site's own links have it. */
-  isInQuery: boolean;
-  put(url: URL, value: string): void;
+/** One load of a page, as the sources have set it up. */
+export interface Setup {
+  address: URL;
+  /** For the sources beyond the URL, by their names. */
+  values: Record<string, string>;
 }
 
-/** @param names The parameters that the page's scripts may ask for. */
+/** Something that a page's scripts can read, and that somebody else can choose. */
+export interface Source {
+  /** The parameter of its findings. */
+  name: string;
+  kind: 'fragment' | 'query' | 'window' | 'stored' | 'event';
+  /** The server gets it, and the site's own links have it. */
+  isLinked?: boolean;
+  /** For a source that a link or another site cannot set without help. */
+  severity?: Severity;
+  /** @param isDecoded The page decodes it in full. */
+  put(setup: Setup, value: string, isDecoded: boolean): void;
+}
+
+/** The sources that any page may read. @param names The parameters that its scripts may ask for. */
 export function sourcesOf(url: URL, names: readonly string[]): Source[] {
-  const inRoute = [...new URLSearchParams(url.hash.split('?')[1]).keys()].map((name) => ({
-    name: `#${name}`,
-    isInQuery: false,
-    put(address: URL, value: string) {
-      const [route, query = ''] = address.hash.split('?');
-      address.hash = `${route}?${replacing(query, name, value)}`;
-    },
-  }));
-  const inQuery = [...new Set([...url.searchParams.keys(), ...names])].map((name) => ({
+  const hasParameters = url.search.includes('=');
+  const inQuery = [...new Set([...(hasParameters ? url.searchParams.keys() : []), ...names])];
+  const ofUrl = url.hash
+    ? routeSourcesOf(url)
+    : [FRAGMENT, ...(hasParameters ? [] : [WHOLE_QUERY]), ...inQuery.map((name) => parameter(name, url))];
+  return [
+    ...ofUrl.slice(0, MAX_SOURCES),
+    planted('window.name', 'window'),
+    // Another site chooses its own path and query, which the browser encodes.
+    planted('document.referrer', 'window', (value) => {
+      const referrer = new URL(`https://${MARKER_PREFIX}.invalid/`);
+      referrer.pathname = `/x${value}`;
+      referrer.search = `q=${encoded(value, true)}`;
+      return referrer.href;
+    }),
+    planted(MESSAGE, 'event'),
+    { ...planted(TYPED_TEXT, 'event'), severity: 'low' },
+  ];
+}
+
+/** The source behind a name that the watcher has seen a page ask for. */
+export function sourceAskedFor(name: string, url: URL): Source | undefined {
+  const [, area, key = ''] = /^(\w+) (.{1,100})$/.exec(name) ?? [];
+  if (area === 'parameter') return url.hash ? routeParameter(key) : parameter(key, url);
+  // A neighbouring host can set a cookie. Storage needs another flaw of the same origin.
+  if (area === 'cookie')
+    return {
+      ...planted(name, 'stored', (value) => value.replace(/[;\n]/g, encodeURIComponent)),
+      severity: 'medium',
+    };
+  return area ? { ...planted(name, 'stored'), severity: 'low' } : undefined;
+}
+
+/**
+ * The names by which code may look for a parameter or a cookie in text that it takes apart itself: any short string
+ * of an inline script that matches, and what calls in files name.
+ */
+export function namesSoughtIn(html: string, reads: RegExp, files: readonly string[] = []): string[] {
+  const inline = inlineScriptsOf(html).scripts.filter(({ isCode, text }) => isCode && reads.test(text));
+  const called = [...inline.map(({ text }) => text), ...files].flatMap((code) =>
+    [...code.matchAll(NAME_IN_CALL)].map(([, name = '']) => name),
+  );
+  return [...new Set([...called, ...inline.flatMap(({ text }) => namesInStrings(text))])].slice(
+    0,
+    MAX_SOURCES,
+  );
+}
+
+export function namesInStrings(code: string): string[] {
+  return [...new Set([...code.matchAll(NAME_IN_STRING)].map(([, , name = '']) => name))];
+}
+
+const FRAGMENT: Source = {
+  name: '#',
+  kind: 'fragment',
+  put({ address }, value, isDecoded) {
+    address.hash = isDecoded ? encoded(value, true) : value;
+  },
+};
+
+/** For a page that has no parameters, and may take all that follows the question mark. */
+const WHOLE_QUERY: Source = {
+  name: '?',
+  kind: 'query',
+  put({ address }, value, isDecoded) {
+    const named = address.search
+      .slice(1)
+      .split('&')
+      .filter((part) => part.includes('='));
+    address.search = [encoded(value, isDecoded), ...named].join('&');
+  },
+};
+
+function parameter(name: string, url: URL): Source {
+  return {
     name,
-    isInQuery: url.searchParams.has(name),
-    put(address: URL, value: string) {
-      address.search = replacing(address.search, name, value);
-    },
-  }));
-  const fragment = {
-    name: '#',
-    isInQuery: false,
-    put(address: URL, value: string) {
-      address.hash = value;
+    kind: 'query',
+    isLinked: url.searchParams.has(name),
+    put({ address }, value, isDecoded) {
+      address.search = replacing(address.search.slice(1), name, encoded(value, isDecoded));
     },
   };
-  return (url.hash ? inRoute : [fragment, ...inQuery]).slice(0, MAX_SOURCES);
 }
 
-export function addressWith(url: string, values: Iterable<readonly [Source, string]>): URL {
-  const address = new URL(url);
-  for (const [source, value] of values) source.put(address, value);
-  return address;
+/** A route's parameters, and its last segment where that may name a record. */
+function routeSourcesOf({ hash }: URL): Source[] {
+  const [route = '', query] = hash.split('?');
+  const segment: Source = {
+    name: '#/',
+    kind: 'fragment',
+    put({ address }, value, isDecoded) {
+      const part = isDecoded ? encodeURIComponent(value) : value;
+      address.hash = address.hash.replace(/(?<=^[^?]*\/)[^/?]*(?=\?|$)/, () => part);
+    },
+  };
+  return [
+    ...(/\w\/[^/]+$/.test(route) ? [segment] : []),
+    ...[...new URLSearchParams(query).keys()].map(routeParameter),
+  ];
+}
+
+function routeParameter(name: string): Source {
+  return {
+    name: `#${name}`,
+    kind: 'fragment',
+    put({ address }, value, isDecoded) {
+      const [route, query = ''] = address.hash.split('?');
+      address.hash = `${route}?${replacing(query, name, encoded(value, isDecoded))}`;
+    },
+  };
+}
+
+function planted(name: string, kind: Source['kind'], spell = (value: string) => value): Source {
+  return {
+    name,
+    kind,
+    put({ values }, value) {
+      values[name] = spell(value);
+    },
+  };
+}
+
+/** As little as will do: a page may use the text as it is, or decode only some of it. One that decodes all may split it at `=`. */
+function encoded(value: string, isDecoded: boolean): string {
+  return value.replace(isDecoded ? /[%&#+?\n=]/g : /[%&#+\n]/g, encodeURIComponent);
 }
 
 function replacing(query: string, name: string, value: string): string {
-  const parameters = new URLSearchParams(query);
-  parameters.set(name, value);
-  return parameters.toString().replaceAll('+', '%20');
+  const parts = query === '' ? [] : query.split('&');
+  const at = parts.findIndex((part) => part.includes('=') && new URLSearchParams(part).has(name));
+  return parts.toSpliced(at < 0 ? parts.length : at, 1, `${encodeURIComponent(name)}=${value}`).join('&');
 }
-
-/** In a page: for each marker, where its scripts have decoded it or failed on it. */
-export const READERS = `self.${MARKER_PREFIX}Readers`;
-
-export const WATCH_READERS = `{
-  const readers = ${READERS} = {};
-  const markers = /${MARKER_PREFIX}[a-z]{6}/g;
-  const note = (value, where) => {
-    for (const marker of new Set(typeof value === 'string' ? value.match(markers) : []))
-      if (!(readers[marker]?.length > 10000))
-        readers[marker] = (readers[marker] ?? '') + String(where ?? new Error().stack).replace(/[?#][^\\s:]*/g, '');
-  };
-  const watch = (owner, names, valueOf) => {
-    for (const name of names)
-      owner[name] = new Proxy(owner[name], { apply(call, subject, values) {
-        const result = Reflect.apply(call, subject, values);
-        note(valueOf(subject, values[0], result));
-        return result;
-      } });
-  };
-  const { get } = URLSearchParams.prototype;
-  watch(self, ['decodeURIComponent', 'decodeURI', 'unescape'], (_, __, result) => result);
-  watch(URLSearchParams.prototype, ['get', 'getAll', 'has'], (all, name) => get.call(all, name));
-  watch(URLSearchParams.prototype, ['forEach', 'entries', 'values', Symbol.iterator], (all) => String(all));
-  addEventListener('error', ({ message, filename, lineno }) => note(message, lineno + filename));
-}`;

@@ -1,27 +1,43 @@
 import { type Attributes, readTags } from '../../web/extract/tags.js';
 
-const RAW_TEXT = new Set(['title', 'textarea', 'style', 'xmp', 'iframe', 'noembed', 'noframes']);
-const NAVIGATING = new Set([
-  'a href',
-  'area href',
-  'iframe src',
-  'frame src',
-  'form action',
-  'button formaction',
-  'object data',
-  'embed src',
+const RAW_TEXT = new Set(['title', 'textarea', 'xmp', 'iframe', 'noembed', 'noframes']);
+const URL_CONTEXTS = new Map<string, UrlContext>([
+  ['a href', 'URL attribute'],
+  ['a xlink:href', 'URL attribute'],
+  ['area href', 'URL attribute'],
+  ['iframe src', 'URL attribute'],
+  ['frame src', 'URL attribute'],
+  ['object data', 'URL attribute'],
+  ['embed src', 'URL attribute'],
+  ['form action', 'form action'],
+  ['button formaction', 'form action'],
+  ['input formaction', 'form action'],
+  ['script src', 'script source'],
+  ['script href', 'script source'],
+  ['script xlink:href', 'script source'],
+  ['base href', 'base URL'],
+  ['link href', 'stylesheet URL'],
 ]);
 const MAX_REFLECTIONS = 50;
 
+type UrlContext = 'URL attribute' | 'form action' | 'script source' | 'base URL' | 'stylesheet URL';
+
 /** A place in a page where a marker came back. */
-export type Reflection =
+export type Reflection = (
   | { context: 'comment' | 'tag' }
   | { context: 'raw text'; tag: string }
   /** `code` is as the script engine gets it, after any entities are decoded. */
   | { context: 'script' | 'event handler'; code: string }
-  | { context: 'text' | 'attribute' | 'URL attribute' | 'script source' | 'srcdoc'; value: string }
+  | { context: 'text' | 'attribute' | 'srcdoc' | 'style' | 'style attribute' | UrlContext; value: string }
   /** The probe has made an element or an attribute of its own. */
-  | { context: 'handler of our own' };
+  | { context: 'handler of our own' }
+  /** Only a browser shows these two. */
+  | { context: 'request URL'; value: string }
+  | { context: 'function name' }
+) & {
+  /** A script has handed the value over, so there is no markup around it to leave. */
+  isFromScript?: boolean;
+};
 
 /** Parses a page as a browser would, and says in what context each copy of the marker stands. */
 export function reflectionsOf(html: string, marker: string): Reflection[] {
@@ -39,10 +55,8 @@ export function reflectionsOf(html: string, marker: string): Reflection[] {
     open(tag, attributes) {
       endText();
       inside = { tag, attributes };
-      if (attributes.has(`on${marker}`)) reflections.push({ context: 'handler of our own' });
-      else if (has(tag) || [...attributes.keys()].some(has)) reflections.push({ context: 'tag' });
-      for (const [name, value] of attributes)
-        if (has(value)) reflections.push(reflectionInAttribute(tag, name, value));
+      if (reflections.length < MAX_REFLECTIONS)
+        reflections.push(...reflectionsInTag(tag, attributes, marker));
     },
     close() {
       endText();
@@ -61,6 +75,16 @@ export function reflectionsOf(html: string, marker: string): Reflection[] {
   return reflections;
 }
 
+export function reflectionsInTag(tag: string, attributes: Attributes, marker: string): Reflection[] {
+  const has = (piece: string): boolean => piece.toLowerCase().includes(marker);
+  const reflections: Reflection[] = [];
+  if (attributes.has(`on${marker}`)) reflections.push({ context: 'handler of our own' });
+  else if (has(tag) || [...attributes.keys()].some(has)) reflections.push({ context: 'tag' });
+  for (const [name, value] of attributes)
+    if (has(value)) reflections.push(reflectionInAttribute(tag, attributes, name, value));
+  return reflections;
+}
+
 function reflectionInText(
   text: string,
   inside: { tag: string; attributes: Attributes } | undefined,
@@ -70,16 +94,30 @@ function reflectionInText(
     tag === 'script' &&
     /^(?:|module|.*(?:java|ecma)script)$/i.test(inside?.attributes.get('type')?.trim() ?? '');
   if (isCode) return { context: 'script', code: text };
+  if (tag === 'style') return { context: 'style', value: text };
   return tag === 'script' || RAW_TEXT.has(tag)
     ? { context: 'raw text', tag }
     : { context: 'text', value: text };
 }
 
-function reflectionInAttribute(tag: string, name: string, value: string): Reflection {
+function reflectionInAttribute(tag: string, all: Attributes, name: string, value: string): Reflection {
   if (name.startsWith('on')) return { context: 'event handler', code: value };
-  if (name === 'srcdoc') return { context: 'srcdoc', value };
-  if (tag === 'script' && name === 'src') return { context: 'script source', value };
-  if (!NAVIGATING.has(`${tag} ${name}`)) return { context: 'attribute', value };
+  if (name === 'style') return { context: 'style attribute', value };
+  // What a sandboxed frame holds cannot reach the page, unless it has both rights.
+  const isSandboxed = ['allow-scripts', 'allow-same-origin'].some(
+    (right) => all.get('sandbox')?.includes(right) === false,
+  );
+  if (name === 'srcdoc' && !isSandboxed) return { context: 'srcdoc', value };
+  const context = URL_CONTEXTS.get(`${tag} ${name}`);
+  if (!context || isSandboxed || (tag === 'link' && !/\bstylesheet\b/i.test(all.get('rel') ?? '')))
+    return { context: 'attribute', value };
+  return context === 'URL attribute' || context === 'form action'
+    ? reflectionInLink(value, context)
+    : { context, value };
+}
+
+/** For a URL that the browser goes to, and so runs if it is a script. */
+export function reflectionInLink(value: string, context: UrlContext = 'URL attribute'): Reflection {
   const [, code] = /^\s*javascript:(.*)/is.exec(value) ?? [];
-  return code === undefined ? { context: 'URL attribute', value } : { context: 'event handler', code };
+  return code === undefined ? { context, value } : { context: 'event handler', code };
 }

@@ -1,12 +1,13 @@
 import type { Lead, Step, StepContext } from '../../engine/step.js';
-import { digestOfCode } from '../../web/browser/address-use.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
-import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
+import { enqueueInsertionPoints } from '../../web/probing/input-task.js';
 import { insertionPointsOf } from '../../web/requests/insertion-points.js';
 import { formShapeOf, isWrite, requestTemplateSchema } from '../../web/requests/request-template.js';
 import { pageSampleOf } from '../../web/site-map/site-map.js';
-import { INPUT_CHECKS } from './checks/registry.js';
-import { domXssTask } from './dom-task.js';
+import { domEchoTask } from './dom-echo-task.js';
+import { domXssTask, enqueuePage } from './dom-task.js';
+import { guessedCallbackOf } from './jsonp.js';
+import { contentTask, reflectedTask } from './reflected-tasks.js';
 import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
 
 const MAX_KEPT = { templates: 200, pages: 500 };
@@ -14,11 +15,9 @@ const MAX_KEPT = { templates: 200, pages: 500 };
 const PAGES_AFTER_READS = 60;
 const SITES_THAT_MAY_STORE = 'sites that may store';
 
-const reflectedTask = inputTask({ id: 'xss_scan.reflected', step: 'xss_scan', checks: INPUT_CHECKS });
-
 export const xssScan: Step = {
   id: 'xss_scan',
-  tasks: [reflectedTask, storedSearchTask, storedEscapeTask, domXssTask],
+  tasks: [reflectedTask, contentTask, storedSearchTask, storedEscapeTask, domXssTask, domEchoTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   // What other active steps submit would overwrite the stored markers.
   consumes: () => ['request_template', 'page', 'route', 'stored_value'],
@@ -28,10 +27,9 @@ export const xssScan: Step = {
 
   onLead(lead, work) {
     enqueueInsertionPoints(reflectedTask, lead, work);
-    if (lead.kind === 'page' && hasScripts(lead.data)) {
-      const { url, pageType } = pageSampleOf(lead.data.url, work);
-      work.enqueue(domXssTask, { url, pageType: `${pageType} ${digestOfCode(lead.data)}` });
-    }
+    if (lead.kind === 'page' && hasScripts(lead.data)) enqueuePage(lead.data, work);
+    const callback = lead.kind === 'page' && guessedCallbackOf(lead.data, work);
+    if (callback) work.enqueue(reflectedTask, callback);
     if (lead.kind === 'route') work.enqueue(domXssTask, { url: lead.data });
     if (work.plan.submitsForms) remember(lead, work);
   },

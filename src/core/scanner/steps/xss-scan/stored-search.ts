@@ -2,7 +2,7 @@ import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { groupBy } from '../../../shared/support/group.js';
 import { forEachConcurrently } from '../../../shared/support/semaphore.js';
 import type { Unit } from '../../engine/step.js';
-import { newMarker } from '../../web/pages/marker.js';
+import { MARKER, newMarker } from '../../web/pages/marker.js';
 import { probedPointsOf } from '../../web/probing/input-task.js';
 import { Probe, type ProbeResponse, probeResponseOf } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
@@ -10,6 +10,7 @@ import type { InsertionPoint } from '../../web/requests/insertion-points.js';
 import { markerOfRead } from '../../web/requests/insertion-points.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { fieldsOf, isWrite } from '../../web/requests/request-template.js';
+import { fetchData, type PageData } from './page-data.js';
 import { markersIn, safeLinksOf, type View } from './views.js';
 
 const PAGES_AT_ONCE = 8;
@@ -30,6 +31,7 @@ export class StoredSearch {
   async run(
     templates: readonly RequestTemplate[],
     pages: readonly string[],
+    data: readonly PageData[],
   ): Promise<{ input: InsertionPoint; views: View[] }[]> {
     const inputs = templates.flatMap((template) => probedPointsOf(template, this.unit));
     const writes = inputs.filter(({ operation: template }) => isWrite(template));
@@ -50,6 +52,8 @@ export class StoredSearch {
           await this.sparingFailures(this.plant(input));
         }
         await forEachConcurrently(pages, PAGES_AT_ONCE, (url) => this.sparingFailures(this.read(url)));
+        if (planted.size > 0)
+          await forEachConcurrently(data, PAGES_AT_ONCE, (one) => this.sparingFailures(this.readData(one)));
       }
     });
 
@@ -85,6 +89,15 @@ export class StoredSearch {
       if (hasLinks) this.note(input.operation, { page, isBehindLink: true });
     }
     return probed;
+  }
+
+  private async readData(data: PageData): Promise<void> {
+    const { text } = probeResponseOf(await fetchData(data, this.unit), this.unit);
+    const view = { page: data.page, isBehindLink: false, isDrawn: true };
+    for (const input of (text.toLowerCase().match(MARKER) ?? []).flatMap(
+      (marker) => this.owners.get(marker) ?? [],
+    ))
+      this.note(input, view);
   }
 
   private newMarkerOf(input: InsertionPoint): string {

@@ -2,17 +2,19 @@ import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import { plural } from '../../../shared/support/text.js';
 import type { Task, Unit } from '../../engine/step.js';
-import { newMarker } from '../../web/pages/marker.js';
 import { findRoute } from '../../web/probing/find-route.js';
 import { InputProof } from '../../web/probing/input-proof.js';
 import { placeOf } from '../../web/probing/input-task.js';
-import { Probe } from '../../web/probing/probe.js';
+import { Probe, type Proof } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { insertionPointSchema } from '../../web/requests/insertion-points.js';
 import { refreshInsertionPoint } from '../../web/requests/refresh-form.js';
 import { requestTemplateSchema } from '../../web/requests/request-template.js';
 import { storedXss } from './checks/registry.js';
-import { findEscape, type Show } from './escape.js';
+import { findEscapeInBrowser, inWatchedTab } from './dom-page.js';
+import { echoOf } from './dom-trace.js';
+import { findEscape, type Look, lookAtResponses, lookWith } from './escape.js';
+import { notedDataOf } from './page-data.js';
 import { StoredSearch } from './stored-search.js';
 import { showIn, viewSchema } from './views.js';
 
@@ -32,9 +34,10 @@ export const storedSearchTask: Task<z.infer<typeof searchSchema>> = {
   concurrency: { total: 8, perHost: 1 },
   describe: ({ origin }) => ({ host: hostOf(origin), place: `${origin}/…` }),
 
-  async run({ operations: templates, pages }, unit) {
+  async run({ origin, operations: templates, pages }, unit) {
     const search = new StoredSearch(unit);
-    for (const stored of await search.run(templates, pages)) unit.enqueue(storedEscapeTask, stored);
+    for (const stored of await search.run(templates, pages, notedDataOf(origin, unit)))
+      unit.enqueue(storedEscapeTask, stored);
     if (search.failures > 0)
       unit.cover({ status: 'partial', reason: `${plural(search.failures, 'request')} failed` });
   },
@@ -71,17 +74,27 @@ async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Un
   let wasShown = false;
   for (const view of views) {
     const page = view.page ?? 'the page that follows the submission';
-    const [plain, showValue] = [newMarker(), showIn(view, probe)];
-    const show: Show = async (value) => {
-      const probed = await showValue(value);
-      wasShown ||= probed.text.toLowerCase().includes(plain);
-      return probed;
-    };
-    const proof = await findEscape(
-      show,
-      `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
-      plain,
-    );
+    const look = lookAtResponses(showIn(view, probe));
+    const control = view.isDrawn ? undefined : await lookWith(look, (marker) => marker);
+    wasShown ||= Boolean(control?.reflections.length);
+    let proof =
+      control &&
+      (await findEscape(
+        look,
+        control,
+        'script',
+        `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
+      ));
+    // Data in a script is there for the script to use.
+    const isDrawn =
+      control?.reflections.some(
+        (one) => one.context === 'script' || ('tag' in one && one.tag === 'script'),
+      ) ?? true;
+    if (!proof && isDrawn && view.page !== null && !view.isBehindLink) {
+      const drawn = await tryInBrowser(view.page, probe);
+      wasShown ||= drawn.wasShown;
+      proof = drawn.proof;
+    }
     if (proof)
       return unit.report(storedXss, {
         ...probe.found(proof),
@@ -99,4 +112,31 @@ async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Un
       code: 'may-have-moved',
       reason: 'A stored value no longer shows where it did',
     });
+}
+
+/** Stores values, and opens the page whose script draws them. */
+async function tryInBrowser(
+  page: string,
+  probe: Probe,
+): Promise<{ wasShown: boolean; proof?: Proof | undefined }> {
+  let outcome: Awaited<ReturnType<typeof tryInBrowser>> = { wasShown: false };
+  await inWatchedTab(probe.unit, async (tab) => {
+    let wasShown = false;
+    const look: Look = async (value, marker) => {
+      const { response: sent } = await probe.sendWithoutFollowing(value);
+      const trace = await tab.trace(page, { address: new URL(page), values: {} }, [marker]);
+      wasShown ||= trace.code.some(({ body }) => body.includes(marker));
+      return echoOf(marker, { ...trace, response: { ...trace.response, request: sent.request } });
+    };
+    // What a page sends as it loads goes out only on a load without a probe.
+    if (probe.isRetest) await tab.client.open(page);
+    const proof = await findEscapeInBrowser(
+      look,
+      await lookWith(look, (marker) => marker),
+      'script',
+      `the data of ${page}`,
+    );
+    outcome = { wasShown, proof };
+  });
+  return outcome;
 }

@@ -4,6 +4,7 @@ import { MARKER } from '../../web/pages/marker.js';
 import { pageOf } from '../../web/pages/page.js';
 import type { Probe, ProbeResponse } from '../../web/probing/probe.js';
 import { isReadable } from '../../web/probing/sender.js';
+import type { InsertionPoint } from '../../web/requests/insertion-points.js';
 import { noteLinks } from '../../web/requests/link-signs.js';
 import { isRendered, type Show } from './escape.js';
 
@@ -15,6 +16,8 @@ export const viewSchema = z.object({
   page: z.string().nullable(),
   /** On the page of a new record, to which that page has gained a link. */
   isBehindLink: z.boolean(),
+  /** The page's script writes it, from data in the page or from an API. */
+  isDrawn: z.boolean().optional(),
 });
 export type View = z.infer<typeof viewSchema>;
 
@@ -31,6 +34,11 @@ export function safeLinksOf({ response }: ProbeResponse, unit: Unit): string[] {
       use === 'link' && !scripted && url.origin === response.url.origin && isReadable(url, unit),
   );
   return [...new Set(safe.map(({ url }) => url.href))];
+}
+
+/** Where a write redirects, what shows there was stored, so only a read's redirect is followed. */
+export function showResponse({ operation: template }: InsertionPoint, probe: Probe): Show {
+  return (value) => (template.method === 'GET' ? probe.send(value) : probe.sendWithoutFollowing(value));
 }
 
 /** Submits a value and reads the view. The evidence shows the request that stored it, and the page that wrote it out. */

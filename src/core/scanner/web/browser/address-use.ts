@@ -3,19 +3,16 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { digestOf } from '../../../shared/support/digest.js';
 import type { Notebook } from '../../engine/notebook.js';
 import { decodeBody } from '../extract/index.js';
-import { inlineScriptsOf } from '../extract/inline-scripts.js';
+import { inlineCodeOf } from '../extract/inline-scripts.js';
 import type { Page } from '../pages/page.js';
 
 const TOPIC = 'use of the address';
 const MAX_NOTES = 10_000;
 const MAX_NAMES = 24;
 const NAMED_PARAMETER = /\.get\(\s*["']([\w-]{1,40})["']\s*\)/g;
-const READS_ADDRESS = /location|document\.(?:URL|documentURI|baseURI)/;
-const STRING = /"(?:[^"\\\n]|\\.){0,5000}"|'(?:[^'\\\n]|\\.){0,5000}'/g;
-const IDENTIFIER = /\b(?!(?:true|false|null)\b)[a-z_]\w*/gi;
 
-/** Whether code mentions the page's address, and the names of the parameters that it may ask for. */
-const addressUseSchema = z.object({ isRead: z.boolean(), names: z.array(z.string()) });
+/** The names of the parameters that a page's code may ask for. */
+const addressUseSchema = z.object({ names: z.array(z.string()) });
 export type AddressUse = z.infer<typeof addressUseSchema>;
 
 const usesByResponse = new WeakMap<HttpResponse, AddressUse>();
@@ -24,7 +21,6 @@ const usesByResponse = new WeakMap<HttpResponse, AddressUse>();
 export function noteAddressUse(url: string, code: readonly HttpResponse[], notes: Notebook): AddressUse {
   const uses = code.map(addressUseIn);
   const use = {
-    isRead: uses.some(({ isRead }) => isRead),
     names: [...new Set(uses.flatMap(({ names }) => names))].slice(0, MAX_NAMES),
   };
   notes.write({ topic: TOPIC, key: url, value: JSON.stringify(use) }, MAX_NOTES);
@@ -36,17 +32,11 @@ export function notedAddressUse(url: string, notes: Notebook): AddressUse | unde
   return json === undefined ? undefined : addressUseSchema.parse(JSON.parse(json));
 }
 
-/**
- * Equal for pages that run the same code, whatever data the server has written into it. In a script that reads the
- * address, strings count as code: they name its sources and hold its markup.
- */
+/** Equal for pages that run the same code, whatever data the server has written into it. */
 export function digestOfCode({ text, links }: Page): string {
-  const inline = inlineScriptsOf(text).scripts.flatMap(({ text: script, isCode }) => {
-    const code = isCode ? script.replace(STRING, ' ') : '';
-    return (READS_ADDRESS.test(code) ? script.replace(/\d+/g, '') : code.match(IDENTIFIER)?.join()) ?? [];
-  });
+  const inline = inlineCodeOf(text).map(({ outline }) => outline);
   const files = links.flatMap(({ use, url }) =>
-    use === 'active' && /\.[cm]?js$/.test(url.pathname) ? url.pathname : [],
+    use === 'active' && /\.[cm]?js$|\/[a-z]+$/i.test(url.pathname) ? url.pathname : [],
   );
   return digestOf([...new Set([...inline, ...files])].join('\n'));
 }
@@ -57,7 +47,7 @@ function addressUseIn(response: HttpResponse): AddressUse {
     const code = decodeBody(response);
     const names = [...new Set([...code.matchAll(NAMED_PARAMETER)].map(([, name = '']) => name))];
     // A slice of the text would keep all of it alive.
-    use = structuredClone({ isRead: READS_ADDRESS.test(code), names: names.slice(0, MAX_NAMES) });
+    use = structuredClone({ names: names.slice(0, MAX_NAMES) });
     usesByResponse.set(response, use);
   }
   return use;

@@ -34,6 +34,6 @@ export function renderQuotas({ url }: { url: string }): Quota[] {
 }
 
 /** A page whose scripts may well build it. One with no script, or with only data in its tags, is not. */
-export function hasScripts({ isDocument, text }: Page): boolean {
+export function hasScripts({ isDocument, text }: Pick<Page, 'isDocument' | 'text'>): boolean {
   return isDocument && /<script\b(?![^<>]{0,200}type\s*=\s*["']?application\/(?:ld\+)?json)/i.test(text);
 }

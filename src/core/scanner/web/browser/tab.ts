@@ -72,7 +72,9 @@ export async function inTab(
     const opened = kind === 'document' && page.url === url.href && !page.response;
     const denial = scope.check(destinationOf(url));
     if (denial) {
-      unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, page.url) });
+      // A probe's own host is nothing that the site refers to.
+      if (!page.probe || !url.hostname.endsWith('.invalid'))
+        unit.observe({ kind: 'refusal', data: refusalOf(url.href, denial, page.url) });
       return undefined;
     }
     const pageLoad = kind === 'document' ? undefined : pageLoadOf(request, kind, page);

@@ -3,6 +3,10 @@ import { readTags } from './tags.js';
 
 const MAX_SCRIPTS = 500;
 const CODE_TYPE = /^(?:module|(?:text|application)\/(?:x-)?(?:java|ecma)script)?(?:;|$)/i;
+const READS_A_SOURCE =
+  /location|document\.(?:URL|documentURI|baseURI|referrer|cookie)|window\.name|(?:local|session)Storage|onmessage|\.data\b|\.value\b/;
+const STRING = /"(?:[^"\\\n]|\\.){0,5000}"|'(?:[^'\\\n]|\\.){0,5000}'/g;
+const IDENTIFIER = /\b(?!(?:true|false|null)\b)[a-z_]\w*/gi;
 
 export interface InlineScript {
   text: string;
@@ -41,4 +45,23 @@ export function inlineScriptsOf(html: string): { scripts: InlineScript[]; isOver
   });
   finish();
   return { scripts, isOverfull };
+}
+
+/**
+ * A page's inline code, without the data that the server has written into it. In a script that reads a source of
+ * DOM XSS, the strings stay in its outline: they name its sources and hold its markup.
+ */
+export function inlineCodeOf(html: string): { names: string; outline: string; readsSource: boolean }[] {
+  return inlineScriptsOf(html).scripts.flatMap(({ text, isCode }) => {
+    if (!isCode) return [];
+    const code = text.replace(STRING, ' ');
+    const [names, readsSource] = [code.match(IDENTIFIER)?.join() ?? '', READS_A_SOURCE.test(code)];
+    return { names, readsSource, outline: readsSource ? text.replace(/\d+/g, '') : names };
+  });
+}
+
+/** Equal for pages whose inline scripts do the same with the sources of DOM XSS. */
+export function inlineReadersOf(html: string): string {
+  const readers = inlineCodeOf(html).flatMap(({ names, readsSource }) => (readsSource ? names : []));
+  return digestOf([...new Set(readers)].join('\n'));
 }

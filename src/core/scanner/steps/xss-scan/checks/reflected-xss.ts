@@ -1,8 +1,5 @@
+import type { CheckInfo } from '../../../engine/check.js';
 import type { Fix } from '../../../fixes/fix.js';
-import type { InputCheck } from '../../../web/probing/probe.js';
-import { markerOfRead } from '../../../web/requests/insertion-points.js';
-import { isWrite } from '../../../web/requests/request-template.js';
-import { findEscape } from '../escape.js';
 
 export const XSS_REMEDIATION =
   'Encode the value for the context in which it is written (HTML, attribute, script or URL), ' +
@@ -26,7 +23,7 @@ export const ESCAPE_INPUT: Fix = {
   },
 };
 
-export const reflectedXss: InputCheck = {
+export const reflectedXss: CheckInfo = {
   id: 'reflected-xss',
   title: 'Reflected cross-site scripting (XSS)',
   description:
@@ -38,17 +35,4 @@ export const reflectedXss: InputCheck = {
   testsTopic: 'application',
   fix: ESCAPE_INPUT,
   imported: { title: [/^(?:reflected |stored )?cross[ -]site scripting\b/i], rank: 11, cwe: [79] },
-
-  async run(input, probe) {
-    const { operation: template } = input;
-    // Where a write redirects, what shows there was stored.
-    const show = (value: string) =>
-      template.method === 'GET' ? probe.send(value) : probe.sendWithoutFollowing(value);
-    const proof = await findEscape(
-      show,
-      'in the response',
-      isWrite(template) ? undefined : markerOfRead(input),
-    );
-    return proof && probe.found(proof);
-  },
 };

@@ -1,6 +1,4 @@
-import { reflectedXss } from './reflected-xss.js';
-
+export { contentInjection } from './content-injection.js';
 export { domXss } from './dom-xss.js';
+export { reflectedXss } from './reflected-xss.js';
 export { storedXss } from './stored-xss.js';
-
-export const INPUT_CHECKS = [reflectedXss];
