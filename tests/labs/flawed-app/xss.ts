@@ -1,3 +1,4 @@
+import type { MockResponse } from '../servers.js';
 import { type Case, escaped } from './case.js';
 
 const same = (text: string) => text;
@@ -5,6 +6,9 @@ const forScript = (text: string) =>
   text.replace(/[^\w ]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 const noAngles = (text: string) => text.replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 const httpOnly = (text: string) => (/^(?!\s*javascript:|\/\/)/i.test(text) ? escaped(text) : '#');
+const wordOnly = (text: string) => text.replace(/\W/g, '');
+const forStyle = (text: string) =>
+  text.replace(/\W/g, (character) => `\\${character.charCodeAt(0).toString(16)} `);
 
 function reflected(
   name: string,
@@ -18,6 +22,18 @@ function reflected(
     via,
     answer: ({ value, isSafe }) => page((isSafe ? safe : flawed)(value)),
   };
+}
+
+function echoOnly(name: string, page: (value: string, write: typeof same) => MockResponse): Case {
+  return {
+    check: 'reflected-xss',
+    name: `repeated only ${name}`,
+    answer: ({ value, isSafe }) => page(value, isSafe ? escaped : same),
+  };
+}
+
+function content(name: string, page: typeof same, flawed: typeof same, safe: typeof same): Case {
+  return { ...reflected(name, page, { flawed, safe }), check: 'content-injection' };
 }
 
 function stored(name: string, page: (texts: string[]) => string): Case {
@@ -63,7 +79,7 @@ export const XSS_CASES: Case[] = [
   reflected('link', (text) => `<a href="${text}">Back</a>`, { flawed: escaped, safe: httpOnly }),
   reflected('script source', (text) => `<script src="${text}"></script>`, {
     flawed: escaped,
-    safe: httpOnly,
+    safe: encodeURIComponent,
   }),
   reflected('srcdoc', (text) => `<iframe srcdoc="${text}"></iframe>`, {
     flawed: escaped,
@@ -98,7 +114,41 @@ export const XSS_CASES: Case[] = [
     safe: (text) => text.replaceAll('</', '&lt;/'),
   }),
   reflected('title', (text) => `<title>${text}</title>`),
-  reflected('style', (text) => `<style>p { color: ${text} }</style>`),
+  reflected('style', (text) => `<style>p { color: ${text} }</style>`, { safe: wordOnly }),
+  reflected('unquoted attribute, with apostrophes rejected', (text) => `<input value=${text}>`, {
+    flawed: (text) => (text.includes("'") ? 'rejected' : text),
+    safe: wordOnly,
+  }),
+  reflected('regular expression', (text) => `<script>var a = /^${text}/i;</script>`, {
+    flawed: escaped,
+    safe: forScript,
+  }),
+  echoOnly('in an error', (value, write) =>
+    value.includes("'") ? { status: 500, body: `<p>Bad value: ${write(value)}</p>` } : '<p>Noted.</p>',
+  ),
+  echoOnly('in the field of an error page', (value, write) =>
+    value.includes("'") ? `<textarea>${write(value)}</textarea>` : '<p>Noted.</p>',
+  ),
+  echoOnly('as a tag', (value, write) => `<p>Pictures: ${write(/<img[^>]*>/.exec(value)?.[0] ?? '')}</p>`),
+  {
+    check: 'reflected-xss',
+    name: 'JSONP',
+    answer: ({ value, isSafe }) => ({
+      headers: { 'content-type': 'text/javascript' },
+      body: `/**/${isSafe ? wordOnly(value) : value}({"total":1});`,
+    }),
+  },
+  content('a style', (text) => `<style>p { background: url("/a/${text}") }</style>`, noAngles, forStyle),
+  content('a selector', (text) => `<style>p[${text}] { color: red }</style>`, escaped, wordOnly),
+  content('a style attribute', (text) => `<p style="color: ${text}">Hello</p>`, escaped, wordOnly),
+  content(
+    'a form action',
+    (text) => `<form method="dialog" action="/${text}"></form>`,
+    escaped,
+    encodeURIComponent,
+  ),
+  content('a base URL', (text) => `<base href="${text}">`, escaped, wordOnly),
+  content('a stylesheet', (text) => `<link rel="stylesheet" href="${text}">`, escaped, encodeURIComponent),
   {
     check: 'reflected-xss',
     name: 'JSON served as HTML',

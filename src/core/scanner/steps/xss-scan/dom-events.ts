@@ -14,14 +14,15 @@ const MAX_TRUSTED_HOSTS = 3;
 const MAX_DELAY_MS = 20;
 const HOST = /(?<=["'`]\.?|\/\/|\\\/\\\/|\/\^?)(?:[a-z\d-]{1,63}\\?\.){1,5}[a-z]{2,20}/g;
 
+/** In a task of its own: under the debugger's call, Trusted Types would not see an eval. */
 function offline(action: string): string {
-  return `{
+  return `setTimeout(() => {
     const watch = ${WATCH};
     const { setTimeout } = self;
     watch.isOffline = true;
     self.setTimeout = (work, delay, ...rest) => setTimeout(work, Math.min(delay, ${MAX_DELAY_MS}), ...rest);
     try { ${action} } finally { self.setTimeout = setTimeout; watch.catchUp() }
-  }`;
+  })`;
 }
 
 /** For a page that reads its fragment only when that changes. */

@@ -51,8 +51,7 @@ export class WatchedTab {
       typed && watched.hasFields && typing(typed),
       message && watched.listeners.length > 0 && messaging(message, watched.listeners, address),
     ].filter((action) => typeof action === 'string');
-    // The page's own code may throw, or replace the document.
-    for (const action of actions) await tab.evaluate(`try ${action} catch {}`);
+    for (const action of actions) await tab.evaluate(action);
     if (actions.length > 0) {
       await tab.settle();
       const later = await read();
@@ -67,7 +66,7 @@ export class WatchedTab {
       ...watched.sightings,
       ...links.map((value) => ({ sink: 'link' as const, value, by: '' })),
     ];
-    return { ...watched, ...loaded, sightings, address: address.href };
+    return { ...watched, ...loaded, sightings, values, address: address.href };
   }
 }
 

@@ -79,6 +79,10 @@ export class DomSearch {
     const sightings = sightingsOf(marker, trace);
     const isDecoded = trace.decoded.has(marker);
 
+    const isGuessed = source.kind === 'query' && !source.isLinked;
+    // The page takes the whole query, name and all, which another source stands for.
+    if (isGuessed && echo.reflections.length > 0 && sightings.every(({ value }) => value.includes(`${source.name}=${marker}`))) return true;
+
     if (this.checksOf(source).some(({ effect }) => mayEscape(echo, effect))) {
       const writers = sightings.map(({ by }) => by || this.url).join();
       if (!this.isNew(source, writers)) return false;
@@ -98,9 +102,10 @@ export class DomSearch {
 
     const hints = sightings.filter(({ sink }) => sink === 'read' || sink === 'kept');
     const reader = (trace.decoded.get(marker) ?? '') + hints.map(({ by }) => by).join();
-    if (reader === '' || source.kind === 'event' || !this.isNew(source, reader) || this.spare-- <= 0)
-      return false;
-    this.noteKnown(source, reader);
+    // Code that goes through all parameters has shown no interest in a guessed one.
+    const subject = isGuessed ? { ...source, name: '' } : source;
+    if (reader === '' || source.kind === 'event' || !this.isNew(subject, reader) || this.spare-- <= 0) return false;
+    this.noteKnown(subject, reader);
     await this.tryAlone(source, isDecoded, this.ordinary);
     return true;
   }

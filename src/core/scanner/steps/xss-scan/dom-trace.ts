@@ -63,6 +63,8 @@ export const READ_WATCH = `{
 /** What the watcher saw in one load of a page. */
 export interface Trace extends z.infer<typeof watchedSchema> {
   address: string;
+  /** What was planted beyond the URL. */
+  values: Record<string, string>;
   response: HttpResponse;
   /** The page, and what it has loaded. */
   code: HttpResponse[];
@@ -84,12 +86,13 @@ export function echoOf(marker: string, trace: Trace): Echo {
       .filter((one) => !['element', 'style'].includes(sighting.sink) || !keys.has(JSON.stringify(one)))
       .map((one) => ({ ...one, isFromScript: sighting.sink !== 'markup' })),
   }));
+  const planted = Object.entries(trace.values).flatMap(([name, value]) => value.includes(marker) ? `with ${name} as ${value}` : []);
   const exhibitOf = ({ sink, value, cause }: Sighting) => {
     const at = value.toLowerCase().indexOf(marker);
     const excerpt = excerptOf(value, at - AROUND_EXCERPT, at + AROUND_EXCERPT);
     return {
       response,
-      excerpt: `In the browser, at ${[trace.address, cause ?? []].flat().join(', ')}\n${SINKS[sink]}: ${excerpt}`,
+      excerpt: `In the browser, at ${[trace.address, cause ?? planted].flat().join(', ')}\n${SINKS[sink]}: ${excerpt}`,
     };
   };
   const first = seen.find(({ reflections }) => reflections.length > 0);

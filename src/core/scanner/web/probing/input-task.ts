@@ -195,7 +195,8 @@ function groupOf(input: InsertionPoint, work: StepContext): InsertionPoint['grou
   const route = siteMap.routeOf(others);
   const cluster = method === 'GET' ? siteMap.clusterOf(url) : undefined;
   const isRich = cluster?.isRich ?? (formOn === href && siteMap.clusterOf(url)?.isRich === true);
-  const isServed = `${cluster?.isServed}`;
+  // On a small site, each error page may be code of its own.
+  const isServed = `${cluster?.isServed === false && !siteMap.isLargeApplication ? cluster.id : cluster?.isServed}`;
   if (input.in === 'path') {
     // Pages of one structure come from one route, which has this segment at the same distance from its end.
     const fromEnd = url.pathname.split('/').length - Number(input.at[0]);
