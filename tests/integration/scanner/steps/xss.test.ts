@@ -57,7 +57,10 @@ describe.skipIf(lacks('chromium'))('flaws of scripts', () => {
         `${new URL(location).pathname} ${check} ${parameter} ${severity}`,
     );
     expect(found.sort()).toEqual(lab.flaws.toSorted());
-    expect([gapsIn(report), report.refused.map(({ place }) => place)]).toEqual([[], ['https://pay.example/']]);
+    expect([gapsIn(report), report.refused.map(({ place }) => place)]).toEqual([
+      [],
+      ['https://pay.example/'],
+    ]);
   });
 
   test('the evidence shows the message and its origin', () => {

@@ -37,7 +37,7 @@ export const commonElements: Breakout = (marker) =>
 const OUT_OF_TEXT: Breakout[] = [element, (marker) => `<${marker}/on${marker}=1 `, commonElements, script];
 
 // For a value that begins the URL, follows its first slash, its scheme or its host, or is a label of that host.
-const TO_OTHER_HOST: Breakout[] = ['//', 'https://', '/', '', '.', '@'].map(
+const TO_OTHER_HOST: Breakout[] = ['//', 'https://', '/', '', '.'].map(
   (start) => (marker) => `${start}${marker}.invalid/`,
 );
 
@@ -99,6 +99,7 @@ function toContent(reflection: Reflection, plain: string): Breakout[] {
     case 'form action':
     case 'base URL':
     case 'stylesheet URL':
+    case 'object URL':
     case 'request URL':
       return toOtherHost(value, plain);
     case 'script source': {
@@ -185,6 +186,7 @@ export function hasEffect(reflection: Reflection, marker: string, effect: Effect
     case 'form action':
     case 'base URL':
     case 'stylesheet URL':
+    case 'object URL':
     case 'request URL':
       return effect === 'content' && isAtHostOf(reflection.value, marker);
     case 'function name':

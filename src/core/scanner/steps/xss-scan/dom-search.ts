@@ -81,7 +81,12 @@ export class DomSearch {
 
     const isGuessed = source.kind === 'query' && !source.isLinked;
     // The page takes the whole query, name and all, which another source stands for.
-    if (isGuessed && echo.reflections.length > 0 && sightings.every(({ value }) => value.includes(`${source.name}=${marker}`))) return true;
+    if (
+      isGuessed &&
+      echo.reflections.length > 0 &&
+      sightings.every(({ value }) => value.includes(`${source.name}=${marker}`))
+    )
+      return true;
 
     if (this.checksOf(source).some(({ effect }) => mayEscape(echo, effect))) {
       const writers = sightings.map(({ by }) => by || this.url).join();
@@ -104,7 +109,8 @@ export class DomSearch {
     const reader = (trace.decoded.get(marker) ?? '') + hints.map(({ by }) => by).join();
     // Code that goes through all parameters has shown no interest in a guessed one.
     const subject = isGuessed ? { ...source, name: '' } : source;
-    if (reader === '' || source.kind === 'event' || !this.isNew(subject, reader) || this.spare-- <= 0) return false;
+    if (reader === '' || source.kind === 'event' || !this.isNew(subject, reader) || this.spare-- <= 0)
+      return false;
     this.noteKnown(subject, reader);
     await this.tryAlone(source, isDecoded, this.ordinary);
     return true;

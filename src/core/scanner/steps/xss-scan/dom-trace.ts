@@ -86,7 +86,9 @@ export function echoOf(marker: string, trace: Trace): Echo {
       .filter((one) => !['element', 'style'].includes(sighting.sink) || !keys.has(JSON.stringify(one)))
       .map((one) => ({ ...one, isFromScript: sighting.sink !== 'markup' })),
   }));
-  const planted = Object.entries(trace.values).flatMap(([name, value]) => value.includes(marker) ? `with ${name} as ${value}` : []);
+  const planted = Object.entries(trace.values).flatMap(([name, value]) =>
+    value.includes(marker) ? `with ${name} as ${value}` : [],
+  );
   const exhibitOf = ({ sink, value, cause }: Sighting) => {
     const at = value.toLowerCase().indexOf(marker);
     const excerpt = excerptOf(value, at - AROUND_EXCERPT, at + AROUND_EXCERPT);

@@ -14,8 +14,10 @@ import { showResponse } from './views.js';
 const WHERE = 'in the response';
 const QUOTES = `'"`;
 
-/** For a page that repeats only what it rejects, or only the tags in a value. */
-const oddValue: Breakout = (marker) => element(marker) + commonElements(marker) + QUOTES;
+/** For a page that repeats only what it rejects, or only the tags in a value. A write may store it, and so gets less. */
+function oddValueOf({ operation: template }: InsertionPoint): Breakout {
+  return (marker) => element(marker) + (isWrite(template) ? '' : commonElements(marker)) + QUOTES;
+}
 
 const reflectedCheck: InputCheck = {
   ...reflectedXss,
@@ -27,7 +29,7 @@ const reflectedCheck: InputCheck = {
     const control = echoIn(probed, plain);
     const proof = probed.text.toLowerCase().includes(plain)
       ? ((await findEscape(look, control, 'script', WHERE)) ?? (await findOpenCallback(show, probed, plain)))
-      : mayHideEcho(input, probe) && (await findHiddenEcho(look, control));
+      : mayHideEcho(input, probe) && (await findHiddenEcho(look, control, oddValueOf(input)));
     if (proof) return probe.found(proof);
     if (probe.isRetest) return undefined;
 
@@ -69,7 +71,7 @@ function mayHideEcho({ value }: InsertionPoint, probe: Probe): boolean {
   return !probe.takesShortcuts || probe.isBatched || /^\d+$/.test(value);
 }
 
-async function findHiddenEcho(look: Look, control: Echo): Promise<Proof | undefined> {
+async function findHiddenEcho(look: Look, control: Echo, oddValue: Breakout): Promise<Proof | undefined> {
   const odd = await lookWith(look, oddValue);
   const probe = odd.proofOf('script');
   const repeat = probe && (await lookWith(look, oddValue)).proofOf('script');

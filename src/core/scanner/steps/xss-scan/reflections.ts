@@ -7,8 +7,7 @@ const URL_CONTEXTS = new Map<string, UrlContext>([
   ['area href', 'URL attribute'],
   ['iframe src', 'URL attribute'],
   ['frame src', 'URL attribute'],
-  ['object data', 'URL attribute'],
-  ['embed src', 'URL attribute'],
+  ['object data', 'object URL'], ['embed src', 'object URL'],
   ['form action', 'form action'],
   ['button formaction', 'form action'],
   ['input formaction', 'form action'],
@@ -20,7 +19,7 @@ const URL_CONTEXTS = new Map<string, UrlContext>([
 ]);
 const MAX_REFLECTIONS = 50;
 
-type UrlContext = 'URL attribute' | 'form action' | 'script source' | 'base URL' | 'stylesheet URL';
+type UrlContext = 'URL attribute' | 'form action' | 'script source' | 'base URL' | 'stylesheet URL' | 'object URL';
 
 /** A place in a page where a marker came back. */
 export type Reflection = (
