@@ -97,7 +97,7 @@ const pagesTask = pageTask({
   passive: PAGE_CHECKS,
   ofSession: SESSION_CHECKS,
   fetch: fetchFromSandbox,
-  limit: 300,
+  limit: 1000,
 });
 const foldersTask = pageTask({
   id: 'folders',

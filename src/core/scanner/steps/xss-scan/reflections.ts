@@ -7,7 +7,8 @@ const URL_CONTEXTS = new Map<string, UrlContext>([
   ['area href', 'URL attribute'],
   ['iframe src', 'URL attribute'],
   ['frame src', 'URL attribute'],
-  ['object data', 'object URL'], ['embed src', 'object URL'],
+  ['object data', 'object URL'],
+  ['embed src', 'object URL'],
   ['form action', 'form action'],
   ['button formaction', 'form action'],
   ['input formaction', 'form action'],
@@ -19,7 +20,8 @@ const URL_CONTEXTS = new Map<string, UrlContext>([
 ]);
 const MAX_REFLECTIONS = 50;
 
-type UrlContext = 'URL attribute' | 'form action' | 'script source' | 'base URL' | 'stylesheet URL' | 'object URL';
+type UrlContext =
+  'URL attribute' | 'form action' | 'script source' | 'base URL' | 'stylesheet URL' | 'object URL';
 
 /** A place in a page where a marker came back. */
 export type Reflection = (
