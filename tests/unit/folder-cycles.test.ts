@@ -6,7 +6,7 @@ import { expect, it } from 'vitest';
 const RELATIVE_IMPORT = /\b(?:from |import[ (])'(\.[^']*)'/g;
 
 /** The files directly in the root count as one folder. */
-const folderOf = (file: string): string => dirname(file).split('/')[0]!;
+const folderOf = (file: string): string => dirname(file).split(/[\\/]/)[0]!;
 
 it.each(['src/cli', 'src/server', 'src/web', 'src/web/features'])('%s has no cycle of folders', (root) => {
   let imports = readdirSync(root, { recursive: true, encoding: 'utf8' })

@@ -1,6 +1,6 @@
 import { EXIT } from './exit.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
 // Under "npm start" one Ctrl-C arrives twice: from the terminal and from npm.
 const SAME_KEYPRESS_MS = 1000;

@@ -15,7 +15,7 @@ export async function openInBrowser(link: string): Promise<void> {
   await writeFile(file, `<!doctype html><meta http-equiv="refresh" content="0;url=${escapeMarkup(link)}">`, {
     mode: 0o600,
   });
-  // The link is printed too, so a browser that does not start is no error.
+  // The link is printed too, so a browser that does not start is no error. Its window is not to be hidden.
   spawn(opener, [file], { detached: true, stdio: 'ignore' })
     .on('error', () => {})
     .unref();

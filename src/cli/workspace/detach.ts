@@ -7,6 +7,7 @@ import { executeScan } from '../../core/results/scans/execute.js';
 import { failScan, loadPlan } from '../../core/results/scans/lifecycle.js';
 import { getScan } from '../../core/results/scans/queries.js';
 import { stepsOf } from '../../core/scanner/steps/registry.js';
+import { IN_BACKGROUND } from '../../core/shared/support/background.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { packageFile } from '../../core/shared/support/package-file.js';
 import { interruptible } from '../support/interrupt.js';
@@ -16,7 +17,7 @@ const NOT_STARTED = 'The background process could not be started';
 /** Hands a pending scan to a process of its own, and returns once that has taken it up. */
 export async function detach(db: Database, scanId: string): Promise<void> {
   const child = spawn(process.execPath, [packageFile('dist/cli/main.cjs'), 'run-detached', scanId], {
-    detached: true,
+    ...IN_BACKGROUND,
     stdio: 'ignore',
     env: { ...process.env, PARAPET_HOME: homeFolder() },
   });

@@ -3,12 +3,12 @@
 import { JobRunner } from '../../core/api/jobs/runner.js';
 import { withStore } from '../../core/api/open-store.js';
 import { messageOf } from '../../core/shared/support/errors.js';
-import { exitAfter } from './spawn.js';
+import { exitAfter, onStop } from './spawn.js';
 
 const IDLE_MS = 120_000;
 
 const stop = new AbortController();
-for (const event of ['SIGTERM', 'SIGINT']) process.on(event, () => stop.abort());
+onStop(() => stop.abort());
 // The server was killed, and the next one must not find an orphaned process still working.
 process.on('disconnect', () => process.exit(0));
 if (!process.connected) process.exit(0);

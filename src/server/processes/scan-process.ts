@@ -3,11 +3,12 @@
 import { withStore } from '../../core/api/open-store.js';
 import { runQueuedScan } from '../../core/results/scans/run-queued.js';
 import { runScanJob } from '../../core/results/workers/run-scan-job.js';
-import { EXIT_SUSPENDED, exitAfter } from './spawn.js';
+import { EXIT_SUSPENDED, exitAfter, onStop } from './spawn.js';
 
-for (const event of ['disconnect', 'SIGTERM', 'SIGINT'])
-  process.on(event, () => process.exit(EXIT_SUSPENDED));
-if (!process.connected) process.exit(EXIT_SUSPENDED);
+const suspend = (): never => process.exit(EXIT_SUSPENDED);
+onStop(suspend);
+process.on('disconnect', suspend);
+if (!process.connected) suspend();
 
 const [scanId = '', part] = process.argv.slice(2);
 exitAfter(

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { StoreOptions } from '../../core/platform/store/store.js';
+import { IN_BACKGROUND } from '../../core/shared/support/background.js';
 import { messageOf } from '../../core/shared/support/errors.js';
 import { packageFile } from '../../core/shared/support/package-file.js';
 
@@ -9,6 +10,7 @@ import { packageFile } from '../../core/shared/support/package-file.js';
 const NICENESS = 10;
 
 export const STOP_WITHIN_MS = 5000;
+const STOP = 'stop';
 
 /** A scan's process was told to stop from outside, and its scan is to go on later. */
 export const EXIT_SUSPENDED = 75;
@@ -24,8 +26,8 @@ export function spawnProcess(
   { storage, log }: Parent,
 ): ChildProcess {
   const child = fork(packageFile(`dist/cli/${entry}.cjs`), args, {
-    // In a group of its own, it is spared the terminal's Ctrl-C, and is shut down gracefully by the server.
-    detached: true,
+    // The server shuts it down gracefully.
+    ...IN_BACKGROUND,
     execArgv: [],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -53,9 +55,16 @@ export function endOf(child: ChildProcess): Promise<void> {
 export async function stopProcess(child: ChildProcess): Promise<void> {
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
   const lastResort = setTimeout(() => child.kill('SIGKILL'), STOP_WITHIN_MS);
-  child.kill('SIGTERM');
+  // By a message, since on Windows any signal kills at once.
+  child.send(STOP, () => {});
   await endOf(child);
   clearTimeout(lastResort);
+}
+
+/** In a child process: calls `stop` when the server, or the system, asks it to end. */
+export function onStop(stop: () => void): void {
+  process.on('message', (message) => message === STOP && stop());
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, stop);
 }
 
 /** Ends a child process with its work, whatever that has left open. */
