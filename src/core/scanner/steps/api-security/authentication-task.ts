@@ -11,7 +11,7 @@ import { evidenceOf } from '../../web/pages/evidence.js';
 import { requestOf } from '../../web/requests/request-of.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { isWrite } from '../../web/requests/request-template.js';
-import { ApiResponse } from './api-response.js';
+import { ApiResponse } from '../../web/api/api-response.js';
 import { missingAuthentication } from './checks/registry.js';
 import { isPublicData } from './public-data.js';
 

@@ -1,4 +1,4 @@
-import type { Json } from '../../web/api/json.js';
+import type { Json } from './json.js';
 
 const MAX_DEPTH = 3;
 const MAX_FIELDS = 20;

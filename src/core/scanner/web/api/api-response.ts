@@ -1,6 +1,6 @@
 import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http-message.js';
-import { type Json, parseJson, recordOf } from '../../web/api/json.js';
-import { classify } from '../../web/classifier/classify.js';
+import { type Json, parseJson, recordOf } from './json.js';
+import { classify } from '../classifier/classify.js';
 import { outlineOf } from './outline.js';
 
 /**
