@@ -5,6 +5,7 @@ import { BIN, Cli } from '../support/cli.js';
 import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
 import { analysisContest } from './analysis.js';
+import { benchApi } from './api.js';
 import { benchApplications } from './applications.js';
 import { benchBrowser } from './browser.js';
 import { benchBulk } from './bulk.js';
@@ -81,6 +82,10 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
   applications: (words) => {
     need('php', 'mariadbd', 'gitea', 'chromium', 'wapiti');
     return benchApplications(words);
+  },
+  api: () => {
+    need('gitea', 'git');
+    return benchApi();
   },
   browser: () => {
     need('chromium');

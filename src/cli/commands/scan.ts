@@ -32,7 +32,7 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
   const lists = textsOf(flags.list) ?? [];
   const given: ScanRequest = {
     ...Object.fromEntries(options),
-    ...(await readScanFiles(flags)),
+    ...(await readScanFiles(flags, settings)),
     subdomains: await readSubdomains(textOf(flags.subdomains)),
     login: loginOf(settings),
     github_token: githubToken(),

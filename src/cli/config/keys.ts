@@ -6,7 +6,7 @@ import { REPORT_FORMATS } from '../../core/shared/catalogue/formats.js';
 import { SCAN_TYPE_IDS } from '../../core/shared/catalogue/presets.js';
 import { severitySchema } from '../../core/shared/contracts/finding.js';
 import { suppressionSchema } from '../../core/shared/contracts/policy.js';
-import { scanTuningSchema } from '../../core/shared/contracts/request.js';
+import { parseApiValue, scanTuningSchema } from '../../core/shared/contracts/request.js';
 import { ParapetError, UsageError } from '../../core/shared/support/errors.js';
 import { truncate } from '../../core/shared/support/text.js';
 import { plainWording } from '../../core/shared/support/validate.js';
@@ -36,6 +36,16 @@ const commaList = list.transform((entries) =>
     .flatMap((entry) => entry.split(/\/\D/.test(entry) ? /,(?=\s|\/|https?:)/ : ','))
     .map((entry) => entry.trim())
     .filter(Boolean),
+);
+
+const namedValues = z.union(
+  [
+    z.record(z.string(), z.union([scalar, z.boolean().transform(String)])),
+    list
+      .refine((entries) => entries.every((entry) => parseApiValue(entry)))
+      .transform((entries) => Object.fromEntries(entries.flatMap((entry) => [parseApiValue(entry) ?? []]))),
+  ],
+  'expected NAME=VALUE',
 );
 
 /** As a server, it means the data folder, whatever else is saved. */
@@ -70,6 +80,9 @@ export const settingsSchema = z.strictObject({
   scope: commaList.optional(),
   exclude: commaList.optional(),
   headers: list.optional(),
+  openapi: list.optional(),
+  har: list.optional(),
+  api_values: namedValues.optional(),
   authorized: yesOrNo,
   rate: number(tuning.rate).optional(),
   connect_rate: number(tuning.connect_rate).optional(),
@@ -104,6 +117,7 @@ export function isSameKey(a: string, b: string): boolean {
 export function findKey(name: string): SettingKey | undefined {
   // As its flag spells it.
   if (isSameKey(name, 'skip_check')) return 'skip_checks';
+  if (isSameKey(name, 'api_value')) return 'api_values';
   return SETTING_KEYS.find((key) => isSameKey(key, name));
 }
 

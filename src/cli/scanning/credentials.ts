@@ -27,7 +27,7 @@ export async function freshCredentials(flags: Flags, layers: readonly Layer[]): 
   const given = mergeLayers(
     layers.filter(({ source }) => isNamed || source === 'flag' || source === 'environment'),
   );
-  const { client_certificate } = await readScanFiles(flags);
+  const { client_certificate } = await readScanFiles(flags, {});
   return {
     headers: given.headers,
     login: loginOf(given),

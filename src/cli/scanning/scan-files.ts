@@ -2,23 +2,28 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS } from '../../core/shared/catalogue/limits.js';
 import { inMebibytes } from '../../core/shared/catalogue/units.js';
-import type { InputFile, ScanRequest } from '../../core/shared/contracts/request.js';
+import type { ApiDescription, InputFile, ScanRequest } from '../../core/shared/contracts/request.js';
 import { decodeFile } from '../../core/shared/readers/decode-file.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { cannotRead } from '../../core/shared/support/file-errors.js';
+import type { Settings } from '../config/keys.js';
 import { type Flags, textOf, textsOf } from '../support/options.js';
 import { nameOfInput, readInput } from '../support/read-input.js';
+import { readReferredFiles } from './referred-files.js';
 
 type ScanFiles = Pick<
   ScanRequest,
-  'wordlist' | 'templates' | 'js_files' | 'openapi' | 'client_certificate' | 'ca'
+  'wordlist' | 'templates' | 'js_files' | 'openapi' | 'har' | 'client_certificate' | 'ca'
 >;
 
 /** Reads the files that a scan's flags name. The steps parse them. */
-export async function readScanFiles(flags: Flags): Promise<ScanFiles> {
+export async function readScanFiles(flags: Flags, { openapi = [], har = [] }: Settings): Promise<ScanFiles> {
   const wordlist = textOf(flags.wordlist);
-  const description = (place: string): Promise<InputFile> | { url: string } =>
-    /^https?:\/\//i.test(place) ? { url: place } : readTextFile(place);
+  const description = async (place: string): Promise<ApiDescription[]> => {
+    if (/^https?:\/\//i.test(place)) return [{ url: place }];
+    const file = await readTextFile(place);
+    return [file, ...(place === '-' ? [] : await readReferredFiles(file))];
+  };
   const [cert, key, ca] = await Promise.all(
     [flags.clientCert, flags.clientKey, flags.ca].map(async (path) =>
       typeof path === 'string' ? (await readTextFile(path)).content : undefined,
@@ -31,7 +36,8 @@ export async function readScanFiles(flags: Flags): Promise<ScanFiles> {
     wordlist: wordlist === undefined ? undefined : await readTextFile(wordlist),
     templates: await readTemplates(textsOf(flags.templates) ?? []),
     js_files: await Promise.all((textsOf(flags.jsFile) ?? []).map(readTextFile)),
-    openapi: await Promise.all((textsOf(flags.openapi) ?? []).map(description)),
+    openapi: (await Promise.all(openapi.map(description))).flat(),
+    har: await Promise.all(har.map(readTextFile)),
   };
 }
 

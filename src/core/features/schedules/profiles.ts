@@ -80,11 +80,12 @@ function holdsCredentials(order: ScanOrder): boolean {
     login,
     client_certificate,
     openapi = [],
+    har = [],
     target,
     targets = [],
   } = order;
   const hasUserinfo = [target, ...targets, order.proxy].some((url = '') => /\/\/[^/\s]*@/.test(url));
-  const files = openapi.filter((description) => 'content' in description);
+  const files = [...openapi, ...har].filter((description) => 'content' in description);
   return hasUserinfo || [login, client_certificate, ...headers, ...identities, ...files].some(Boolean);
 }
 

@@ -31,8 +31,8 @@ export async function filesOfScan(
   addText('log.json', FORMATS.json.mediaType, async () => toJson(await engagementLog(db, scanId)));
   if (!withInputs) return files;
 
-  const { wordlist, scriptFiles, apiDescriptions, templates } = await loadPlan(store, scanId);
-  const inputs = [wordlist, ...scriptFiles, ...apiDescriptions, ...templates].filter(
+  const { wordlist, scriptFiles, apiDescriptions, apiParts, templates } = await loadPlan(store, scanId);
+  const inputs = [wordlist, ...scriptFiles, ...apiDescriptions, ...apiParts, ...templates].filter(
     (file) => file !== null && 'content' in file,
   );
   for (const [index, { name, content }] of inputs.entries()) {

@@ -41,7 +41,7 @@ const FILE_READERS = [
   ['wordlist', '--wordlist', 'content_discovery'],
   ['templates', '--templates', 'vuln_scan'],
   ['scriptFiles', '--js-file', 'js_scan'],
-  ['apiDescriptions', '--openapi', 'api_endpoint_discovery'],
+  ['apiDescriptions', '--openapi or --har', 'api_endpoint_discovery'],
 ] as const;
 
 /** Checks a request and makes every choice in it. It sends nothing and stores no scan. */
@@ -103,7 +103,9 @@ export async function planScan(
     wordlist: request.wordlist ?? null,
     templates: request.templates ?? [],
     scriptFiles: request.js_files ?? [],
-    apiDescriptions: request.openapi ?? [],
+    apiDescriptions: [...(request.openapi ?? []), ...(request.har ?? [])],
+    apiParts: [],
+    apiValues: request.api_values ?? {},
     apps: [...apps],
     github:
       request.github_token && steps.includes('github_recon')

@@ -38,6 +38,7 @@ const NOTHING_TO_SCAN = {
   // The stored copy of a file says nothing of the file as it is today.
   scriptFiles: [],
   apiDescriptions: [],
+  apiParts: [],
 } satisfies Partial<Plan>;
 
 /**

@@ -7,6 +7,7 @@ import { Scope } from '../../platform/net/scope.js';
 import { parseTarget } from '../../platform/net/target.js';
 import type { Traffic } from '../../platform/net/traffic.js';
 import { DEFAULT_IDENTITY } from '../../shared/contracts/sign-in.js';
+import { isSecretName } from '../../shared/redaction/fields.js';
 import { Redactor } from '../../shared/redaction/redact.js';
 import { grantsFor } from './identity.js';
 import type { Plan, PlannedIdentity } from './plan.js';
@@ -34,6 +35,7 @@ export function redactorOf(plan: Plan): Redactor {
   );
   for (const { login } of plan.identities)
     if (login) secrets.push(...secretsOf({ name: 'Password', value: login.password }));
+  for (const [name, value] of Object.entries(plan.apiValues)) if (isSecretName(name)) secrets.push(value);
   if (plan.github) secrets.push(plan.github.token);
   if (plan.proxy?.authorization)
     secrets.push(...secretsOf({ name: 'Authorization', value: plan.proxy.authorization }));

@@ -81,6 +81,9 @@ const planSchema = z.object({
   templates: z.array(inputFileSchema).default([]),
   scriptFiles: z.array(inputFileSchema).default([]),
   apiDescriptions: z.array(apiDescriptionSchema).default([]),
+  /** The files that those refer to. */
+  apiParts: z.array(inputFileSchema).default([]),
+  apiValues: z.record(z.string(), z.string()).default({}),
   apps: z.array(appSchema).default([]),
   /** A token is used only in the runs of the user who gave it. */
   github: z.object({ token: z.string(), owner: z.string() }).nullable().default(null),

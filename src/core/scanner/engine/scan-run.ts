@@ -32,7 +32,7 @@ import { type Covered, DISMISSED, RunningUnit, type ScanContext } from './runnin
 import { Scheduler } from './scheduler.js';
 import type { EarlierWork, Retester, WebSupport } from './services.js';
 import { REASON_CODES } from './services.js';
-import type { CoverageNote, Lead, Step, StepContext, Task } from './step.js';
+import type { CoverageNote, DiscoveryKind, Lead, Step, StepContext, Task } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import { ScanStop } from './stop.js';
 import { TimeLeft } from './time-left.js';
@@ -84,7 +84,7 @@ export class ScanRun implements ScanContext {
   private readonly abort = new AbortController();
   private readonly outcomes: Outcomes;
   private readonly scheduler = new Scheduler<ScheduledUnit>((unit, giveWay) => this.runUnit(unit, giveWay));
-  private readonly waiting: ScheduledUnit[] = [];
+  private readonly waiting = new Map<DiscoveryKind, ScheduledUnit[]>();
   private catchUp: CatchUp | undefined;
   private readonly order: RequestOrder;
   private readonly timeLeft: TimeLeft;
@@ -385,15 +385,14 @@ export class ScanRun implements ScanContext {
     this.timeLeft.opened(unit, source);
     const followsCatchUp = this.catchUp?.tasks.has(source);
     if (followsCatchUp || this.catchUp?.isGathering) this.catchUpWith(unit);
-    else if (unit.waitsFor) this.waiting.push(unit);
-    else this.scheduler.add(unit);
+    else if (!unit.waitsFor) this.scheduler.add(unit);
+    else if (this.waiting.has(unit.waitsFor)) this.waiting.get(unit.waitsFor)?.push(unit);
+    else this.waiting.set(unit.waitsFor, [unit]);
   }
 
   private startWaiting(): void {
-    // They all wait for the same kind, so only the first is checked.
-    const kind = this.waiting[0]?.waitsFor;
-    if (kind && !this.tracker.isProducing(kind))
-      for (const unit of this.waiting.splice(0)) this.scheduler.add(unit);
+    for (const [kind, units] of this.waiting)
+      if (!this.tracker.isProducing(kind)) for (const unit of units.splice(0)) this.scheduler.add(unit);
   }
 
   /** With a time limit, no step may be starved by those that come before it. */
@@ -419,7 +418,7 @@ export class ScanRun implements ScanContext {
       const crawling = this.tracker.tasksProducing('request_template');
       if (crawling.some((task) => this.timeLeft.of(task).running > 0)) return;
       catchUp.isGathering = true;
-      for (const unit of this.waiting.splice(0)) this.catchUpWith(unit);
+      for (const units of this.waiting.values()) for (const unit of units.splice(0)) this.catchUpWith(unit);
       this.tracker.finishEarly(this.finalContext);
       catchUp.isGathering = false;
     } else if (ended) catchUp.units.delete(ended);

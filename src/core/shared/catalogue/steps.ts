@@ -59,7 +59,7 @@ export const STEP_CATALOGUE = {
   },
   api_endpoint_discovery: {
     name: 'API Endpoint Discovery',
-    description: 'Operations from OpenAPI, GraphQL and HAR descriptions',
+    description: 'Operations from OpenAPI, GraphQL, Postman and HAR descriptions',
     tierRequired: 'Professional',
   },
   api_security: {

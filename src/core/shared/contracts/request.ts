@@ -9,7 +9,7 @@ const perSecond = z.number().min(0.01).max(1_000_000);
 export const inputFileSchema = z.strictObject({ name: z.string(), content: z.string() });
 export type InputFile = z.infer<typeof inputFileSchema>;
 
-/** OpenAPI, Swagger or HAR: a file, or a URL in scope to fetch it from. */
+/** OpenAPI, Swagger, Postman or HAR: a file, or a URL in scope to fetch it from. */
 export const apiDescriptionSchema = z.union([inputFileSchema, z.strictObject({ url: z.string() })]);
 export type ApiDescription = z.infer<typeof apiDescriptionSchema>;
 
@@ -90,7 +90,12 @@ export const scanRequestSchema = scanTuningSchema.extend({
   /** For the subdomain scan: whole names, or words to try under each domain. */
   subdomains: z.array(z.string()).optional(),
   js_files: z.array(inputFileSchema).optional(),
+  /** With the files that their `$ref`s name, and the environments of Postman collections. */
   openapi: z.array(apiDescriptionSchema).optional(),
+  /** Recordings of a browser's requests. */
+  har: z.array(inputFileSchema).optional(),
+  /** Real values for an API's parameters, by `name` or `collection.name`. */
+  api_values: z.record(z.string().min(1).max(200), z.string().min(1).max(1000)).optional(),
   /** A name that stands for the target's host and port, so that its findings stay the same when it moves. */
   asset: z
     .string()
@@ -118,3 +123,9 @@ export const freshCredentialsSchema = scanRequestSchema.pick({
   callback_zone: true,
 });
 export type FreshCredentials = z.infer<typeof freshCredentialsSchema>;
+
+/** The name and the value in `name=value`. */
+export function parseApiValue(text: string): [name: string, value: string] | undefined {
+  const [, name, value] = /^([^=]+)=(.+)$/s.exec(text.trim()) ?? [];
+  return name && value ? [name.trim(), value.trim()] : undefined;
+}

@@ -52,6 +52,14 @@ export function AdvancedCard(): ReactNode {
             <ui.PasswordInput name="github_token" autoComplete="new-password" />
           </ui.Field>
         </ui.Section>
+        <ui.Section title="APIs">
+          <ui.Field
+            label={OPTION_LABELS['--api-value']}
+            hint="Real values for parameters that the API's own lists do not give, one a line."
+          >
+            <ui.Textarea name="api_values" placeholder="orders.id=17" {...LINES} />
+          </ui.Field>
+        </ui.Section>
         <ui.Section title="Writes">
           <p className="text-muted text-sm">
             By default a scan only reads. It lists the requests that it withheld, and you can have them tested

@@ -1,5 +1,10 @@
 import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
-import { type ProfileOptions, SCAN_DEFAULTS, type ScanOrder } from '../../../core/shared/contracts/index.js';
+import {
+  type ProfileOptions,
+  parseApiValue,
+  SCAN_DEFAULTS,
+  type ScanOrder,
+} from '../../../core/shared/contracts/index.js';
 import { entriesIn } from '../../support/forms.js';
 
 export const NUMBER_OPTIONS = [
@@ -18,6 +23,13 @@ export function writesIn(field: (name: string) => string): ProfileOptions {
   };
 }
 
+function apiValueIn(line: string): [string, string] {
+  const pair = parseApiValue(line);
+  if (!pair)
+    throw new Error(`Write each of the ${OPTION_LABELS['--api-value']} as name=value, unlike "${line}".`);
+  return pair;
+}
+
 /** What the fields under "Advanced" ask for. It throws where one cannot be understood, rather than drop it. */
 export function advancedOptionsOf(form: FormData): ScanOrder {
   const text = (name: string): string => String(form.get(name) ?? '').trim();
@@ -32,6 +44,7 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     exclude: lines('exclude'),
     headers: lines('headers'),
     skip_checks: text('skip_checks') ? entriesIn(text('skip_checks'), /[\s,]/) : undefined,
+    api_values: text('api_values') ? Object.fromEntries(lines('api_values').map(apiValueIn)) : undefined,
     ports: text('ports') || undefined,
     github_token: text('github_token') || undefined,
     callback: text('callback') || undefined,

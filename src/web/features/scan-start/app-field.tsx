@@ -23,7 +23,7 @@ export function AppField({ uploaded, onChange }: UploadProps): ReactNode {
       busy={upload.isPending}
       uploaded={uploaded}
       onChange={onChange}
-      onFile={upload.mutate}
+      onFile={(file) => upload.mutate(file)}
     />
   );
 }

@@ -18,7 +18,8 @@ interface FileSlotProps extends UploadProps {
   icon: LucideIcon;
   accept: string;
   busy: boolean;
-  onFile: (file: File) => void;
+  multiple?: boolean;
+  onFile: (first: File, all: File[]) => void;
 }
 
 export function FileSlot({
@@ -27,6 +28,7 @@ export function FileSlot({
   icon: Icon,
   accept,
   busy,
+  multiple,
   uploaded,
   onChange,
   onFile,
@@ -47,7 +49,8 @@ export function FileSlot({
           accept={accept}
           aria-label={`Upload ${name}`}
           busy={busy}
-          onFiles={([file]) => file && onFile(file)}
+          multiple={multiple}
+          onFiles={(files) => files[0] && onFile(files[0], files)}
         >
           Upload
         </ui.FilePicker>

@@ -12,6 +12,7 @@ import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { AdvancedCard } from './advanced-card.js';
 import { advancedOptionsOf } from './advanced-options.js';
+import { ApiFields, type ApiFiles } from './api-fields.js';
 import { AppField } from './app-field.js';
 import type { Uploaded } from './file-slot.js';
 import { allowedOf, type StepOffer } from './steps.js';
@@ -41,6 +42,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
   const [typed, setTyped] = useState(useSearchParams()[0].get('target') ?? '');
   const [steps, setSteps] = useState(() => allowedOf(offers, asked));
   const [uploads, setUploads] = useState<Partial<Record<FileKind, Uploaded>>>({});
+  const [apiFiles, setApiFiles] = useState<ApiFiles>({});
   const { start, confirmation, ...state } = useStartScan();
   useEffect(() => explainLock(offers, asked), [offers, asked]);
 
@@ -52,6 +54,12 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
     setUploads((others) => ({ ...others, [kind]: uploaded }));
     if (uploaded) setSteps((chosen) => allowedOf(offers, [...chosen, READERS[kind]]));
   };
+  const keepApiFiles = (chosen: ApiFiles): void => {
+    setApiFiles(chosen);
+    if (chosen.openapi || chosen.har)
+      setSteps((others) => allowedOf(offers, [...others, 'api_endpoint_discovery']));
+  };
+  const names = [...files, ...(apiFiles.openapi ?? []), ...(apiFiles.har ?? [])].map(({ name }) => name);
   const submit = (form: HTMLFormElement): void => {
     const missing = subject ? steps.length + files.length === 0 && MESSAGES.noSteps : MESSAGES.noTarget;
     if (missing) toast({ ...missing, destructive: true });
@@ -60,6 +68,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
       const options = advancedOptionsOf(new FormData(form));
       start({
         ...options,
+        ...apiFiles,
         project: project.id,
         target: target || undefined,
         steps,
@@ -104,12 +113,13 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
                 onChange={(uploaded) => keep(kind, uploaded)}
               />
             ))}
+            <ApiFields files={apiFiles} onChange={keepApiFiles} />
             {takesApps && <AppField uploaded={uploads.app} onChange={(uploaded) => keep('app', uploaded)} />}
           </div>
         </ui.Card>
         <AdvancedCard />
       </div>
-      <SummaryCard target={subject} steps={steps} files={files.map(({ name }) => name)} {...state} />
+      <SummaryCard target={subject} steps={steps} files={[...new Set(names)]} {...state} />
       {confirmation}
     </form>
   );

@@ -25,25 +25,31 @@ async function discover(target: string, options: Omit<ScanOptions, 'targets'> = 
 }
 
 describe("the user's descriptions", () => {
-  test.for([404, 401])('are aimed at a target whose root answers %i, and nothing is sent', async (status) => {
-    const named = await site({});
-    const api = await site({ '*': json({}, status) });
-    const file = fileOf(openApi(NOTES, { servers: [{ url: `${named.origin}/v1` }] }));
-    const { report, calls } = await discover(api.origin, { openapi: [file] });
+  test.for([404, 401])(
+    'are aimed at a target whose root answers %i, and only reads are sent',
+    async (status) => {
+      const named = await site({});
+      const api = await site({ '/v1/notes': json([{ id: 1 }]), '*': json({}, status) });
+      const file = fileOf(openApi(NOTES, { servers: [{ url: `${named.origin}/v1` }] }));
+      const { report, calls } = await discover(api.origin, { openapi: [file] });
 
-    const url = `${api.origin}/v1/notes`;
-    expect(calls).toEqual([`GET ${url}?q=test`, `POST ${url}`, `PUT ${url}`]);
-    expect(report.urls).toContainEqual(
-      expect.objectContaining({
-        url: `${url}?q=test`,
-        status: null,
-        parameters: [{ name: 'q', in: 'query', type: null }],
-      }),
-    );
-    expect(report.urls.filter((each) => each.url === url)).toHaveLength(2);
-    expect(api.paths().filter((path) => path.includes('notes'))).toEqual([]);
-    expect(named.connections).toBe(0);
-  });
+      const url = `${api.origin}/v1/notes`;
+      expect(calls).toEqual([`GET ${url}?q=test`, `POST ${url}`, `PUT ${url}`]);
+      expect(report.urls).toContainEqual(
+        expect.objectContaining({
+          url,
+          status: 200,
+          parameters: [{ name: 'q', in: 'query', type: null }],
+        }),
+      );
+      expect(report.urls.filter((each) => each.url === url)).toHaveLength(3);
+      expect(api.requests.filter(({ path }) => path.includes('notes')).map(({ method }) => method)).toEqual([
+        'GET',
+        'GET',
+      ]);
+      expect(named.connections).toBe(0);
+    },
+  );
 
   test('reach a target that was named without a scheme', async () => {
     const api = await site({});
@@ -52,7 +58,7 @@ describe("the user's descriptions", () => {
   });
 
   test('obey --no-forms and --exclude', async () => {
-    const api = await site({});
+    const api = await site({ '/notes': json([1]) });
     const openapi = [fileOf(openApi({ ...NOTES, '/admin/users': { get: {} } }))];
     const { operations, report } = await discover(api.origin, { openapi, forms: false, exclude: ['/admin'] });
     expect(operations.map(({ method }) => method)).toEqual(['GET']);
@@ -65,6 +71,7 @@ describe("the user's descriptions", () => {
     const api = await site({
       '/old': redirect('/spec'),
       '/spec': json(openApi(NOTES)),
+      '/notes': json([1]),
       '/away': redirect(outside.origin),
     });
     const urls = [`${api.origin}/old`, `${api.origin}/away`, `${outside.origin}/spec`];
@@ -78,10 +85,21 @@ describe("the user's descriptions", () => {
     expect(outside.connections).toBe(0);
   });
 
-  test('never lead to another file or host through a $ref, and coverage says so', async () => {
+  test('lead through a $ref to a URL in scope, but to no other host or file, and coverage says so', async () => {
     const outside = await site({});
-    const api = await site({});
-    const paths = { ...NOTES, '/a': { $ref: `${outside.origin}/a.json` }, '/b': { $ref: 'package.json' } };
+    const api = await site({
+      '/specs/notes.json': json({
+        post: { $ref: 'post.json' },
+        put: {},
+        patch: { $ref: 'file:///etc/hostname' },
+      }),
+      '/specs/post.json': json({}),
+    });
+    const paths = {
+      '/a': { $ref: `${outside.origin}/a.json` },
+      '/b': { $ref: 'package.json' },
+      '/notes': { $ref: `${api.origin}/specs/notes.json` },
+    };
     const { report, calls } = await discover(api.origin, { openapi: [fileOf(openApi(paths))] });
     expect(calls).toHaveLength(3);
     expect(gapsIn(report)).toMatchObject([
@@ -95,7 +113,7 @@ describe("the user's descriptions", () => {
     ['an empty file', '', /it is empty/],
     ['a page', '<html></html>', /HTML or XML/],
     ['broken JSON', '{"openapi": "3.0.0",\n"paths": {', /not valid JSON.*line 2/],
-    ['other JSON', '{"name": "x"}', /not OpenAPI, Swagger or HAR/],
+    ['other JSON', '{"name": "x"}', /not OpenAPI, Swagger, Postman or HAR/],
     ['Swagger 1', '{"swaggerVersion": "1.2"}', /version is 1\.2/],
     ['no operations', '{"openapi": "3.1.0", "paths": {}}', /no operation/],
     ['an empty recording', '{"log": {"entries": []}}', /no request/],
@@ -205,14 +223,17 @@ describe('descriptions that a target serves', () => {
 });
 
 describe('GraphQL', () => {
-  test('is known by its complaint at any path, and only introspection is sent', async () => {
+  test('is known by its complaint at any path, and only queries are sent', async () => {
     const queries: string[] = [];
     const api = await site({ '/': links('/data'), '/data': graphqlService(BOOKSHOP, queries) });
     const { report, operations } = await discover(api.origin);
     expect(operations).toHaveLength(2);
     expect(report.withheld).toMatchObject([{ code: 'deletion' }]);
     expect(JSON.stringify(operations)).not.toMatch(/mutation|addBook/i);
-    expect(queries).toEqual([expect.stringMatching(/^\{__schema/)]);
+    expect(queries).toEqual([
+      expect.stringMatching(/^\{__schema/),
+      expect.stringMatching(/^query.* books\(/),
+    ]);
     const listed = report.urls.find(({ method }) => method === 'POST');
     expect(listed?.parameters.map(({ name }) => name)).toEqual(
       expect.arrayContaining(['variables.book_id', 'variables.books_filter.title']),

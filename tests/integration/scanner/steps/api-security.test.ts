@@ -11,7 +11,7 @@ import {
   SIGNED_IN,
   TOKEN,
 } from '../../../labs/api.js';
-import { type Handler, type MockResponse, redirect, site, typed } from '../../../labs/servers.js';
+import { type Handler, type MockResponse, redirect, site, typed, wordPaths } from '../../../labs/servers.js';
 import { checksIn, findingsOf } from '../../../support/reports.js';
 
 const steps = ['api_security'];
@@ -147,15 +147,46 @@ describe.concurrent('declared authentication', () => {
     expect(findings).toMatchObject([{ confidence: 'likely' }]);
   });
 
-  test('public and optional operations are not asked', async () => {
+  test('where a large description declares it for all, what lies under a published record is public', async () => {
+    const commits = json([{ id: 1, author: 'ann@private.example' }]);
+    const pages = {
+      '/repos': json([{ name: 'walls', url: '/walls' }]),
+      '/walls': '<h1>Walls</h1>',
+      '/repos/walls': json({ id: 1, name: 'walls', url: '/walls' }),
+      '/repos/walls/commits': commits,
+      '/repos/walls/hooks': json([{ id: 1, secret: 'made-up' }]),
+      '/vaults': json([{ name: 'gold', url: '/gold', owner: { url: '/walls' }, id: 2 }]),
+      '/vaults/gold': json({ id: 2, name: 'gold', url: '/gold' }),
+      '/vaults/gold/commits': commits,
+    };
+    const paths = [
+      ...['', '/{name}', '/{name}/commits', '/{name}/hooks'].flatMap((rest) => [
+        `/repos${rest}`,
+        `/vaults${rest}`,
+      ]),
+      ...wordPaths(50),
+    ];
+    const { api, findings } = await examine(
+      pages,
+      Object.fromEntries(paths.map((path) => [path, { get: {} }])),
+    );
+    const high = findings.filter(({ severity }) => severity === 'high');
+    expect(high.map(({ location }) => location.slice(api.origin.length)).sort()).toEqual([
+      '/repos/walls/hooks',
+      '/vaults/gold',
+      '/vaults/gold/commits',
+    ]);
+  });
+
+  test('public and optional operations are not judged', async () => {
     const paths = {
       '/a': { get: { security: [] } },
       '/b': { get: { security: [{ bearer: [] }, {}] } },
       ...LIST,
     };
-    const { api, findings } = await examine({ '/a': USERS, '/b': USERS, '/users': USERS }, paths);
+    const { coverage, api, findings } = await examine({ '/a': USERS, '/b': USERS, '/users': USERS }, paths);
     expect(findings.map(({ location }) => location)).toEqual([`${api.origin}/users`]);
-    expect(api.paths().filter((path) => ['/a', '/b'].includes(path))).toEqual([]);
+    expect(coverage).toHaveLength(1);
   });
 
   const writes = {

@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { readFor } from '../../../../src/core/scanner/steps/api-discovery/given-task.js';
+import type { Scope } from '../../../../src/core/platform/net/scope.js';
+import { GivenDescription } from '../../../../src/core/scanner/steps/api-discovery/given-description.js';
 import { graphOf } from '../../../../src/core/scanner/steps/api-discovery/graphql/introspection.js';
 import { readGraph } from '../../../../src/core/scanner/steps/api-discovery/graphql/queries.js';
+import { locationOfFile } from '../../../../src/core/scanner/steps/api-discovery/openapi/bundle.js';
 import { readDescription } from '../../../../src/core/scanner/web/api/description.js';
 import { requestTemplateSchema } from '../../../../src/core/scanner/web/requests/request-template.js';
 import { BOOKSHOP, fileOf, openApi } from '../../../labs/api.js';
@@ -12,7 +14,21 @@ import { BOOKSHOP, fileOf, openApi } from '../../../labs/api.js';
 const TARGET = 'http://target.invalid';
 const samples = process.env.PARAPET_SAMPLES;
 
-const read = (document: object | string) => readFor(readDescription(fileOf(document).content), TARGET, null);
+const scope: Pick<Scope, 'check'> = {
+  check: ({ host }) =>
+    host.endsWith('target.invalid') ? undefined : { reason: 'Out of scope', allowWith: null, planned: true },
+};
+
+function read(document: object | string, files: Record<string, object> = {}, environments: unknown[] = []) {
+  const description = readDescription(fileOf(document).content);
+  const plan = { targets: [`${TARGET}/base`], apiValues: {} };
+  const given = new GivenDescription(description, locationOfFile('api/main.json'), plan, scope, environments);
+  given.bundle.addFiles(
+    Object.entries(files).map(([name, content]) => ({ name, content: stringify(content) })),
+  );
+  return given.readFor(TARGET);
+}
+
 const operationsOf = (document: object | string) =>
   read(document).endpoints.map(({ operation }) => operation);
 const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });
@@ -166,11 +182,53 @@ describe('OpenAPI', () => {
     ]);
   });
 
+  test.for([
+    ['api/paths/orders.yaml', 'api/types.yaml'],
+    ['orders.yaml', 'types.yaml'],
+  ])('a $ref is read from where its own file lies, given as %s', ([orders, types]) => {
+    const { endpoints, omissions } = read(openApi({ '/orders': { $ref: 'paths/orders.yaml' } }), {
+      [orders!]: { post: taking({ $ref: '../types.yaml#/Order' }) },
+      [types!]: {
+        Order: { properties: { count: { $ref: '#/Count' }, next: { $ref: '#/Order' } } },
+        Count: { type: 'integer' },
+      },
+    });
+    expect([endpoints[0]?.operation.body, omissions]).toEqual([{ type: 'json', value: { count: 1 } }, []]);
+  });
+
+  test('an XML body follows the names, attributes, wrappers and namespaces of its schema', () => {
+    const Order = {
+      xml: { namespace: 'urn:shop', prefix: 's' },
+      properties: {
+        id: { type: 'integer', xml: { attribute: true } },
+        note: { example: 'a < b', xml: { name: 'remark' } },
+        tags: { type: 'array', xml: { wrapped: true }, items: { xml: { name: 'tag' } } },
+      },
+    };
+    const content = (media: object) => ({
+      post: { requestBody: { content: { 'text/xml; charset=utf-8': media } } },
+    });
+    const paths = {
+      '/a': content({ schema: ref('Order') }),
+      '/b': content({ schema: ref('Order'), example: '<login><password>hunter2</password></login>' }),
+    };
+    expect(
+      operationsOf(openApi(paths, { components: { schemas: { Order } } })).map(({ body }) => body),
+    ).toEqual(
+      [
+        '<?xml version="1.0" encoding="UTF-8"?><s:Order xmlns:s="urn:shop" id="1"><remark>a &lt; b</remark><tags><tag>test</tag></tags></s:Order>',
+        '<login><password>Parapet-sample-1</password></login>',
+      ].map((text) => ({ type: 'raw', mediaType: 'text/xml', text })),
+    );
+  });
+
   const fields = (...names: string[]) =>
     taking({ properties: Object.fromEntries(names.map((name) => [name, {}])) });
   test.for<[string, string, object, boolean]>([
     ['get', '/users/1/delete', {}, true],
     ['get', '/session/logout', {}, true],
+    ['get', '/runners/registration-token', {}, true],
+    ['get', '/users/1/tokens', {}, false],
     ['get', '/db', { summary: 'Populates the database' }, true],
     ['post', '/a', { operationId: 'AdminController_purgeOldRecordsNow' }, true],
     ['post', '/a', { summary: 'Removes every expired order from the shop' }, true],
@@ -225,6 +283,21 @@ describe('HAR', () => {
     ]);
   });
 
+  test('each origin in scope gets its own requests', () => {
+    const urls = [`${TARGET}/a`, 'https://api.target.invalid/b', 'https://tracker.example.net/c'];
+    expect(operationsOf(har(...urls.map((url) => ({ url })))).map(({ url }) => url)).toEqual(
+      urls.slice(0, 2),
+    );
+  });
+
+  test('XML is kept, without its credentials', () => {
+    const xml = (secret: string) =>
+      `<s:call token="${secret}"><s:Password>${secret}</s:Password><city>Oslo</city></s:call>`;
+    expect(operationsOf(har(posting('/soap', 'text/xml; charset=utf-8', xml('hunter2'))))).toMatchObject([
+      { body: { type: 'raw', mediaType: 'text/xml', text: xml('test') } },
+    ]);
+  });
+
   test('forms are read, a sign-in is a hazard, and mutations are dropped', () => {
     const multipart = '--x\r\nContent-Disposition: form-data; name="title"\r\n\r\nHi\r\n--x--\r\n';
     const document = har(
@@ -236,6 +309,73 @@ describe('HAR', () => {
       { hazard: expect.any(String), body: { fields: [{ value: 'ann lee' }, { value: 'test' }] } },
       { hazard: null, body: { type: 'multipart', fields: [{ name: 'title', value: 'Hi' }] } },
     ]);
+  });
+});
+
+describe('Postman', () => {
+  const request = (method: string, url: unknown, rest: object = {}) => ({
+    name: 'A request',
+    request: { method, url, ...rest },
+  });
+  const raw = (text: string) => ({ body: { mode: 'raw', raw: text } });
+  const pairs = (values: object) => Object.entries(values).map(([key, value]) => ({ key, value }));
+
+  test('folders, variables, environments and each kind of body', () => {
+    const order = {
+      raw: '{{base}}/orders/:id?view=full&old=1',
+      query: [...pairs({ view: '{{view}}' }), { key: 'old', value: '1', disabled: true }],
+      variable: pairs({ id: 7 }),
+    };
+    const item = [
+      { name: 'Orders', item: [request('GET', order, { header: pairs({ 'X-Tenant': 'acme' }) })] },
+      request(
+        'POST',
+        '{{base}}/orders',
+        raw('{"count": {{count}}, // how many\n "site": "https://a.invalid/{{view}}"}'),
+      ),
+      request('POST', '{{base}}/orders', raw('<order><view>{{view}}</view></order>')),
+      request('POST', '{{base}}/notes', { body: { mode: 'urlencoded', urlencoded: pairs({ title: 'Hi' }) } }),
+      request('POST', '{{base}}/graphql', {
+        body: { mode: 'graphql', graphql: { query: '{ a }', variables: '' } },
+      }),
+      request('GET', {
+        protocol: 'https',
+        host: ['api', 'target', 'invalid'],
+        path: ['users', '{{userId}}'],
+      }),
+      request('GET', 'https://login.example.net/userinfo'),
+    ];
+    const variable = pairs({ base: 'https://shop.example.com/v2', view: 'short' });
+    const { endpoints, omissions } = read({ item, variable }, {}, [pairs({ view: 'full' })]);
+    expect(endpoints.map(({ operation }) => operation)).toMatchObject([
+      {
+        url: `${TARGET}/v2/orders/7?view=full`,
+        pathInputs: [{ name: 'id' }],
+        headers: { 'x-tenant': 'acme' },
+      },
+      { body: { value: { count: 1, site: 'https://a.invalid/full' } } },
+      { body: { text: '<order><view>full</view></order>' } },
+      { body: { fields: [{ name: 'title', value: 'Hi' }] } },
+      { body: { value: { query: '{ a }' } } },
+      { url: 'https://api.target.invalid/users/1', pathInputs: [{ name: 'userId' }] },
+    ]);
+    expect(omissions).toEqual([expect.stringContaining('https://login.example.net')]);
+  });
+
+  test('no credential is kept, and a base URL without a value is the target', () => {
+    const collection = {
+      auth: { type: 'bearer', bearer: pairs({ token: 'canary-one' }) },
+      variable: [...pairs({ apiKey: 'canary-two' }), { key: 'plain', value: 'canary-three', type: 'secret' }],
+      item: [
+        request('POST', '{{host}}/s/canary-one/notes?a={{apiKey}}&token=canary-four', {
+          header: pairs({ Authorization: 'Bearer canary-five', 'X-Other': 'canary-five' }),
+          ...raw('{"a": "{{plain}}", "b": "canary-two", "password": "canary-six"}'),
+        }),
+      ],
+    };
+    const reading = read({ collection });
+    expect(reading.endpoints[0]?.operation.url).toBe(`${TARGET}/base/s/1/notes?a=test`);
+    expect(JSON.stringify(reading)).not.toContain('canary');
   });
 });
 

@@ -13,6 +13,8 @@ const DRASTIC =
 const CREDENTIAL_CHANGE =
   /\b(?:change|update|set|forgot|recover|rotate|regenerate|renew|enable|enrol+)\b(?: \w+){0,2} (?:password|credential|secret|key|email|mfa|totp)s?\b/;
 const CREDENTIAL_PATH = /passw|credential|(?:api|access).?key|\/(?:mfa|2fa|totp|e-?mail)\/?$/i;
+/** A GET of one token, unlike one of a list of them, often issues it. */
+const ISSUES_TOKEN = /token\/?$/i;
 const NEW_PASSWORD = /new|old|current|confirm|repeat/i;
 const SIGNS_IN =
   /\b(?:logs? ?(?:\w+ )?(?:in|on|into)|sign ?in|authenticate|auth|token|sessions?)$|\b(?:login|signin)\b/;
@@ -43,6 +45,8 @@ export function actionSignOf(
     phrases.some((phrase) => CREDENTIAL_CHANGE.test(phrase)) ||
     (!isReading && (CREDENTIAL_PATH.test(url.pathname) || (passwords.length > 0 && !isSignIn)));
   if (changesCredentials) return 'credentials';
+  const endsInInput = template.pathInputs.some(({ segment }) => segment === segments.length - 1);
+  if (isReading && !endsInInput && ISSUES_TOKEN.test(url.pathname)) return 'action-word';
 
   const opening = wordsOf(summary)
     .slice(0, 3)

@@ -9,17 +9,17 @@ import type { Task, Unit } from '../../engine/step.js';
 import { coverageOfReading } from '../../web/api/candidate.js';
 import { type Description, readDescription } from '../../web/api/description.js';
 import { fetchDocument, isSuccess } from '../../web/api/fetch.js';
-import { readHar } from './har/read.js';
-import { recordedRequests, unknownMethodsIn } from './har/recording.js';
-import { readOpenApi, rebased } from './openapi/read.js';
-import { type ApiEndpoints, publish } from './publish.js';
+import { takeUp } from './calls/tasks.js';
+import { GivenDescription } from './given-description.js';
+import { locationOfFile } from './openapi/bundle.js';
+import { fetchReferences } from './openapi/fetch-references.js';
+import type { ApiEndpoints } from './publish.js';
 
 /** One of the plan's descriptions, by its index, and the target to aim it at. */
 const givenSchema = z.object({ index: z.int(), origin: z.string() });
-type GivenDescription = z.infer<typeof givenSchema>;
 
 /** Reads a description that the user gave. */
-export const givenTask: Task<GivenDescription> = {
+export const givenTask: Task<z.infer<typeof givenSchema>> = {
   id: 'api_endpoint_discovery.given',
   step: 'api_endpoint_discovery',
   input: givenSchema,
@@ -42,8 +42,8 @@ export const givenTask: Task<GivenDescription> = {
       const reading =
         'url' in source
           ? await readUrl(source.url, origin, unit)
-          : readFor(readDescription(source.content), origin, null);
-      publish(reading.endpoints, unit);
+          : await readWhole(readDescription(source.content), locationOfFile(source.name), origin, unit);
+      takeUp(reading, unit);
       unit.cover(coverageOfReading(reading));
     } catch (error) {
       // The user asked for it, so even a refusal leaves the scan incomplete.
@@ -55,23 +55,6 @@ export const givenTask: Task<GivenDescription> = {
   },
 };
 
-/** The request templates of a description, with the target in place of the origin that it names. */
-export function readFor(
-  { format, document }: Description,
-  origin: string,
-  servedAt: URL | null,
-): ApiEndpoints {
-  if (format === 'har') {
-    const { endpoints, omissions } = readHar(recordedRequests(document), origin);
-    return { endpoints, omissions: [...unknownMethodsIn(document), ...omissions] };
-  }
-  return readOpenApi(document, {
-    home: servedAt ?? new URL(origin),
-    foundOn: servedAt?.href ?? null,
-    chooseBase: (servers) => rebased(servers, origin),
-  });
-}
-
 async function readUrl(url: string, origin: string, unit: Unit): Promise<ApiEndpoints> {
   const response = await fetchDocument(new URL(url), unit);
   if (!isSuccess(response)) throw new ParapetError(`the server answered ${response.status}`);
@@ -79,7 +62,19 @@ async function readUrl(url: string, origin: string, unit: Unit): Promise<ApiEndp
   const description = readDescription(decodeFile(response.body));
   if (description.format === 'openapi')
     unit.share({ kind: 'served_description', data: { url: response.url.href } });
-  return readFor(description, origin, response.url);
+  return readWhole(description, response.url, origin, unit);
+}
+
+async function readWhole(
+  description: Description,
+  location: URL,
+  origin: string,
+  unit: Unit,
+): Promise<ApiEndpoints> {
+  const given = new GivenDescription(description, location, unit.plan, unit.scope);
+  given.bundle.addFiles(unit.plan.apiParts);
+  await fetchReferences(given.bundle, given.servedAt?.href ?? null, unit);
+  return given.readFor(origin);
 }
 
 function sourceAt(index: number, plan: Plan): ApiDescription {

@@ -14,6 +14,7 @@ import type { GraphqlService } from '../../web/api/leads.js';
 import { requestOf } from '../../web/requests/request-of.js';
 import { graphOf, INTROSPECTION_QUERY, speaksGraphql } from './graphql/introspection.js';
 import { readGraph } from './graphql/queries.js';
+import { withRealVariables } from './graphql/variables.js';
 import { publish } from './publish.js';
 
 /** Asks what may be a GraphQL service for its schema. */
@@ -47,7 +48,7 @@ export const graphqlTask: Task<Candidate> = {
       });
     }
     const reading = readGraph(graph, service);
-    publish(reading.endpoints, unit);
+    publish(await withRealVariables(reading.endpoints, unit), unit);
     unit.cover(coverageOfReading(reading));
   },
 };

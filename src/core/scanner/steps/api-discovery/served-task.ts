@@ -13,8 +13,10 @@ import {
 } from '../../web/api/candidate.js';
 import { looksLikeOpenApi, readDescription } from '../../web/api/description.js';
 import { fetchDocument } from '../../web/api/fetch.js';
+import { takeUp } from './calls/tasks.js';
+import { Bundle } from './openapi/bundle.js';
+import { fetchReferences } from './openapi/fetch-references.js';
 import { type Placement, readOpenApi, rebased } from './openapi/read.js';
-import { publish } from './publish.js';
 
 /** Reads a description that a target may serve. */
 export const servedTask: Task<Candidate> = {
@@ -32,8 +34,10 @@ export const servedTask: Task<Candidate> = {
     if (!looksLikeOpenApi(text)) return unit.cover(coverageOfMiss(response));
     if (response.cut) return unit.cover({ status: 'partial', reason: response.cut });
     try {
-      const reading = readOpenApi(readDescription(text).document, placementAt(response.url, unit));
-      publish(reading.endpoints, unit);
+      const bundle = new Bundle(readDescription(text).document, response.url);
+      await fetchReferences(bundle, response.url.href, unit);
+      const reading = readOpenApi(bundle, placementAt(response.url, unit));
+      takeUp(reading, unit);
       unit.share({ kind: 'served_description', data: { url: response.url.href } });
       unit.cover(coverageOfReading(reading));
     } catch (error) {

@@ -7,6 +7,8 @@ import type { Step, StepContext } from '../../engine/step.js';
 import { looksLikeOpenApi } from '../../web/api/description.js';
 import { parseJson } from '../../web/api/json.js';
 import type { Page } from '../../web/pages/page.js';
+import { noteCrawledJson, noteCrawledUrl } from './calls/crawled-values.js';
+import { callTask, crawledValuesTask } from './calls/tasks.js';
 import { givenTask } from './given-task.js';
 import { speaksGraphql } from './graphql/introspection.js';
 import { graphqlTask } from './graphql-task.js';
@@ -37,10 +39,17 @@ const MAX_GRAPHQL_ERROR_LENGTH = 4000;
 
 export const apiDiscovery: Step = {
   id: 'api_endpoint_discovery',
-  tasks: [givenTask, servedTask, graphqlTask],
+  tasks: [givenTask, servedTask, graphqlTask, callTask, crawledValuesTask],
   needs: ['web_crawl'],
-  produces: () => ['request_template', 'secured_operation', 'served_description', 'graphql_service'],
-  consumes: () => ['page'],
+  produces: () => [
+    'request_template',
+    'secured_operation',
+    'served_description',
+    'graphql_service',
+    'described_api',
+    'api_read',
+  ],
+  consumes: () => ['page', 'url'],
   givesLeads: true,
   nothingToDo: 'No web service was found',
   vet: validateDescriptions,
@@ -53,6 +62,10 @@ export const apiDiscovery: Step = {
     }
   },
 
+  onObservation({ kind, data }, work) {
+    if (kind === 'url' && data.status !== null && data.status < 300) noteCrawledUrl(data.url, work);
+  },
+
   onLead(lead, work) {
     if (lead.kind !== 'page') return;
     const page = lead.data;
@@ -61,6 +74,7 @@ export const apiDiscovery: Step = {
     if (isStart && isTarget(page, work.plan)) aimDescriptionsAt(origin, work);
     if (isStart || (foundOn !== null && new URL(foundOn).origin !== origin)) guessAt(origin, work);
     if (isStart && !/\.\w+$/.test(pathname)) guessAt(origin + pathname.replace(/\/$/, ''), work);
+    noteCrawledJson(page, work);
     if (mayBeDescription(page)) work.enqueue(servedTask, { url: href });
     if (mayBeGraphql(page)) work.enqueue(graphqlTask, { url: origin + pathname });
   },

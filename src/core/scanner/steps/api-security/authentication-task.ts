@@ -1,19 +1,20 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import { mediaTypeOf } from '../../../platform/net/http-message.js';
+import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http-message.js';
 import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { newId, truncate } from '../../../shared/support/text.js';
 import type { CoverageNote, Outcome, Task, Unit } from '../../engine/step.js';
+import { ApiResponse } from '../../web/api/api-response.js';
 import { unservedGap } from '../../web/api/fetch.js';
 import { type Endpoint, endpointSchema } from '../../web/api/leads.js';
 import { parametersOf } from '../../web/api/parameters.js';
 import { isBusy } from '../../web/classifier/classify.js';
 import { evidenceOf } from '../../web/pages/evidence.js';
+import { requestKeyOf, SharedResponses } from '../../web/probing/shared-responses.js';
 import { requestOf } from '../../web/requests/request-of.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 import { isWrite } from '../../web/requests/request-template.js';
-import { ApiResponse } from '../../web/api/api-response.js';
 import { missingAuthentication } from './checks/registry.js';
-import { isPublicData } from './public-data.js';
+import { isOfPublishedRecord, isPublicData } from './public-data.js';
 
 const TOO_MANY_MISSES = 3;
 
@@ -50,7 +51,10 @@ export function nothingWasFound(outcomes: readonly Outcome[]): string | undefine
 
 async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const { operation: template, schemes } = endpoint;
-  const probe = await ask(template, unit, 'anonymous');
+  const first = async (): Promise<HttpResponse> => (await ask(template, unit, 'anonymous')).response;
+  const key = `${requestKeyOf(template)} ${ANONYMOUS}`;
+  const isShared = !unit.onlyChecks && !isWrite(template);
+  const probe = new ApiResponse(await (isShared ? SharedResponses.of(unit).response(key, first) : first()));
   recordResponse(endpoint, probe, unit);
   if (probe.kind === 'refusal') return { status: 'completed' };
   if (isBusy(probe.response)) return unservedGap(probe.response);
@@ -73,6 +77,22 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   if (probe.kind === 'page') return skipped('Cannot tell: the response is a web page, not a result');
   if (isRead && probe.kind === 'empty') return skipped('Cannot tell: the response holds no data');
 
+  const ofOperation = { parameter: template.method };
+  const asPublic = {
+    cause: probe.response.url.origin,
+    parameter: 'public data',
+    formerly: ofOperation,
+    severity: 'low',
+  } as const;
+  const exhibit = ({ response, outline }: ApiResponse) => ({ response, excerpt: outline });
+  const declared = `${template.method} is declared to need ${schemes.join(' or ')}, but answered ${probe.response.status} without credentials`;
+  if (isRead && endpoint.isBlanket && (await isOfPublishedRecord(template, probe.response, unit))) {
+    const summary = `${declared}. It tells of a record whose page the site shows to anyone.`;
+    const evidence = evidenceOf(summary, [exhibit(probe)], unit.redactor);
+    unit.report(missingAuthentication, { location: locationOf(template), ...asPublic, evidence });
+    return { status: 'completed' };
+  }
+
   const control = await ask(withUnknownPath(template), unit, 'anonymous', template);
   if (isBusy(control.response)) return unservedGap(control.response);
   if (control.resembles(probe))
@@ -82,17 +102,12 @@ async function examine(endpoint: Endpoint, unit: Unit): Promise<CoverageNote> {
   const isAccepted = [201, 202, 204].includes(probe.response.status);
   const isShown = (holdsResult || isAccepted) && repeat.isServed && (!userGetsData || isAsForUser);
   const summary =
-    `${template.method} is declared to need ${schemes.join(' or ')}, but answered ${probe.response.status} without ` +
-    `credentials, and ${repeat.response.status} when repeated. A path that does not exist answered differently ` +
+    `${declared}, and ${repeat.response.status} when repeated. A path that does not exist answered differently ` +
     `(${control.response.status}). The values in the responses are not kept.`;
-  const exhibit = ({ response, outline }: ApiResponse) => ({ response, excerpt: outline });
-  const isPublic = isRead && (await isPublicData(template, probe.response, unit));
-  const ofOperation = { parameter: template.method };
+  const isPublic = isRead && (await isPublicData(endpoint, probe.response, unit));
   unit.report(missingAuthentication, {
     location: locationOf(template),
-    ...(isPublic
-      ? { cause: probe.response.url.origin, parameter: 'public data', formerly: ofOperation, severity: 'low' }
-      : ofOperation),
+    ...(isPublic ? asPublic : ofOperation),
     confidence: isShown ? 'confirmed' : 'likely',
     evidence: evidenceOf(
       isPublic ? `${summary} Nothing private was seen in them.` : summary,

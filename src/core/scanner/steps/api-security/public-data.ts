@@ -1,11 +1,17 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http-message.js';
 import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { isSecretName } from '../../../shared/redaction/fields.js';
+import { isRecord } from '../../../shared/support/objects.js';
 import type { Unit } from '../../engine/step.js';
 import { holdsCredential } from '../../secrets/credentials.js';
-import { type Json, parseJson } from '../../web/api/json.js';
+import { ACCEPT_JSON } from '../../web/api/fetch.js';
+import { type Json, parseJson, recordOf } from '../../web/api/json.js';
+import type { Endpoint } from '../../web/api/leads.js';
+import { isGeneric } from '../../web/api/records.js';
 import { randomStem, siblingOf } from '../../web/pages/sibling.js';
 import { isPathFailure } from '../../web/probing/requester.js';
+import { SharedResponses } from '../../web/probing/shared-responses.js';
 import type { RequestTemplate } from '../../web/requests/request-template.js';
 
 const MAX_LABEL_FIELDS = 2;
@@ -23,14 +29,20 @@ const PERSONAL_VALUE =
 // Field names can only mark a response as private, never as public.
 const PERSONAL_FIELD =
   /phone|mobile$|address|street|birth|ssn|passport|iban|card_?n|salary|balance|revenue|amount|^ip$|_ip$|dsn/i;
+const RESTRICTED_PATH = /admin|internal|private|debug|secret|backup|export|dump|audit|e-?mail|token/i;
 const PRIVATE_PATH =
-  /admin|internal|private|debug|secret|backup|export|dump|audit|\b(?:env|logs?|me|(?:user|account|customer|member|employee|patient|order|invoice|payment|message|report|session|token|key)s?)\b/i;
+  /\b(?:env|logs?|me|(?:user|account|customer|member|employee|patient|order|invoice|payment|message|report|session|token|key)s?)\b/i;
 
 interface DataTraits {
   texts: string[];
-  isPrivate: boolean;
-  /** Stored rows, as opposed to settings and lists of labels. */
+  /** A credential, or a field such as a salary. */
+  isSensitive: boolean;
+  /** A value such as an e-mail address, which a published record may hold too. */
+  isPersonal: boolean;
+  /** A list of more than labels, which may be stored rows. */
   hasRecords: boolean;
+  /** The surer signs of those: an id, a date or a generated value. */
+  hasKeys: boolean;
 }
 
 /**
@@ -38,7 +50,7 @@ interface DataTraits {
  * the site also publishes. What cannot be told counts as private.
  */
 export async function isPublicData(
-  template: RequestTemplate,
+  { operation: template, isBlanket }: Endpoint,
   response: HttpResponse,
   unit: Unit,
 ): Promise<boolean> {
@@ -46,12 +58,63 @@ export async function isPublicData(
   const json = parseJson(text) ?? (SHORT_WORD.test(text) ? text : undefined);
   if (json === undefined || response.cut !== null || holdsCredential(text)) return false;
 
-  const contents: DataTraits = { texts: [], isPrivate: false, hasRecords: false };
-  read(json, '', contents);
-  if (contents.isPrivate) return false;
+  const contents = traitsOf(json);
+  const { pathname } = response.url;
+  if (contents.isSensitive || contents.isPersonal) return false;
   const mayBeRecords =
-    contents.hasRecords || template.pathInputs.length > 0 || PRIVATE_PATH.test(response.url.pathname);
-  return !mayBeRecords || isPublished(contents.texts, response.url, unit);
+    contents.hasKeys ||
+    (!isBlanket && (contents.hasRecords || template.pathInputs.length > 0)) ||
+    RESTRICTED_PATH.test(pathname) ||
+    PRIVATE_PATH.test(pathname);
+  return !mayBeRecords || isPublished(contents.texts, /^(?:text\/html|image\/)/, response.url, unit);
+}
+
+/** Whether a read is of records that have a public page of their own, or lies under such a record. */
+export async function isOfPublishedRecord(
+  template: RequestTemplate,
+  response: HttpResponse,
+  unit: Unit,
+): Promise<boolean> {
+  const text = response.body.toString();
+  const json = parseJson(text) ?? null;
+  const { url } = response;
+  if (traitsOf(json).isSensitive || holdsCredential(text) || RESTRICTED_PATH.test(url.pathname)) return false;
+
+  const segments = url.pathname.split('/');
+  for (const { segment } of template.pathInputs) {
+    const parent = new URL(url.origin + segments.slice(0, segment + 1).join('/'));
+    const isShown = await SharedResponses.of(unit).verdict(`published ${parent.href}`, async () => {
+      const record = parent.pathname === url.pathname ? response : await askAnonymously(parent, unit, true);
+      return record?.status === 200 && hasOwnPage(parseJson(record.body.toString()) ?? null, url, unit);
+    });
+    if (isShown) return true;
+  }
+  return template.pathInputs.length === 0 && hasOwnPage(json, url, unit);
+}
+
+/** A record's own page ends in one of its values, unlike its owner's picture. Of a list, the first record stands for all. */
+function hasOwnPage(json: Json, from: URL, unit: Unit): Promise<boolean> {
+  const [first] = [json, ...Object.values(recordOf(json))].find(Array.isArray) ?? [];
+  const record = recordOf(isRecord(json) && Object.keys(json).some(isGeneric) ? json : first);
+  const values = Object.values(record)
+    .filter((value) => typeof value !== 'object')
+    .map(String);
+  const links = values.filter(
+    (link) => LINK.test(link) && values.includes(percentDecode(link.replace(/.*\//, ''))),
+  );
+  return isPublished(links, /^text\/html/, from, unit);
+}
+
+function traitsOf(json: Json): DataTraits {
+  const contents: DataTraits = {
+    texts: [],
+    isSensitive: false,
+    isPersonal: false,
+    hasRecords: false,
+    hasKeys: false,
+  };
+  read(json, '', contents);
+  return contents;
 }
 
 function read(value: Json, name: string, contents: DataTraits): void {
@@ -60,17 +123,17 @@ function read(value: Json, name: string, contents: DataTraits): void {
     for (const item of value) read(item, name, contents);
   } else if (typeof value === 'object') {
     for (const [key, item] of Object.entries(value ?? {})) {
-      contents.isPrivate ||= PERSONAL_VALUE.test(key);
+      contents.isPersonal ||= PERSONAL_VALUE.test(key);
       read(item, key, contents);
     }
   } else if (typeof value !== 'boolean' && value !== '' && value !== 0) {
-    contents.isPrivate ||= isSecretName(name) || PERSONAL_FIELD.test(name);
-    contents.hasRecords ||= ID_FIELD.test(name);
+    contents.isSensitive ||= isSecretName(name) || PERSONAL_FIELD.test(name);
+    contents.hasKeys ||= ID_FIELD.test(name);
     if (typeof value !== 'string') return;
     contents.texts.push(value);
-    contents.hasRecords ||= DATE.test(value);
-    contents.isPrivate ||= !DATE.test(value) && PERSONAL_VALUE.test(value);
-    contents.hasRecords ||= GENERATED.test(value) && !COMMIT.test(value) && !isListedName(value);
+    contents.hasKeys ||= DATE.test(value);
+    contents.isPersonal ||= !DATE.test(value) && PERSONAL_VALUE.test(value);
+    contents.hasKeys ||= GENERATED.test(value) && !COMMIT.test(value) && !isListedName(value);
   }
 }
 
@@ -88,20 +151,31 @@ function isLabel(item: Json): boolean {
 }
 
 /** The records link to a page or a picture of their own on this site, which an anonymous user gets too. */
-async function isPublished(texts: readonly string[], from: URL, unit: Unit): Promise<boolean> {
+async function isPublished(texts: readonly string[], types: RegExp, from: URL, unit: Unit): Promise<boolean> {
   const isShown = async (url: URL): Promise<boolean> => {
-    const response = await unit.http.send({ url, as: ANONYMOUS }, { isGuess: true, wantsBody: () => false });
-    return response.status === 200 && /^(?:text\/html|image\/)/.test(mediaTypeOf(response) ?? '');
+    const response = await askAnonymously(url, unit, false);
+    return response?.status === 200 && types.test(mediaTypeOf(response) ?? '');
   };
   const links = [...new Set(texts)]
     .flatMap((text) => (LINK.test(text) && URL.canParse(text, from.href) ? [new URL(text, from)] : []))
     .filter(({ origin, pathname }) => origin === from.origin && pathname !== '/');
   for (const link of links.slice(0, MAX_LINKS_TRIED)) {
-    try {
-      if ((await isShown(link)) && !(await isShown(siblingOf(link, randomStem())))) return true;
-    } catch (error) {
-      if (!isPathFailure(error)) throw error;
-    }
+    const isPage = async (): Promise<boolean> =>
+      (await isShown(link)) && !(await isShown(siblingOf(link, randomStem())));
+    if (await SharedResponses.of(unit).verdict(`shown ${types} ${link.href}`, isPage)) return true;
   }
   return false;
+}
+
+async function askAnonymously(url: URL, unit: Unit, wantsJson: boolean): Promise<HttpResponse | undefined> {
+  const headers = wantsJson ? { accept: ACCEPT_JSON } : undefined;
+  try {
+    return await unit.http.send(
+      { url, headers, as: ANONYMOUS },
+      { isGuess: true, wantsBody: () => wantsJson },
+    );
+  } catch (error) {
+    if (isPathFailure(error)) return undefined;
+    throw error;
+  }
 }

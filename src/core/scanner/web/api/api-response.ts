@@ -1,6 +1,6 @@
 import { type HttpResponse, mediaTypeOf } from '../../../platform/net/http-message.js';
-import { type Json, parseJson, recordOf } from './json.js';
 import { classify } from '../classifier/classify.js';
+import { type Json, parseJson, recordOf } from './json.js';
 import { outlineOf } from './outline.js';
 
 /**
@@ -27,7 +27,7 @@ const ALIKE_SHARE = 0.7;
 export class ApiResponse {
   readonly kind: ApiResponseKind;
   private readonly text: string;
-  private readonly json: Json | undefined;
+  readonly json: Json | undefined;
 
   constructor(readonly response: HttpResponse) {
     const text = response.body.toString().trim();

@@ -5,7 +5,7 @@ import { type Entries, recordOf } from './json.js';
 import { parseDocument } from './parse-document.js';
 
 export interface Description {
-  format: 'openapi' | 'har';
+  format: 'openapi' | 'har' | 'postman' | 'postman environment';
   document: Entries;
 }
 
@@ -27,10 +27,17 @@ export function readDescription(text: string): Description {
   const document = recordOf(parseDocument(text));
   if (Array.isArray(recordOf(document.log).entries)) return { format: 'har', document };
 
+  // Postman's own API wraps what it exports.
+  const exported = recordOf(document.collection ?? document.environment ?? document);
+  if (Array.isArray(exported.item)) return { format: 'postman', document: exported };
+  if (Array.isArray(exported.values)) return { format: 'postman environment', document: exported };
+  if (Array.isArray(exported.requests))
+    throw new ParapetError('it is a Postman collection of version 1; export it as version 2.1');
+
   const version = document.openapi ?? document.swagger ?? document.swaggerVersion;
   if (typeof version !== 'string' && typeof version !== 'number') {
     throw new ParapetError(
-      'it is not OpenAPI, Swagger or HAR: it has no "openapi", "swagger" or "log.entries"',
+      'it is not OpenAPI, Swagger, Postman or HAR: it has no "openapi", "swagger", "item" or "log.entries"',
     );
   }
   if (!/^[23](?:\.|$)/.test(String(version))) {

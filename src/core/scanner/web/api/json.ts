@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import type { Json } from '../../../shared/readers/parse-json.js';
 import { isRecord } from '../../../shared/support/objects.js';
 
@@ -30,4 +31,20 @@ export function leafNames(value: Json, name = ''): string[] {
   if (typeof value !== 'object' || value === null) return name === '' ? [] : [name];
   if (Array.isArray(value)) return [...new Set(value.flatMap((item) => leafNames(item, name)))];
   return Object.entries(value).flatMap(([key, item]) => leafNames(item, name ? `${name}.${key}` : key));
+}
+
+/** What a JSON pointer such as `/items/0/id` leads to. The empty one is the whole document. */
+export function atPointer(document: unknown, pointer: string): unknown {
+  if (pointer !== '' && !pointer.startsWith('/')) return undefined;
+  let node = document;
+  for (const token of pointer.split('/').slice(1)) {
+    const key = keyInPointer(token);
+    if (typeof node !== 'object' || node === null || !Object.hasOwn(node, key)) return undefined;
+    node = Reflect.get(node, key);
+  }
+  return node;
+}
+
+export function keyInPointer(token: string): string {
+  return percentDecode(token).replaceAll('~1', '/').replaceAll('~0', '~');
 }

@@ -5,6 +5,8 @@ export const endpointSchema = z.object({
   operation: requestTemplateSchema,
   /** The schemes of authentication that its description asks for. Empty where an anonymous user may call it. */
   schemes: z.array(z.string()),
+  /** A large description asks for them once for all its operations, and so says little of any one. */
+  isBlanket: z.boolean().optional(),
   /** The URL of its description. Null for a file. */
   foundOn: z.string().nullable(),
 });

@@ -6,7 +6,6 @@ import { templateOf } from '../../../web/requests/request-template.js';
 import { actionSignOf, isDangerousWord } from '../action-signs.js';
 import { BOUNDS } from '../bounds.js';
 import { namesCredential } from '../credentials.js';
-import type { ApiEndpoints } from '../publish.js';
 import { sampleText } from '../sample-text.js';
 import type { Graph, GraphField, GraphType, TypeReference } from './introspection.js';
 
@@ -21,17 +20,40 @@ const SCALARS = new Map<string, Json>([
   ['ID', '1'],
 ]);
 
+/** The query of one field, with what it takes to give it other values. */
+export interface GraphQuery extends Endpoint {
+  service: GraphqlService;
+  field: string;
+  query: string;
+  variables: Record<string, Json>;
+  /** The names of the arguments that it cannot do without. */
+  required: string[];
+}
+
 /** One query for each field of the query type. Mutations and subscriptions are never looked at. */
-export function readGraph(graph: Graph, service: GraphqlService): ApiEndpoints {
+export function readGraph(
+  graph: Graph,
+  service: GraphqlService,
+): { endpoints: GraphQuery[]; omissions: string[] } {
   const writer = new QueryWriter(graph);
   const fields = graph.types.find(({ name }) => name === graph.queryType.name)?.fields ?? [];
-  const endpoints = fields.slice(0, BOUNDS.operations).map((field): Endpoint => {
+  const endpoints = fields.slice(0, BOUNDS.operations).map((field): GraphQuery => {
     const { query, variables } = writer.write(field);
     // A query is classified as a read, whatever the HTTP method.
     const asRead = templateOf('GET', service.url, { body: { type: 'json', value: variables } });
     const hazard = actionSignOf(asRead, { name: field.name }) ?? null;
     const template = { ...graphqlTemplate(service, query, variables), hazard };
-    return { operation: template, schemes: [], foundOn: service.url };
+    const required = field.args.filter(({ type }) => isRequired(type)).map(({ name }) => name);
+    return {
+      operation: template,
+      schemes: [],
+      foundOn: service.url,
+      service,
+      field: field.name,
+      query,
+      variables,
+      required,
+    };
   });
   const isCut = fields.length > BOUNDS.operations;
   return {

@@ -8,16 +8,24 @@ import { actionSignOf } from '../action-signs.js';
 import { BOUNDS } from '../bounds.js';
 import { PASSWORD_FIELD } from '../credentials.js';
 import type { ApiEndpoints } from '../publish.js';
+import { XML_TYPE } from '../xml-text.js';
 import type { RecordedRequest } from './recording.js';
 
-const RECORD_ID = /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
+export const RECORD_ID = /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
 
-/** The recorded application's requests, each kind once, aimed at the target. */
-export function readHar(requests: readonly RecordedRequest[], target: string): ApiEndpoints {
+/** Each kind of request once. One in scope goes to its own origin; an application recorded elsewhere, to the target. */
+export function readHar(
+  requests: readonly RecordedRequest[],
+  target: string,
+  isInScope: (url: URL) => boolean,
+): ApiEndpoints {
   const recorded = applicationOrigin(requests, [target]);
   const distinct = new Map<string, RequestTemplate>();
-  for (const request of requests.filter((each) => originOf(each) === recorded)) {
-    const template = replayOf(request, target);
+  for (const request of requests) {
+    const own = originOf(request);
+    const isOwn = isInScope(new URL(own));
+    if (!isOwn && own !== recorded) continue;
+    const template = replayOf(request, isOwn ? own : target);
     const identity = identityOf(template);
     if (!distinct.has(identity)) distinct.set(identity, template);
   }
@@ -68,6 +76,8 @@ function bodyOf({
   text,
   params = [],
 }: NonNullable<RecordedRequest['postData']>): RequestTemplate['body'] {
+  if (text !== undefined && XML_TYPE.test(mimeType) && text.trimStart().startsWith('<'))
+    return { type: 'raw', mediaType: mimeType, text };
   if (text !== undefined) return { type: 'json', value: parseJson(text) ?? null };
   return {
     type: mimeType === 'multipart/form-data' ? 'multipart' : 'form',
@@ -96,7 +106,7 @@ function siteOf(origin: string): string {
   return getDomain(origin, { allowPrivateDomains: true }) ?? new URL(origin).hostname;
 }
 
-function commonest(texts: readonly string[]): string | undefined {
+export function commonest(texts: readonly string[]): string | undefined {
   const counts = new Map<string, number>();
   for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];

@@ -3,6 +3,7 @@ import { listSome, plural, printable, truncate } from '../../../../shared/suppor
 import { type Entries, type Json, listOf, parseJson, recordOf, textOf } from '../../../web/api/json.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import { BOUNDS } from '../bounds.js';
+import { XML_TYPE } from '../xml-text.js';
 import { pairsOf, Scrubber } from './scrubber.js';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
@@ -10,7 +11,7 @@ const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 const BROWSER_METHODS = ['OPTIONS', 'CONNECT', 'TRACE'];
 const STATIC_FILE = /\.(?:css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|wasm)$/i;
 /** Any other header could be a credential. */
-const KEPT_HEADER = /^(?:accept|x-requested-with|(?:x-)?(?:api|accept)-version)$/;
+const KEPT_HEADER = /^(?:accept|x-requested-with|soapaction|(?:x-)?(?:api|accept)-version)$/;
 const NO_BASE = new URL('http://parapet.invalid/');
 
 interface HarPair {
@@ -80,6 +81,8 @@ function scrubBody(
   const mimeType = textOf(postData.mimeType)?.split(';')[0]?.trim().toLowerCase() ?? '';
   const text = textOf(postData.text) ?? '';
   if (typeof json === 'object') return { mimeType, text: JSON.stringify(scrubber.json(json)) };
+  if (XML_TYPE.test(mimeType) && text.length <= BOUNDS.documentLength)
+    return { mimeType, text: scrubber.xml(text) };
 
   const isMultipart = mimeType === 'multipart/form-data';
   if (!isMultipart && mimeType !== 'application/x-www-form-urlencoded') return undefined;

@@ -4,6 +4,7 @@ import { type Json, listOf, recordOf, textOf } from '../../../web/api/json.js';
 import { BOUNDS } from '../bounds.js';
 import { namesCredential } from '../credentials.js';
 import { SAMPLE_WORD } from '../sample-text.js';
+import { mapXmlValues } from '../xml-text.js';
 
 const MAX_ITEMS = 5;
 const MAX_SECRETS = 2000;
@@ -57,6 +58,10 @@ export class Scrubber {
       ),
     );
     return `${url.origin}${path.join('/')}${query.size > 0 ? `?${query}` : ''}`;
+  }
+
+  xml(text: string): string {
+    return mapXmlValues(text, (name, value) => (this.isSecret(name, value) ? SAMPLE_WORD : value));
   }
 
   json(value: Json, name = '', depth = 0): Json {

@@ -1,12 +1,16 @@
 import { isRecord } from '../../../../shared/support/objects.js';
 import { type Entries, type Json, listOf, recordOf, spell, textOf } from '../../../web/api/json.js';
 import type { Field, RequestTemplate } from '../../../web/requests/request-template.js';
+import { XML_TYPE } from '../xml-text.js';
 import type { Sampler } from './sampler.js';
+import { xmlOf } from './xml.js';
 
 export interface SampleBody {
   body: RequestTemplate['body'];
   /** Where plain `application/json` would be refused. */
   mediaType?: string;
+  /** Where XML is taken too. */
+  xmlBody?: RequestTemplate['body'];
 }
 
 const KINDS = [
@@ -18,6 +22,20 @@ const KINDS = [
 
 /** OpenAPI 3 gives a schema for each media type. */
 export function bodyOfContent(content: Entries, sampler: Sampler): SampleBody {
+  const [usual, xmlBody] = [usualBodyOf(content, sampler), xmlBodyOf(content, sampler)];
+  return usual.body ? { ...usual, xmlBody } : { body: xmlBody };
+}
+
+function xmlBodyOf(content: Entries, sampler: Sampler): RequestTemplate['body'] {
+  const [key = '', node] = Object.entries(content).find(([each]) => XML_TYPE.test(each)) ?? [];
+  const mediaType = XML_TYPE.exec(key)?.[0];
+  if (mediaType === undefined) return null;
+  const media = recordOf(node);
+  const value = sampler.sampleOf({ ...media, schema: media.schema ?? { type: 'object' } }, '');
+  return { type: 'raw', mediaType, text: xmlOf(value, media.schema, sampler) };
+}
+
+function usualBodyOf(content: Entries, sampler: Sampler): SampleBody {
   const mediaTypes = Object.keys(content);
   for (const [type, pattern] of KINDS) {
     const mediaType = mediaTypes.find((each) => pattern.test(each));

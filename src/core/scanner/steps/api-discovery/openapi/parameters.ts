@@ -1,12 +1,12 @@
 import { isRecord } from '../../../../shared/support/objects.js';
 import { type Entries, type Json, recordOf, spell } from '../../../web/api/json.js';
+import { type ApiOperation, isVariable, PLACEHOLDER } from '../../../web/api/operation.js';
 import { resolveUrl } from '../../../web/pages/resolve-url.js';
 import type { RequestTemplate } from '../../../web/requests/request-template.js';
 import { namesCredential } from '../credentials.js';
 import { sampleText } from '../sample-text.js';
 import type { Sampler } from './sampler.js';
 
-const PLACEHOLDER = /\{([^{}]*)\}/g;
 const HEADER_NAME = /^[\w.-]{1,100}$/;
 /** The client's own, and those that would turn the request into another one. */
 const RESERVED_HEADER =
@@ -19,7 +19,8 @@ const SEPARATORS = new Map<unknown, string>([
   ['tsv', '\t'],
 ]);
 
-type FilledParameters = Pick<RequestTemplate, 'url' | 'pathInputs' | 'headers'>;
+type FilledParameters = Pick<RequestTemplate, 'url' | 'pathInputs' | 'headers'> &
+  Pick<ApiOperation, 'route' | 'path' | 'query'>;
 
 /** Fills in an operation's path, query and headers. Gives nothing if that makes no usable URL. */
 export function fillParameters(
@@ -39,24 +40,36 @@ export function fillParameters(
       });
 
   // Some authors tell the operations of one path apart by a query or a fragment.
-  const [, path = '', fixedQuery = ''] = /^\/?([^?#]*)(?:\?([^#]*))?/.exec(template) ?? [];
-  const segments = `${base.pathname.replace(/\/$/, '')}/${path}`.split('/');
-  const pathValues = new Map(sampled('path').map(({ name, value }) => [name, spell(value)]));
+  const [, written = '', fixedQuery = ''] = /^\/?([^?#]*)(?:\?([^#]*))?/.exec(template) ?? [];
+  const segments = `${base.pathname.replace(/\/$/, '')}/${written}`.split('/');
+  const pathValues = new Map(sampled('path').map((one) => [one.name, one]));
+  const path: FilledParameters['path'] = [];
   const pathInputs: FilledParameters['pathInputs'] = [];
   const filled = segments.map((text, segment) =>
     text.replace(PLACEHOLDER, (_, name: string) => {
       if (pathInputs.at(-1)?.segment !== segment) pathInputs.push({ name, segment });
-      const value = pathValues.get(name) ?? '';
-      return encodeURIComponent(/^\.{0,2}$/.test(value) ? sampleText(name) : Buffer.from(value).toString());
+      const { value = '', parameter = {} } = pathValues.get(name) ?? {};
+      const sample = /^\.{0,2}$/.test(spell(value)) ? sampleText(name) : Buffer.from(spell(value)).toString();
+      path.push({ name, sample, ...sampler.natureOf(parameter) });
+      return encodeURIComponent(sample);
     }),
   );
 
-  const query = new URLSearchParams(fixedQuery.replace(PLACEHOLDER, (_, name: string) => sampleText(name)));
-  for (const { name, value, parameter } of sampled('query')) {
-    query.delete(name);
-    for (const pair of queryPairs(name, value, parameter)) query.append(...pair);
-  }
-  const url = resolveUrl(`${base.origin}${filled.join('/')}?${query}`, base);
+  const search = new URLSearchParams(fixedQuery.replace(PLACEHOLDER, (_, name: string) => sampleText(name)));
+  const query = sampled('query').map(({ name, value, parameter }) => {
+    const pairs = queryPairs(name, value, parameter);
+    search.delete(name);
+    for (const pair of pairs) search.append(...pair);
+    const keys = [...new Set(pairs.map(([key]) => key))];
+    return {
+      name,
+      sample: spell(value),
+      ...sampler.natureOf(parameter),
+      isRequired: parameter.required === true,
+      keys,
+    };
+  });
+  const url = resolveUrl(`${base.origin}${filled.join('/')}?${search}`, base);
   // Dot segments would move the insertion points, and could leave the base path.
   if (!url || url.pathname.split('/').length !== segments.length) return undefined;
 
@@ -64,7 +77,10 @@ export function fillParameters(
     .map(({ name, value }): [string, string] => [name.toLowerCase(), spell(value).replace(/[^ -~]/g, '')])
     .filter(([name]) => HEADER_NAME.test(name) && !RESERVED_HEADER.test(name))
     .filter(([name]) => !namesCredential(name) || name.endsWith('idempotency-key'));
-  return { url: url.href, pathInputs, headers: Object.fromEntries(headers) };
+  const route = url.pathname
+    .split('/')
+    .map((text, at) => (isVariable(segments[at] ?? '') ? (segments[at] ?? '') : text));
+  return { url: url.href, pathInputs, headers: Object.fromEntries(headers), route, path, query };
 }
 
 function queryPairs(name: string, value: Json, parameter: Entries): [string, string][] {

@@ -2,19 +2,24 @@ import { isRecord } from '../../../../shared/support/objects.js';
 import { listSome, plural, truncate } from '../../../../shared/support/text.js';
 import { ACCEPT_JSON } from '../../../web/api/fetch.js';
 import { type Entries, listOf, recordOf, textOf } from '../../../web/api/json.js';
-import type { Endpoint } from '../../../web/api/leads.js';
+import type { ApiOperation } from '../../../web/api/operation.js';
 import { templateOf } from '../../../web/requests/request-template.js';
 import { actionSignOf, saysItReads } from '../action-signs.js';
 import { BOUNDS } from '../bounds.js';
 import type { ApiEndpoints } from '../publish.js';
 import { bodyOfContent, bodyOfParameters } from './body.js';
+import type { Bundle } from './bundle.js';
+import { linksOf } from './links.js';
 import { fillParameters } from './parameters.js';
 import { References } from './references.js';
 import { Sampler } from './sampler.js';
 import { carrierOf, keyCarriersOf, schemesOf } from './security.js';
 import { serversOf } from './servers.js';
 
-const METHODS = ['get', 'head', 'options', 'post', 'put', 'patch', 'delete'];
+/** Marks a description that was made from a collection, whose requests each name their real server. */
+export const RECORDED_SERVERS = 'x-parapet-recorded-servers';
+
+export const METHODS = ['get', 'head', 'options', 'post', 'put', 'patch', 'delete'];
 const PLACES: readonly unknown[] = ['path', 'query', 'header', 'cookie', 'body', 'formData'];
 
 export interface Placement {
@@ -32,11 +37,13 @@ export function rebased(servers: readonly URL[], origin: string): URL {
 }
 
 /** The operations of a Swagger 2 or OpenAPI 3 description, with sample values. */
-export function readOpenApi(document: Entries, placement: Placement): ApiEndpoints {
-  return new OpenApiReader(document, placement).read();
+export function readOpenApi(bundle: Bundle, placement: Placement): ApiEndpoints {
+  return new OpenApiReader(bundle, placement).read();
 }
 
 class OpenApiReader {
+  private readonly document: Entries;
+  private readonly ids = new Map<unknown, string>();
   private readonly references: References;
   private readonly sampler: Sampler;
   private readonly keyCarriers: Set<string>;
@@ -44,16 +51,17 @@ class OpenApiReader {
   private readonly misplaced = new Set<string>();
 
   constructor(
-    private readonly document: Entries,
+    bundle: Bundle,
     private readonly placement: Placement,
   ) {
-    this.references = new References(document);
+    this.references = new References(bundle);
+    this.document = bundle.main;
     this.sampler = new Sampler(this.references);
-    this.keyCarriers = keyCarriersOf(document, this.references);
+    this.keyCarriers = keyCarriersOf(this.document, this.references);
   }
 
   read(): ApiEndpoints {
-    const declared = Object.entries(recordOf(this.document.paths))
+    const declared = Object.entries(this.references.resolve(this.document.paths))
       .filter(([template]) => !template.startsWith('x-'))
       .flatMap(([template, node]) => {
         const item = this.references.resolve(node);
@@ -63,9 +71,15 @@ class OpenApiReader {
           method,
         }));
       });
+    for (const { template, item, method } of declared)
+      this.ids.set(this.references.resolve(item[method]).operationId, `${method.toUpperCase()} ${template}`);
+    const isBlanket =
+      declared.filter(({ method }) => method === 'get').length > BOUNDS.readsOfSmallApi &&
+      declared.every(({ item, method }) => this.references.resolve(item[method]).security === undefined);
     const endpoints = declared
       .slice(0, BOUNDS.operations)
-      .flatMap(({ template, item, method }) => this.endpointOf(template, item, method) ?? []);
+      .flatMap(({ template, item, method }) => this.endpointOf(template, item, method) ?? [])
+      .map((endpoint) => (isBlanket ? { ...endpoint, isBlanket } : endpoint));
 
     const omissions: string[] = [];
     const unresolved = [...this.references.unresolved].map((reference) => truncate(reference, 80));
@@ -74,7 +88,7 @@ class OpenApiReader {
     }
     if (unresolved.length > 0) {
       omissions.push(
-        `a $ref is followed only within the file, so bundle it first: ${listSome(unresolved, 3)}`,
+        `a $ref leads to nothing in the description, in its folder or in scope: ${listSome(unresolved, 3)}`,
       );
     }
     if (this.unusable.length > 0)
@@ -86,9 +100,9 @@ class OpenApiReader {
     return { endpoints, omissions };
   }
 
-  private endpointOf(template: string, item: Entries, key: string): Endpoint | undefined {
+  private endpointOf(template: string, item: Entries, key: string): ApiOperation | undefined {
     const { document, placement, sampler } = this;
-    const declared = recordOf(item[key]);
+    const declared = this.references.resolve(item[key]);
     const method = key.toUpperCase();
     const parameters = this.parametersOf(item, declared);
     for (const { name } of parameters.filter((parameter) => !PLACES.includes(parameter.in))) {
@@ -103,7 +117,11 @@ class OpenApiReader {
       return undefined;
     }
 
-    const { body, mediaType } = declared.requestBody
+    const {
+      body,
+      mediaType,
+      xmlBody = null,
+    } = declared.requestBody
       ? bodyOfContent(recordOf(this.references.resolve(declared.requestBody).content), sampler)
       : bodyOfParameters(ordinary, declared.consumes ?? document.consumes, sampler);
     const takesBody = method !== 'GET' && method !== 'HEAD';
@@ -128,6 +146,12 @@ class OpenApiReader {
       },
       schemes: schemesOf(document, declared, parameters),
       foundOn: placement.foundOn,
+      id: `${method} ${template}`,
+      route: filled.route,
+      path: filled.path,
+      query: filled.query,
+      xmlBody: takesBody ? xmlBody : null,
+      links: linksOf(declared, this.ids, this.references),
     };
   }
 

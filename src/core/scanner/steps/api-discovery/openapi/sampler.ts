@@ -1,5 +1,6 @@
 import { isRecord } from '../../../../shared/support/objects.js';
 import { type Entries, type Json, listOf, recordOf, textOf } from '../../../web/api/json.js';
+import type { ApiParameter } from '../../../web/api/operation.js';
 import { isDangerousWord } from '../action-signs.js';
 import { BOUNDS } from '../bounds.js';
 import { PASSWORD_FIELD } from '../credentials.js';
@@ -53,6 +54,25 @@ export class Sampler {
     return [...this.propertiesOf(this.partsOf(schema))]
       .filter(([, node]) => isFile(node))
       .map(([name]) => name);
+  }
+
+  /** What XML needs to know of a schema. */
+  layoutOf(schema: unknown): { xml: Entries; properties: Map<string, unknown>; items: unknown } {
+    const parts = this.partsOf(schema);
+    const { xml, items } = keywordsOf(parts);
+    return { xml: recordOf(xml), properties: this.propertiesOf(parts), items };
+  }
+
+  /** What kind of value a parameter takes, and where its sample comes from. */
+  natureOf(parameter: Entries): Pick<ApiParameter, 'source' | 'type'> {
+    const schema = keywordsOf(this.partsOf(parameter.schema ?? parameter));
+    const type = typeOf(schema);
+    const isStated = parameter.example ?? parameter.examples ?? parameter['x-example'] ?? statedValue(schema);
+    const isText = type === 'string' && !/date|time/.test(textOf(schema.format) ?? '');
+    return {
+      source: (schema.enum ?? schema.const) ? 'choice' : isStated === undefined ? 'made-up' : 'example',
+      type: ['integer', 'number'].includes(type) ? 'number' : isText ? 'text' : 'other',
+    };
   }
 
   private make(node: unknown, name: string, depth: number): Json | undefined {
@@ -125,7 +145,10 @@ export class Sampler {
   private copy(value: unknown, name: string, depth: number): Json | undefined {
     if (value === undefined || depth > BOUNDS.sampleDepth || this.valuesLeft-- <= 0) return undefined;
     if (typeof value === 'string') {
-      return PASSWORD_FIELD.test(name) ? SAMPLE_PASSWORD : value.slice(0, BOUNDS.textLength);
+      const isDocument = name === 'query' || (name === '' && depth === 0);
+      return PASSWORD_FIELD.test(name)
+        ? SAMPLE_PASSWORD
+        : value.slice(0, isDocument ? BOUNDS.documentLength : BOUNDS.textLength);
     }
     if (typeof value === 'boolean') return value;
     if (Array.isArray(value)) {
@@ -145,7 +168,7 @@ export class Sampler {
 
 const KEYWORDS =
   `type format properties items prefixItems minItems const example examples default enum minimum
-  maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength`.split(/\s+/);
+  maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength xml`.split(/\s+/);
 
 /** Each keyword from the first part that has it. */
 function keywordsOf(parts: readonly Entries[]): Entries {
@@ -203,6 +226,6 @@ function definedOnly(entries: readonly [string, Json | undefined][]): Json {
 /** An example wins, but the properties that it leaves out are insertion points too. */
 function overlay(made: Json | undefined, example: Json | undefined): Json | undefined {
   if (Array.isArray(example)) return example.length > 0 ? example : (made ?? example);
-  if (!isRecord(made)) return example ?? made;
+  if (!isRecord(made) || (typeof example === 'string' && /^\s*</.test(example))) return example ?? made;
   return isRecord(example) ? ({ ...made, ...example } as Json) : made;
 }
