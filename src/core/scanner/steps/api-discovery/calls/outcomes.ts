@@ -24,7 +24,8 @@ import { SHARED_REASON, SharedParameters } from './shared-parameters.js';
 const MAX_TRIED_ALONE = 12;
 const REFUSED = [401, 403, 407];
 /** Such a parameter may be open to traversal or a redirect, though no value of ours is accepted. */
-const NAMES_A_PLACE = /file|path|dir$|folder|template|ur[li]$|redirect|return|next|dest|callback/i;
+const NAMES_A_PLACE =
+  /file|path|dir$|folder|template|ur[li]$|redirect|return|next|dest|callback|host|link|src|hook|endpoint/i;
 
 /** A read to which no request succeeded. The status is null where none was worth sending. */
 export const missSchema = z.object({
