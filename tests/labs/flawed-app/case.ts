@@ -17,8 +17,25 @@ export interface Case {
   check: string;
   name: string;
   /** How the input is sent. By default in the query; `none` is a page without one. */
-  via?: 'query' | 'form' | 'form with a CSRF token' | 'multipart' | 'json' | 'path' | 'none';
+  via?:
+    | 'query'
+    | 'form'
+    | 'form with a CSRF token'
+    | 'multipart'
+    | 'json'
+    | 'path'
+    | 'none'
+    | 'GET form with a CSRF token'
+    | 'cookie'
+    | 'pair in a cookie'
+    | 'header'
+    | 'base64'
+    | 'JSON in base64'
+    | 'xml'
+    | 'file name';
   sample?: string;
+  /** A large application gets its probe only where the input's name or value suggests it. */
+  needsAHint?: boolean;
   answer(context: Context): MockResponse | { raw: string } | Promise<MockResponse>;
   /** A second page, which shows what was stored. */
   shows?(context: Context): MockResponse;

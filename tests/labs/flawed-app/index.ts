@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { unescape as percentDecode } from 'node:querystring';
 import { text as bodyOf } from 'node:stream/consumers';
+import { decodeXML } from 'entities';
 import { HARDENED, links, type MockResponse, type Site, site, wordPaths } from '../servers.js';
 import type { Case } from './case.js';
-import { INJECTION_CASES, layOutFiles } from './injection.js';
+import { INJECTION_CASES, layOutFiles, ROBOTS } from './injection.js';
 import { WEB_CASES } from './web.js';
 import { XSS_CASES } from './xss.js';
 
@@ -51,7 +52,7 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
     const body = await bodyOf(request);
     const fields = fieldsOf(twin, body, url);
     const context = {
-      value: twin.via === 'path' ? percentDecode(inPath) : (fields.get('v') ?? ''),
+      value: twin.via === 'path' ? percentDecode(inPath) : inputOf(twin, fields, body, request),
       isSafe: twin.isSafe,
       request,
       fields,
@@ -59,7 +60,7 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
     };
     if (part === undefined) return entrance(twin, tokens);
     if (part === 'list.html') return twin.shows?.(context) ?? { status: 404 };
-    if (twin.via === 'form with a CSRF token' && !tokens.delete(fields.get('csrf') ?? ''))
+    if (twin.via?.endsWith('CSRF token') && !tokens.delete(fields.get('csrf') ?? ''))
       return { status: 403, body: 'Bad token.' };
     // Only the case that is about forgery is open to it.
     const isForged = request.method === 'POST' && request.headers['sec-fetch-site'] === 'cross-site';
@@ -71,6 +72,7 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
       headers: { ...HARDENED, 'set-cookie': 'session=lab; HttpOnly; SameSite=None; Path=/' },
       body: links(...paths),
     },
+    '/robots.txt': { headers: { 'content-type': 'text/plain' }, body: ROBOTS },
     '/openapi.json': () => ({ headers: { 'content-type': 'application/json' }, body: description(twins) }),
     '*'(url, request, response) {
       const twin = twinAt(url.href);
@@ -87,16 +89,55 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
   return app;
 }
 
-function entrance({ path, via = 'query', sample = 'hello', shows }: Twin, tokens: Set<string>): string {
+function entrance({ path, via = 'query', sample = 'hello', shows }: Twin, tokens: Set<string>): MockResponse {
+  if (via === 'cookie' || via === 'pair in a cookie') {
+    const cookie = `v=${via === 'cookie' ? sample : `lang=en&v=${sample}`}; Path=${path}`;
+    return { headers: { 'set-cookie': cookie }, body: links(`${path}/do.html`) };
+  }
+  if (via.endsWith('base64')) {
+    const value = btoa(via === 'base64' ? sample : JSON.stringify({ page: 1, v: sample }));
+    return links(`${path}/do.html?v=${encodeURIComponent(value)}`);
+  }
+  if (via === 'file name')
+    return `<form method="post" action="${path}/do.html" enctype="multipart/form-data"><input type="file" name="v"><button>Send</button></form>`;
   if (via === 'query') return links(`${path}/do.html?v=${encodeURIComponent(sample)}`);
   if (via === 'path') return links(`${path}/do.html/${sample}`);
-  if (via === 'none') return links(`${path}/do.html`);
-  if (via === 'json') return 'See the description of the API.';
+  if (via === 'none' || via === 'header') return links(`${path}/do.html`);
+  if (via === 'json' || via === 'xml') return 'See the description of the API.';
   const token = randomUUID();
-  if (via === 'form with a CSRF token') tokens.add(token);
-  return `<form method="post" action="${path}/do.html" ${via === 'multipart' ? 'enctype="multipart/form-data"' : ''}>
-    ${via === 'form with a CSRF token' ? `<input type="hidden" name="csrf" value="${token}">` : ''}
+  if (via.endsWith('CSRF token')) tokens.add(token);
+  return `<form method="${via.startsWith('GET') ? 'get' : 'post'}" action="${path}/do.html" ${via === 'multipart' ? 'enctype="multipart/form-data"' : ''}>
+    ${via.endsWith('CSRF token') ? `<input type="hidden" name="csrf" value="${token}">` : ''}
     <input name="v" value="${shows ? '' : sample}"><button>Send</button></form>${shows ? links(`${path}/list.html`) : ''}`;
+}
+
+function inputOf(
+  { via, sample = '' }: Twin,
+  fields: URLSearchParams,
+  body: string,
+  { headers }: IncomingMessage,
+): string {
+  const given = fields.get('v') ?? '';
+  const cookie = /(?:^|; )v=([^;]*)/.exec(headers.cookie ?? '')?.[1];
+  const decoded = Buffer.from(given, 'base64').toString();
+  switch (via) {
+    case 'cookie':
+      return percentDecode(cookie ?? sample);
+    case 'pair in a cookie':
+      return percentDecode(/&v=([^&]*)/.exec(cookie ?? '')?.[1] ?? sample);
+    case 'header':
+      return String(headers['x-forwarded-for'] ?? '');
+    case 'base64':
+      return decoded;
+    case 'JSON in base64':
+      return String(JSON.parse(decoded || '{}').v);
+    case 'xml':
+      return decodeXML(/<v>([^<]*)<\/v><\/\w+>\s*$/s.exec(body)?.[1] ?? '');
+    case 'file name':
+      return percentDecode(/filename="(.*)"/.exec(body)?.[1] ?? '');
+    default:
+      return given;
+  }
 }
 
 function fieldsOf({ via }: Twin, body: string, url: URL): URLSearchParams {
@@ -109,12 +150,12 @@ function fieldsOf({ via }: Twin, body: string, url: URL): URLSearchParams {
 
 function description(twins: Twin[]): string {
   const operations = twins
-    .filter(({ via }) => via === 'json')
-    .map(({ path, sample = 'hello' }) => {
+    .filter(({ via }) => via === 'json' || via === 'xml')
+    .map(({ path, via, sample = 'hello' }) => {
       const schema = { type: 'object', properties: { v: { type: 'string', example: sample } } };
       return [
         `${path}/do.html`,
-        { post: { requestBody: { content: { 'application/json': { schema } } }, responses: {} } },
+        { post: { requestBody: { content: { [`application/${via}`]: { schema } } }, responses: {} } },
       ];
     });
   return JSON.stringify({
@@ -140,11 +181,13 @@ function send(
 }
 
 /** Which flawed cases a scanner found, and where it raised an alarm that is none. */
-export function score(app: FlawedApp, findings: { check: string; location: string }[]) {
+export function score(app: FlawedApp, findings: { check: string; location: string; places?: string[] }[]) {
   const checks = new Set(app.twins.map(({ check }) => check));
   const alarms = findings
     .filter(({ check }) => checks.has(check))
-    .map(({ check, location }) => ({ check, location, twin: app.twinAt(location) }));
+    .flatMap(({ check, location: first, places = [] }) =>
+      [...new Set([first, ...places])].map((location) => ({ check, location, twin: app.twinAt(location) })),
+    );
   const flawed = app.twins.filter(({ isSafe }) => !isSafe);
   return {
     flawed: flawed.length,

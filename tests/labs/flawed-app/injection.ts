@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { randomInt, randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { loadSqlite } from '../../../src/core/platform/store/sqlite.js';
 import { scratchFolder } from '../../support/resources.js';
@@ -21,14 +21,22 @@ database.function('sleep', (seconds: number) => {
 type Telling = 'errors' | 'rows' | 'count' | 'noisy rows' | 'status' | 'nothing';
 
 /** `statement` has a `?` where the input goes, with the quotes that the flawed twin puts around it. */
-function sql(name: string, statement: string, tells: Telling, sample: string, via?: Case['via']): Case {
+function sql(
+  name: string,
+  statement: string,
+  tells: Telling,
+  sample: string,
+  via?: Case['via'],
+  clean = (value: string, _method?: string) => value,
+): Case {
   const [slot] = /["']%?\?%?["']|\?/.exec(statement)!;
   return {
     check: 'sql-injection',
     name,
     sample,
     via,
-    async answer({ value, isSafe }) {
+    async answer({ value: given, isSafe, request }) {
+      const value = clean(given, request.method);
       let rows: { title: string }[] = [];
       slept = 0;
       try {
@@ -52,10 +60,15 @@ function sql(name: string, statement: string, tells: Telling, sample: string, vi
 }
 
 let folder = '';
+/** The site serves it, and keeps it one folder up. */
+export const ROBOTS = '# Crawlers are welcome everywhere on this site\n';
 
 /** For each lab anew, since scratch folders do not outlast a test file. */
 export function layOutFiles(): void {
   folder = join(scratchFolder(), 'public');
+  mkdirSync(join(folder, '../WEB-INF'));
+  writeFileSync(join(folder, '../WEB-INF/web.xml'), '<web-app></web-app>');
+  writeFileSync(join(folder, '../robots.txt'), ROBOTS);
   mkdirSync(join(folder, 'docs'), { recursive: true });
   for (const name of ['terms.txt', 'docs/terms.txt']) writeFileSync(join(folder, name), 'Be kind.');
 }
@@ -71,6 +84,7 @@ function traversal(
     name,
     sample,
     via,
+    needsAHint: sample === '',
     answer: ({ value, isSafe }) =>
       readFile(isSafe ? join(folder, basename(value)) : pathOf(value), 'utf8').then(
         (text) => `<pre>${escaped(text)}</pre>`,
@@ -78,6 +92,54 @@ function traversal(
       ),
   };
 }
+
+/** Its twin resolves the path and then confines it, and so still gives the same file by another path. */
+function neighbour(
+  name: string,
+  pathOf: (value: string) => string,
+  sample: string,
+  check = 'path-traversal',
+): Case {
+  const isJava = name.includes('servlet');
+  const headers: Record<string, string> = isJava ? { 'x-powered-by': 'Servlet/4.0' } : {};
+  return {
+    check,
+    name,
+    sample,
+    async answer({ value, isSafe }) {
+      const path = pathOf(value);
+      const isAllowed = path.startsWith(isSafe ? `${folder}/` : dirname(folder));
+      const text = isAllowed && (await readFile(path, 'utf8').catch(() => ''));
+      return { headers, body: text ? `<pre>${escaped(text)}</pre>` : 'No such page.' };
+    },
+  };
+}
+
+/** No shell is involved. Its twin ends the options before the value, or runs only the one program. */
+function program(
+  name: string,
+  argvOf: (value: string, isSafe: boolean) => string[],
+  { check = 'command-argument-injection', showsErrors = false, isBlind = false } = {},
+): Case {
+  return {
+    check,
+    name,
+    sample: 'ls',
+    needsAHint: true,
+    answer: ({ value, isSafe }) =>
+      new Promise((done) => {
+        const [file = '', ...args] = argvOf(value, isSafe);
+        if (value.includes('\0') || file === '') return done('Bad name.');
+        const options = { cwd: folder, timeout: 8000, env: { PATH: '/usr/bin:/bin' } };
+        const child = execFile(file, args, options, (_, output, errors) =>
+          done(isBlind ? 'Queued.' : `<pre>${escaped(output + (showsErrors ? errors : ''))}</pre>`),
+        );
+        child.stdin?.end();
+      }),
+  };
+}
+
+const wholeLine = (value: string, isSafe: boolean) => (isSafe ? ['ls'] : value.split(' '));
 
 function shell(
   name: string,
@@ -150,6 +212,25 @@ export const INJECTION_CASES: Case[] = [
   sql('status alone', "select * from books where title = '?'", 'status', 'Nothing'),
   sql('timing, number', 'select * from books where id = ?', 'nothing', '1'),
   sql('timing, string', "select * from books where title = '?'", 'nothing', 'Walls'),
+  sql('boolean, a bare date', 'select * from books where id < ?', 'status', '2020-01-01'),
+  sql('timing, a bare list', 'select * from books where id in (?)', 'nothing', '1,2'),
+  sql('boolean, a number in a blank field', 'select * from books where id = ?', 'status', '', 'form'),
+  sql('boolean, quotes taken out', 'select * from books where id = ?', 'rows', '1', 'query', (value) =>
+    value.replace(/['"]/g, ''),
+  ),
+  sql(
+    'error, in the other method',
+    "select * from books where title = '?'",
+    'errors',
+    'Walls',
+    'form',
+    (value, method) => (method === 'POST' ? value.replace(/\W/g, '') : value),
+  ),
+  ...(
+    ['GET form with a CSRF token', 'cookie', 'pair in a cookie', 'base64', 'JSON in base64', 'xml'] as const
+  ).map((via) => sql(`boolean, ${via}`, "select * from books where title = '?'", 'rows', 'Walls', via)),
+  sql('error, header', "insert into notes values ('?')", 'errors', '', 'header'),
+  sql('error, file name', "insert into notes values ('?')", 'errors', '', 'file name'),
   traversal('relative', (value) => join(folder, value)),
   traversal('absolute', (value) => resolve(folder, value.replaceAll('..', ''))),
   traversal('filtered once', (value) => join(folder, value.replaceAll('../', ''))),
@@ -160,6 +241,22 @@ export const INJECTION_CASES: Case[] = [
     'docs/terms.txt',
   ),
   traversal('from a form', (value) => join(folder, value), 'terms.txt', 'form'),
+  traversal('straight after a folder', (value) => folder + value, ''),
+  traversal('as a URL', (value) => (value.startsWith('file:///') ? value.slice(7) : folder), ''),
+  neighbour('with an extension added', (value) => join(folder, `${value}.txt`), 'docs/terms'),
+  neighbour("among a servlet's resources", (value) => join(folder, value), 'terms.txt'),
+  neighbour(
+    'by a servlet',
+    (value) => join(folder, value.replace(/\?.*/, '')),
+    'terms.txt',
+    'unvalidated-forward',
+  ),
+  program('the whole line', wholeLine, { check: 'command-injection' }),
+  program('the whole line, blind', wholeLine, { check: 'command-injection', isBlind: true }),
+  program('an option that prints', (value, isSafe) => ['basename', ...(isSafe ? ['--'] : []), value]),
+  program('an unknown option', (value, isSafe) => ['basename', ...(isSafe ? ['--'] : []), `${value}.txt`], {
+    showsErrors: true,
+  }),
   shell('bare', 'echo checking ?'),
   shell('single-quoted', "echo checking '?'"),
   shell('double-quoted', 'echo checking "?"', { via: 'form' }),

@@ -59,6 +59,15 @@ export const WEB_CASES: Case[] = [
   cors('null', (origin) => origin === 'null'),
   cors('by prefix', (origin, host) => origin.startsWith(`http://${host}`)),
   {
+    check: 'cors-misconfiguration',
+    name: 'on POST alone',
+    via: 'json',
+    answer: (context) =>
+      context.request.method === 'POST'
+        ? cors('', (origin) => origin !== '').answer(context)
+        : { status: 405 },
+  },
+  {
     check: 'csrf',
     name: 'no token',
     via: 'form',

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
 import { text as bodyOf } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -103,6 +104,50 @@ test('an input that turns every request away is not called clean', async () => {
     .filter(({ place }) => place.endsWith('(a)'))
     .map(({ status, reason }) => `${status}: ${reason}`);
   expect([...new Set(outcomes)]).toEqual(['skipped: Access denied: the server answered 403 (see -H)']);
+});
+
+describe('cookies and headers', () => {
+  const pages = ['/a', '/b', '/c'];
+  const cookieOf = ({ headers }: IncomingMessage, name: string) =>
+    new RegExp(`${name}=([^;]*)`).exec(headers.cookie ?? '')?.[1] ?? '';
+
+  test('a flaw that every page has is one finding, and the session is never varied', async () => {
+    const lab = await site({
+      '*': (_url, request) => `${links(...pages)}<p>Sorted by ${cookieOf(request, 'sort')}</p>`,
+    });
+    const headers = ['Cookie: uid=4f9c2d7e81b3a605; sort=name', 'User-Agent: allowed'];
+    const report = await scan(lab.origin, { steps: ['xss_scan'], headers });
+    expect(findingsOf(report, 'reflected-xss')).toMatchObject([
+      { location: `${lab.origin}/`, parameter: 'cookie sort', severity: 'low' },
+    ]);
+    expect(findingsOf(report, 'reflected-xss')[0]!.evidence.command).toMatch(/cookie: sort=.*parapet/);
+    const sent = lab.requests.map(
+      (request) => `${request.headers['user-agent']} ${/uid=[^;]*/.exec(request.headers.cookie!)}`,
+    );
+    expect([...new Set(sent)]).toEqual(['allowed uid=4f9c2d7e81b3a605']);
+    expect(JSON.stringify(report)).not.toContain('4f9c2d7e81b3a605');
+  });
+
+  test('cost one request for a page that reads none, whatever the number of steps', async () => {
+    const lab = await site({
+      '/': { headers: { 'set-cookie': 'sort=name' }, body: links(...pages) },
+      '/b': 'Hello',
+    });
+    await scan(lab.origin, { steps: ['xss_scan', 'vuln_scan'] });
+    expect(lab.requests.filter(({ path }) => path === '/b')).toHaveLength(2);
+  });
+});
+
+test('a GET form that saves is forgeable unless its token is checked', async () => {
+  const form = (action: string) =>
+    `<form action="${action}"><textarea name="bio"></textarea><input type="hidden" name="csrf" value="a1"><button>Save</button></form>`;
+  const lab = await site({
+    '/': { headers: { 'set-cookie': 'session=lab; SameSite=None' }, body: form('/one') + form('/two') },
+    '/one': 'Saved.',
+    '/two': (url) => (url.searchParams.get('csrf') === 'a1' ? 'Saved.' : 'Try again.'),
+  });
+  const report = await scan(lab.origin, { steps: ['web_security_advanced'], allow_writes: true });
+  expect(findingsOf(report, 'csrf').map(({ location }) => new URL(location).pathname)).toEqual(['/one']);
 });
 
 test('a credential beside a finding is masked, even where the excerpt cuts through it', async () => {

@@ -20,7 +20,9 @@ function largeSite(paths: string[], pages: Record<string, string | Handler>) {
 }
 
 test('the flaws of the web lab are found in a large layout that changes with every response', async () => {
-  const app = await flawedApp(CASES.filter(({ via = 'query' }) => via === 'query' || via === 'path'));
+  const app = await flawedApp(
+    CASES.filter(({ via = 'query', needsAHint }) => !needsAHint && (via === 'query' || via === 'path')),
+  );
   app.reword = (body, { path }) =>
     /^(?:[[{]|<\?xml)/.test(body)
       ? body

@@ -127,7 +127,8 @@ test("a cookie that a probe's response sets stays out of the session, but follow
     new Set(
       lab
         .at('/other')
-        .map(({ cookie }) => cookie)
+        // The cookie is an insertion point too, whose screening adds a marker to it.
+        .map(({ cookie }) => cookie.replace(/(?<=low)parapet.*/, ''))
         .filter(Boolean),
     ),
   ).toEqual(new Set(['level=low']));

@@ -100,6 +100,8 @@ export type Http = Pick<
   | 'signIns'
   | 'cookieNamesFor'
   | 'credentialsFor'
+  | 'cookiesFor'
+  | 'hasUserHeader'
   | 'hasCrossSiteCredentials'
 >;
 
@@ -222,6 +224,22 @@ export class HttpClient {
   credentialsFor(url: URL, as?: string): string[] {
     const identity = this.identityOf(as);
     return [...identity.headersFor(url), ...identity.cookies.keptFor(url)].map(({ value }) => value);
+  }
+
+  /** @param name In lower case. */
+  hasUserHeader(url: URL, name: string): boolean {
+    return this.first.headersFor(url).some((header) => header.name.toLowerCase() === name);
+  }
+
+  /** The cookies that requests to this URL carry, the user's own first. */
+  cookiesFor(url: URL): { name: string; value: string; isHttpOnly: boolean }[] {
+    const { cookies } = this.first;
+    const own = this.first.headersFor(url).find(({ name }) => name.toLowerCase() === 'cookie');
+    const hidden = cookies.keptFor(url).flatMap(({ key, httpOnly }) => (httpOnly ? key : []));
+    return (cookies.headerFor(url, own?.value)?.split('; ') ?? []).flatMap((pair) => {
+      const [, name, value = ''] = /^([^=]+)=(.*)$/.exec(pair) ?? [];
+      return name === undefined ? [] : { name, value, isHttpOnly: hidden.includes(name) };
+    });
   }
 
   /** Whether a browser in our place would add credentials to a form that another site posts here. */

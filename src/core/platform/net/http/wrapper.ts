@@ -36,6 +36,14 @@ export abstract class HttpWrapper implements Http {
     return this.http.cookieNamesFor(url);
   }
 
+  cookiesFor(url: URL): ReturnType<Http['cookiesFor']> {
+    return this.http.cookiesFor(url);
+  }
+
+  hasUserHeader(url: URL, name: string): boolean {
+    return this.http.hasUserHeader(url, name);
+  }
+
   credentialsFor(url: URL, as?: string): string[] {
     return this.http.credentialsFor(url, as);
   }

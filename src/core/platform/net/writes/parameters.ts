@@ -31,13 +31,18 @@ export function namesDestination(name: string): boolean {
   return /url|uri|next|redir|return|refer|dest|goto|back|continue|target|^(?:to|from)$/i.test(name);
 }
 
-/** The names and values in a request's body. JSON gives its leaves, under their dotted names. */
+/** The names and values in a request's body. JSON gives its leaves, under their dotted names, and XML its elements. */
 export function bodyPairsOf({ headers, body }: Pick<HttpRequest, 'headers' | 'body'>): Pair[] {
   if (!body) return [];
   const type = headers?.['content-type'] ?? '';
   if (type.includes('urlencoded')) return [...new URLSearchParams(body)];
   const boundary = /boundary="?([^";]+)/.exec(type)?.[1];
   if (boundary !== undefined) return body.split(`--${boundary}`).flatMap(pairOfPart);
+  // The operation of a SOAP call is an element's name.
+  if (/^\s*</.test(body))
+    return [...body.matchAll(/<(?:[\w.-]{1,50}:)?([\w.-]{1,100})[^<>]{0,1000}>([^<]*)/g)].map(
+      ([, name = '', text = '']) => [name, text],
+    );
   const json = parseJson(body);
   return json === undefined ? [['body', body]] : leavesOf(json, []);
 }

@@ -1,4 +1,5 @@
 import type { Step } from '../../engine/step.js';
+import { ambientTask } from '../../web/probing/ambient-task.js';
 import { enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { LATE_CALL_TASK, patiently } from './checks/called-back.js';
 import { commandInjection } from './checks/command.js';
@@ -41,16 +42,24 @@ const injectionTask = inputTask({
   id: 'vuln_scan.injection',
   step: 'vuln_scan',
   checks: INPUT_CHECKS,
+  triesOtherMethod: true,
   afterwards(input, found, unit) {
     const mayCallLater = seemsFetched(input) || takesXml(input);
     if (mayCallLater && found.length === 0 && !unit.onlyChecks) unit.enqueue(slowCallTask, input);
     if (found.includes(commandInjection.id)) return;
+    // Each probe of a file's name leaves a file.
+    if (input.in === 'file') return;
     // A value that reaches SQL may reach a shell as well, or by way of one.
     unit.enqueue(found.includes(sqlInjection.id) ? commandTimingTask : timingTask, input);
   },
 });
 
+const ambientInjectionTask = ambientTask(injectionTask, { findsBlindFlaws: true });
+
 export const injection: Required<Pick<Step, 'tasks' | 'onLead'>> = {
-  tasks: [injectionTask, timingTask, commandTimingTask, slowCallTask, lateCallTask],
-  onLead: (lead, work) => enqueueInsertionPoints(injectionTask, lead, work),
+  tasks: [injectionTask, ambientInjectionTask, timingTask, commandTimingTask, slowCallTask, lateCallTask],
+  onLead(lead, work) {
+    enqueueInsertionPoints(injectionTask, lead, work);
+    ambientInjectionTask.onLead(lead, work);
+  },
 };

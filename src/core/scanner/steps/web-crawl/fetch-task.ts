@@ -107,10 +107,12 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   unit.judge(PAGE_CHECKS, page);
   noteOrigin(page, unit);
   unit.share({ kind: 'page', data: page });
-  const offered = template && offer(template, visit.foundOn, unit);
+  const ofForm = visit.form &&
+    visit.redirects.length === 0 && { formOn: visit.foundOn, hazard: visit.form.sign };
+  const offered = template && offer({ ...template, ...ofForm }, visit.foundOn, unit);
   const isProbed = offered && unit.plan.steps.some((step) => PROBING_STEPS.includes(step));
   // The checks start from this response, and need not ask for it again.
-  if (isProbed && page.kind !== 'binary' && !isRedirect(response))
+  if (isProbed && !ofForm && page.kind !== 'binary' && !isRedirect(response))
     SharedResponses.of(unit).keep(requestKeyOf(offered), response);
 
   const frontier = new Frontier(page, visit, unit, (next) =>

@@ -1,4 +1,4 @@
-import type { HttpResponse } from '../../../platform/net/http-message.js';
+import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import type { Unit } from '../../engine/step.js';
 import { probeResponseOf } from '../../web/probing/probe.js';
@@ -13,12 +13,11 @@ const GENERATED = /(?<![\w+/=-])(?=[\w+/=-]{8})(?=[\w+/=-]*?(?:\d|[a-z][A-Z][a-z
  * each of the first kind succeeded, and held something that none of the second did.
  */
 export async function findPrivateResponse(
-  url: URL,
-  origin: string,
+  request: HttpRequest,
   unit: Unit,
 ): Promise<[credentialed: HttpResponse, anonymous: HttpResponse] | undefined> {
   const ask = (isCrossSite: boolean): Promise<HttpResponse> =>
-    unit.http.send({ url, headers: { origin }, as: ANONYMOUS, isCrossSite });
+    unit.http.send({ ...request, as: ANONYMOUS, isCrossSite });
   let signs: string[] | undefined;
 
   for (let round = 1; ; round++) {

@@ -8,6 +8,7 @@ import { type Page, pageOf } from '../../web/pages/page.js';
 import { awaitedBy, enqueueInsertionPoints, inputTask } from '../../web/probing/input-task.js';
 import { restoringAfter } from '../../web/probing/restore.js';
 import { runChecks } from '../../web/probing/run-checks.js';
+import { hasCsrfToken } from '../../web/requests/csrf-tokens.js';
 import { refreshTemplate } from '../../web/requests/refresh-form.js';
 import {
   formShapeOf,
@@ -16,7 +17,7 @@ import {
   requestTemplateSchema,
 } from '../../web/requests/request-template.js';
 import { pageSampleOf, siteMapOf } from '../../web/site-map/site-map.js';
-import { fetchFromSandbox } from './checks/cors.js';
+import { corsOnPost, fetchFromSandbox } from './checks/cors.js';
 import {
   csrf,
   FOLDER_PROBES,
@@ -32,6 +33,7 @@ const step = 'web_security_advanced';
 
 const POLICY_HEADERS = ['content-security-policy', 'x-frame-options', 'cache-control', 'vary'];
 const REQUESTS_OF_A_BRANCH = 3;
+const MAX_POSTS = 100;
 
 interface PageTaskOptions {
   id: string;
@@ -133,9 +135,33 @@ const formTask: Task<RequestTemplate> = {
   },
 };
 
+const postTask: Task<RequestTemplate> = {
+  id: `${step}.posts`,
+  step,
+  input: requestTemplateSchema,
+  checks: [corsOnPost.id],
+  concurrency: { total: 16, perHost: 2 },
+  priority: 'late',
+  retest: formTask.retest,
+  describe: formTask.describe,
+  quotas: ({ url }) => [
+    branchQuota(new URL(url)),
+    {
+      place: `POST ${new URL(url).origin}/…`,
+      limit: MAX_POSTS,
+      reason: `Only ${MAX_POSTS} POSTs of an origin are tested for CORS`,
+    },
+  ],
+  async run(template, unit) {
+    await restoringAfter([template], unit, () =>
+      runChecks([corsOnPost], unit, (check) => check.run(template, unit)),
+    );
+  },
+};
+
 export const webSecurity: Step = {
   id: step,
-  tasks: [pagesTask, foldersTask, inputsTask, formTask],
+  tasks: [pagesTask, foldersTask, inputsTask, formTask, postTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   produces: () => ['stored_value'],
   consumes: () => ['request_template', 'page'],
@@ -145,6 +171,7 @@ export const webSecurity: Step = {
 
   onLead(lead, work) {
     enqueueInsertionPoints(inputsTask, lead, work);
+    if (lead.kind === 'request_template' && isOpenPost(lead.data)) work.enqueue(postTask, lead.data);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
       const { url } = lead.data;
       const isOfBranch = lead.data.kind === 'json' && siteMapOf(url, work).isLargeApplication;
@@ -159,6 +186,11 @@ export const webSecurity: Step = {
     }
   },
 };
+
+/** One that another site could send. A failed sign-in may end the scan's session. */
+function isOpenPost(template: RequestTemplate): boolean {
+  return template.method === 'POST' && template.purpose !== 'sign-in form' && !hasCsrfToken(template);
+}
 
 function isWorthProbing({ status, kind, context }: Page): boolean {
   return context.isStart || (status < 400 && !['css', 'script', 'binary'].includes(kind));

@@ -1,8 +1,9 @@
 import { hasScripts } from '../../web/browser/rendered-pages.js';
 import { newMarker } from '../../web/pages/marker.js';
+import { ambientTask } from '../../web/probing/ambient-task.js';
 import { inputTask } from '../../web/probing/input-task.js';
 import type { InputCheck, Probe, Proof } from '../../web/probing/probe.js';
-import { type InsertionPoint, markerOfRead } from '../../web/requests/insertion-points.js';
+import { type InsertionPoint, isAmbient, markerOfRead } from '../../web/requests/insertion-points.js';
 import { isWrite } from '../../web/requests/request-template.js';
 import { type Breakout, commonElements, element } from './breakouts.js';
 import { contentInjection, reflectedXss } from './checks/registry.js';
@@ -21,6 +22,7 @@ function oddValueOf({ operation: template }: InsertionPoint): Breakout {
 
 const reflectedCheck: InputCheck = {
   ...reflectedXss,
+  accepts: () => true,
   async run(input, probe) {
     const show = showResponse(input, probe);
     const look = lookAtResponses(show);
@@ -30,8 +32,9 @@ const reflectedCheck: InputCheck = {
     const proof = probed.text.toLowerCase().includes(plain)
       ? ((await findEscape(look, control, 'script', WHERE)) ?? (await findOpenCallback(show, probed, plain)))
       : mayHideEcho(input, probe) && (await findHiddenEcho(look, control, oddValueOf(input)));
-    if (proof) return probe.found(proof);
-    if (probe.isRetest) return undefined;
+    // No link or form of another site can set a cookie or a header, so such a flaw needs a second one.
+    if (proof) return probe.found(isAmbient(input) ? { ...proof, severity: 'low' } : proof);
+    if (probe.isRetest || isAmbient(input) || input.in === 'file') return undefined;
 
     if (mayEscape(control, 'content')) probe.unit.enqueue(contentTask, input);
     if (isWithinReach(control) && hasScripts({ isDocument: true, text: probed.text }))
@@ -57,7 +60,9 @@ export const reflectedTask = inputTask({
   id: 'xss_scan.reflected',
   step: 'xss_scan',
   checks: [reflectedCheck],
+  triesOtherMethod: true,
 });
+export const ambientReflectedTask = ambientTask(reflectedTask);
 
 /** Only for the inputs that were seen in a style or at the start of such a URL. */
 export const contentTask = inputTask({ id: 'xss_scan.content', step: 'xss_scan', checks: [contentCheck] });

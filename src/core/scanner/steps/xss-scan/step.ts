@@ -7,7 +7,7 @@ import { pageSampleOf } from '../../web/site-map/site-map.js';
 import { domEchoTask } from './dom-echo-task.js';
 import { domXssTask, enqueuePage } from './dom-task.js';
 import { guessedCallbackOf } from './jsonp.js';
-import { contentTask, reflectedTask } from './reflected-tasks.js';
+import { ambientReflectedTask, contentTask, reflectedTask } from './reflected-tasks.js';
 import { storedEscapeTask, storedSearchTask } from './stored-tasks.js';
 
 const MAX_KEPT = { templates: 200, pages: 500 };
@@ -17,7 +17,15 @@ const SITES_THAT_MAY_STORE = 'sites that may store';
 
 export const xssScan: Step = {
   id: 'xss_scan',
-  tasks: [reflectedTask, contentTask, storedSearchTask, storedEscapeTask, domXssTask, domEchoTask],
+  tasks: [
+    reflectedTask,
+    ambientReflectedTask,
+    contentTask,
+    storedSearchTask,
+    storedEscapeTask,
+    domXssTask,
+    domEchoTask,
+  ],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   // What other active steps submit would overwrite the stored markers.
   consumes: () => ['request_template', 'page', 'route', 'stored_value'],
@@ -27,6 +35,7 @@ export const xssScan: Step = {
 
   onLead(lead, work) {
     enqueueInsertionPoints(reflectedTask, lead, work);
+    ambientReflectedTask.onLead(lead, work);
     if (lead.kind === 'page' && hasScripts(lead.data)) enqueuePage(lead.data, work);
     const callback = lead.kind === 'page' && guessedCallbackOf(lead.data, work);
     if (callback) work.enqueue(reflectedTask, callback);

@@ -4,6 +4,7 @@ import type { HttpRequest } from '../../../platform/net/http-message.js';
 import type { Denial } from '../../../platform/net/scope.js';
 import { nameOf } from '../../../platform/net/writes/describe.js';
 import { hasSafeMethod } from '../../../platform/net/writes/effect.js';
+import { isToken } from '../../../platform/net/writes/parameters.js';
 import { mayLoadWithPage, WithheldError } from '../../../platform/net/writes/policy.js';
 import type { Parameter } from '../../../shared/contracts/observations.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
@@ -163,10 +164,10 @@ export class Frontier {
     if (hazard && url.href !== this.foundOn) this.unit.gate.links.noteDoubt(url, hazard);
     if (!hazard) this.unit.gate.links.notePlainLink(url);
     if (withheld) this.unit.withhold({ ...withheld, found_on: this.foundOn });
-    return (
-      !withheld &&
-      !this.follow(url, { depth: this.visit.depth + 1, slot: hashOf([...url.searchParams.keys()].join()) })
-    );
+    const slot = hashOf([...url.searchParams.keys()].join());
+    const needsItsPage = hazard !== null || [...url.searchParams].some(isToken);
+    const form = needsItsPage ? { sign: this.unit.http.classify({ url }).write ? hazard : null } : undefined;
+    return !withheld && !this.follow(url, { depth: this.visit.depth + 1, slot, form });
   }
 
   /** It is where the user signs in, or where a page sent an anonymous user. */

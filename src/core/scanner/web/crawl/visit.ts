@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { storedSignSchema } from '../../../platform/net/writes/link-facts.js';
 import type { Candidate } from '../site-map/routes.js';
 
 /** One URL to request, and how the crawl came to it. */
@@ -14,6 +15,8 @@ export const visitSchema = z.object({
   isSitemap: z.boolean(),
   /** A hash of the markup around its link, or of its form's fields. */
   slot: z.string().optional(),
+  /** A form of the page that it was found on sends it, with this sign of an action. */
+  form: z.object({ sign: storedSignSchema.nullable() }).optional(),
   /** The page that it was found on names it without linking to it. */
   isMention: z.boolean().optional(),
   /** Content discovery found it. */

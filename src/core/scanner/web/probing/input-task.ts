@@ -19,6 +19,7 @@ import {
   insertionPointSchema,
   insertionPointsOf,
   parameterPointsOf,
+  widerPointOf,
   withValue,
 } from '../requests/insertion-points.js';
 import { refreshInsertionPoint } from '../requests/refresh-form.js';
@@ -26,6 +27,7 @@ import { commandsOf, isWrite, type RequestTemplate } from '../requests/request-t
 import { siteMapOf } from '../site-map/site-map.js';
 import { findRoute } from './find-route.js';
 import { InputProof } from './input-proof.js';
+import { inOtherMethod } from './other-method.js';
 import { accepts, type InputCheck, Probe } from './probe.js';
 import { promiseOf } from './promise.js';
 import { restoringAfter } from './restore.js';
@@ -60,6 +62,8 @@ interface InputTaskOptions {
   checks: readonly InputCheck[];
   perHost?: number;
   priority?: Priority;
+  /** Where nothing is found, the input is also tried in the other method. */
+  triesOtherMethod?: boolean;
   /** Called with the ids of the checks that found something. */
   afterwards?(input: InsertionPoint, found: readonly string[], unit: Unit): void;
 }
@@ -76,9 +80,10 @@ export function inputTask({
   checks,
   perHost = 12,
   priority = 'first',
+  triesOtherMethod = false,
   afterwards,
 }: InputTaskOptions): InputTask {
-  return {
+  const task: InputTask = {
     id,
     step,
     input: insertionPointSchema,
@@ -111,7 +116,9 @@ export function inputTask({
           .toSorted((a, b) => Number(suits(b)) - Number(suits(a)));
         let isBestDone = false;
         const leftOut = new Set<InputCheck>();
+        const shown = new Set<string | undefined>();
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
+          if (shown.has(check.impliedBy)) return undefined;
           if (check.needsListener) await unit.callbacks.assertOn(ordinary.request.url);
           const verdict = await screening?.judge(check, id);
           if (verdict === 'left out') leftOut.add(check);
@@ -119,19 +126,39 @@ export function inputTask({
           if (isBestDone || (await check.showsPromise?.(input, probe)) === false) await defer();
           const detection = await check.run(input, probe);
           isBestDone ||= detection !== undefined || suits(check);
-          return (
-            detection && proof.withControl({ ...detection, route: await findRoute(input, probe, check) })
-          );
+          if (!detection) return undefined;
+          shown.add(check.id);
+          const wider = await widerFlawAt(input, check, probe);
+          if (!wider) return proof.withControl({ ...detection, route: await findRoute(input, probe, check) });
+          unit.enqueue(task, wider);
+          return undefined;
         };
-        return runChecks(inOrder, unit, run, async (check, hasFound) => {
+        const ids = await runChecks(inOrder, unit, run, async (check, hasFound) => {
           await defer();
           return (await proof.gapOf(check, hasFound)) ?? (leftOut.has(check) ? LEFT_OUT : undefined);
         });
+        const isDue = triesOtherMethod && shown.size === 0 && !probe.isRetest;
+        const twin = isDue ? await inOtherMethod(input, probe) : undefined;
+        if (twin) unit.enqueue(task, twin);
+        return ids;
       });
       probe.doubtRefusals(idsOf(checks.filter((check) => !check.isFixedByRefusal)));
       afterwards?.(input, found, unit);
     },
   };
+  return task;
+}
+
+/** One flaw is one finding, though it shows at a value and within it, or in a cookie on every page. */
+async function widerFlawAt(
+  input: InsertionPoint,
+  check: InputCheck,
+  { isRetest, unit }: Probe,
+): Promise<InsertionPoint | undefined> {
+  const wider = isRetest ? undefined : widerPointOf(input);
+  return wider && accepts(check, wider) && (await check.run(wider, new Probe(wider, unit)))
+    ? wider
+    : undefined;
 }
 
 /** For `onLead`: one unit for each insertion point of a request template. */
@@ -174,7 +201,7 @@ function identityOf(input: InsertionPoint): string {
   const csrfHeaders = Object.keys(headers).filter(isCsrfHeader);
   return JSON.stringify([
     method,
-    input.in,
+    input.isInOtherMethod ? 'other method' : input.in,
     input.in === 'path' && input.group ? '' : input.name,
     input.group ?? blanked(input).href,
     ...csrfHeaders,

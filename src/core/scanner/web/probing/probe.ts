@@ -27,6 +27,8 @@ export interface InputCheck extends CheckInfo {
   needsListener?: boolean;
   /** The flaw shows only on a record that exists, whatever the page repeats of its input. */
   needsRecord?: boolean;
+  /** The id of an earlier check whose finding on the same input includes this one's. */
+  impliedBy?: string;
   /** The insertion points that it is for. By default all but the names of files, where each probe leaves a file. */
   accepts?(input: InsertionPoint): boolean;
   /** Whether it is worth running although the ordinary request fails, and fails alike with any odd value. */

@@ -11,6 +11,7 @@ import { asText } from '../requests/insertion/slot.js';
 import {
   type InsertionPoint,
   insertionPointsOf,
+  isAmbient,
   markerOfRead,
   withValue,
 } from '../requests/insertion-points.js';
@@ -108,6 +109,7 @@ export class Screening {
 
   private async isClearedWithPeers(check: InputCheck, task: string): Promise<boolean> {
     const isTelling =
+      isAmbient(this.input) ||
       isRich(profileOf(this.ordinary)) ||
       (this.probe.takesShortcuts && this.ordinary.body.length >= MIN_TELLING_BYTES);
     // A bare answer may be the same even where one bad value keeps another from being used.

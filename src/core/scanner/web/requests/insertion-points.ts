@@ -30,6 +30,10 @@ export const insertionPointSchema = z.object({
       layers: z.array(z.object({ as: z.enum(ENCODING_NAMES), at: positionSchema })),
     })
     .optional(),
+  /** For a cookie or a header: a page on which it is tested too, and whose flaw stands for the same one here. */
+  alsoOn: z.string().optional(),
+  /** No page sends it by this method. */
+  isInOtherMethod: z.boolean().optional(),
   /** Equal for the requests of which one is tested for all, as the site map had it when this one was found. */
   group: z.object({ route: z.string(), variant: z.string(), isRich: z.boolean() }).optional(),
   /** The names of those that are tested on this request, its own included. */
@@ -99,13 +103,21 @@ function wrapped(text: string, [layer, ...rest]: Layers, value: Json): Json {
 }
 
 /** The value that the request itself carries, of which this one may be a part. */
-export function outerPointOf(point: InsertionPoint): InsertionPoint {
+function outerPointOf(point: InsertionPoint): InsertionPoint {
   const { within, ...rest } = point;
   if (!within) return point;
   const slot = CARRIERS[point.in]
     .slotsOf(point.operation)
     .find(({ name, at }) => name === within.name && `${at}` === `${point.at}`);
   return { ...rest, name: within.name, value: slot?.value ?? '' };
+}
+
+/** Another point that is tested, and whose flaw would be this one's too. */
+export function widerPointOf(point: InsertionPoint): InsertionPoint | undefined {
+  const { operation: template, within, alsoOn } = point;
+  if (alsoOn !== undefined) return { ...point, operation: { ...template, url: alsoOn }, alsoOn: undefined };
+  const outer = within && insertionPointsOf(template).find(({ name }) => name === within.name);
+  return outer && { ...outer, group: point.group };
 }
 
 /** Whether an object or a list that is put there can reach the application as one. */

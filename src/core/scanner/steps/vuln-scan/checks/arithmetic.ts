@@ -5,11 +5,13 @@ export interface Syntax {
   /** What works out a sum that is written this way. */
   interpreter: string;
   write(sum: string): string;
+  /** The same sum in a way that it does not read. By default, without the marks. */
+  spoil?(sum: string): string;
 }
 
 /** Whether the server works out sums in this syntax, twice, although it leaves a bare sum alone. */
 export async function proveArithmetic(
-  { interpreter, write }: Syntax,
+  { interpreter, write, spoil = (sum) => write(sum).replace(/[^\w*. ]/g, ' ') }: Syntax,
   probe: Probe,
 ): Promise<Proof | undefined> {
   const attempt = async (spell: Syntax['write']) => {
@@ -19,7 +21,7 @@ export async function proveArithmetic(
   };
   const first = await attempt(write);
   if (!first.isWorkedOut) return undefined;
-  const control = await attempt((sum) => write(sum).replace(/[^\w*. ]/g, ' '));
+  const control = await attempt(spoil);
   const repeat = await attempt(write);
   if (control.isWorkedOut || !repeat.isWorkedOut) return undefined;
   const summary = `${interpreter} worked out ${first.sum} to ${first.result}, and did so again with other numbers`;

@@ -1,13 +1,25 @@
 import { NetError } from '../../../../platform/net/errors.js';
 import type { HttpResponse } from '../../../../platform/net/http-message.js';
 import type { CheckInfo } from '../../../engine/check.js';
-import type { InputCheck } from '../../../web/probing/probe.js';
+import { newMarker } from '../../../web/pages/marker.js';
+import type { InputCheck, Probe } from '../../../web/probing/probe.js';
+import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { proveArithmetic, type Syntax } from './arithmetic.js';
+
+const NAMES_AN_ARGUMENT = /cmd|command|exec|program|arg|host|domain|addr|(?:^|\W|_)(?:ip|file|ref|branch)$/i;
+
+/** For an input that is the whole command line. */
+const AS_THE_COMMAND: Syntax = {
+  interpreter: 'The program expr, named by the input,',
+  write: (sum) => `expr ${sum.replace('*', ' * ')}`,
+  spoil: (sum) => `${newMarker()} ${sum.replace('*', ' * ')}`,
+};
 
 export const COMMAND_INJECTION: CheckInfo = {
   id: 'command-injection',
   title: 'OS command injection',
-  description: 'This input reaches a shell, so an attacker can run commands on the server.',
+  description:
+    'This input reaches a shell or names a program, so an attacker can run commands on the server.',
   severity: 'critical',
   cwe: [78],
   remediation:
@@ -34,11 +46,18 @@ export function inAnyQuotes(value: string, commands: string): string {
   return value + ['', "'", '"'].map((quote) => `${quote}${commands} #`).join('');
 }
 
+/** Without a shell, no separator works. In a large application, only inputs that are named so get the other probes. */
+export function mayReachAProgram({ name, in: where }: InsertionPoint, probe: Probe): boolean {
+  return where !== 'header' && (!probe.takesShortcuts || NAMES_AN_ARGUMENT.test(name));
+}
+
 export const commandInjection: InputCheck = {
   ...COMMAND_INJECTION,
+  accepts: () => true,
   triesRejectingInput: (input) => input.in !== 'path',
 
-  async run({ value }, probe) {
+  async run(input, probe) {
+    const { value } = input;
     // The first outlives a filter that takes out either of its marks; the second, one that refuses both.
     const marks = [[';', ' |'], ...(probe.takesShortcuts ? [] : [['\n']])];
     const syntaxes: Syntax[] = marks.map((separators) => ({
@@ -46,6 +65,7 @@ export const commandInjection: InputCheck = {
       write: (sum) =>
         inAnyQuotes(value, separators.map((separator) => `${separator}echo $((${sum}))`).join('')),
     }));
+    if (mayReachAProgram(input, probe) && input.in !== 'file') syntaxes.push(AS_THE_COMMAND);
     if (looksLikeWindows((await probe.baseline()).response)) {
       syntaxes.push({
         interpreter: "Windows's command interpreter",

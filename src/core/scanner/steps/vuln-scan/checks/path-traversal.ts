@@ -1,17 +1,35 @@
-import { newMarker } from '../../../web/pages/marker.js';
-import type { InputCheck } from '../../../web/probing/probe.js';
-import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
+import { posix } from 'node:path';
+import { isMadeUp } from '../../../web/pages/marker.js';
+import type { InputCheck, Probe, Proof } from '../../../web/probing/probe.js';
+import { isAlike } from '../../../web/probing/words.js';
+import {
+  type InsertionPoint,
+  insertionPointsOf,
+  markerOfRead,
+} from '../../../web/requests/insertion-points.js';
+import { isWrite } from '../../../web/requests/request-template.js';
+import {
+  type KnownFile,
+  manifestsFor,
+  PASSWD,
+  proveFile,
+  publicFilesOf,
+  runsOnJava,
+  WEB_XML,
+  WIN_INI,
+} from './known-files.js';
 
 const DEPTH = 12;
+/** An application's files are reached only from the right depth, so each is tried. */
+const LEVELS_OF_AN_APPLICATION = [1, 2, 3];
+const LEVELS_OF_A_SERVLET = [0, 1, 2, 3, 4];
 const NAMES_A_FILE = /file|path|page|doc|dir|folder|template|include|lang|img|image|view|load|name|src/i;
+const HAS_EXTENSION = /\.[a-z]{2,4}$/i;
 
-/** Files that every system has, and that hold nothing secret in the line that proves them. */
-const UNIX = { path: 'etc/passwd', proof: /root:[^:\s]{0,20}:0:0:/ };
-const WINDOWS = { path: 'windows/win.ini', proof: /; for 16-bit app support|\[mci extensions\]/i };
+type Spelling = (path: string) => string;
 
-interface Traversal {
-  file: typeof UNIX;
-  to(path: string): string;
+function up(levels: number, start = '', step = '../'): Spelling {
+  return (path) => start + step.repeat(levels) + path;
 }
 
 export const pathTraversal: InputCheck = {
@@ -47,48 +65,105 @@ export const pathTraversal: InputCheck = {
   imported: { title: [/^(?:file )?(?:path|directory) traversal\b/i], rank: 11, cwe: [22, 23] },
 
   async run(input, probe) {
-    for (const { file, to } of traversalsFor(input).slice(
-      0,
-      probe.isRejecting && input.in === 'path' ? 1 : undefined,
-    )) {
-      const probed = await probe.send(to(file.path));
-      const [line] = file.proof.exec(probed.text) ?? [];
-      if (line === undefined) continue;
-      const control = await probe.send(to(newMarker()));
-      const repeat = await probe.send(to(file.path));
-      if (file.proof.test(control.text) || !file.proof.test(repeat.text)) continue;
-      return probe.found({
-        summary: `The response holds the system's ${file.path}, and not when the path leads to a file that does not exist`,
-        exhibits: [
-          { response: probed.response, excerpt: line },
-          { response: control.response },
-          { response: repeat.response, excerpt: line },
-        ],
-      });
-    }
-    return undefined;
+    const proof =
+      (await bySystemFile(input, probe)) ??
+      (await byServletDescriptor(input, probe)) ??
+      (await byNeighbour(input, probe));
+    return proof && probe.found(proof);
   },
 };
 
-/** Every input gets the plain payload. The filter bypasses are for those that seem to name a file. */
-function traversalsFor({ name, value }: InsertionPoint): Traversal[] {
-  const up =
-    (step: string, start = '') =>
-    (path: string) =>
-      start + step.repeat(DEPTH) + path;
-  const plain = { file: UNIX, to: up('../') };
-  if (!seemsAFile({ name, value })) return [plain];
-
-  const folder = value.slice(0, value.lastIndexOf('/') + 1);
-  const unix = [
-    (path: string) => `/${path}`,
-    up('....//'),
-    up('..%2f'),
-    ...(folder ? [up('../', folder)] : []),
-  ];
-  return [plain, ...unix.map((to) => ({ file: UNIX, to })), { file: WINDOWS, to: up('..\\') }];
+async function bySystemFile(input: InsertionPoint, probe: Probe): Promise<Proof | undefined> {
+  for (const [file, spell] of systemPathsFor(input, probe)) {
+    const proof = await proveFile(file, spell, probe);
+    if (proof) return proof;
+  }
+  return undefined;
 }
 
-function seemsAFile({ name, value }: Pick<InsertionPoint, 'name' | 'value'>): boolean {
-  return NAMES_A_FILE.test(name.replace(/^path segment/, '')) || /[/\\]|\.[a-z]{2,4}$/i.test(value);
+/** Every input gets the plain path. The other spellings are for those that may name a file. */
+function systemPathsFor(input: InsertionPoint, probe: Probe): [KnownFile, Spelling][] {
+  const { value } = input;
+  const plain: [KnownFile, Spelling] = [PASSWD, up(DEPTH)];
+  if (!mayBeAFile(input, probe) || (probe.isRejecting && input.in === 'path')) return [plain];
+
+  const folder = value.slice(0, value.lastIndexOf('/') + 1);
+  const asUrl: Spelling = (path) => `file:///${path}`;
+  const spellings = [
+    ...(seemsAFile(input) ? [up(0, '/'), up(DEPTH, '', '....//'), up(DEPTH, '', '..%2f')] : []),
+    ...(folder ? [up(DEPTH, folder)] : []),
+    // For a value that is put straight after a folder's name.
+    ...(folder === '/' || probe.takesShortcuts ? [] : [up(DEPTH, '/')]),
+    ...(value.startsWith('file:') || !probe.takesShortcuts ? [asUrl] : []),
+  ];
+  const onWindows: [KnownFile, Spelling][] = seemsAFile(input) ? [[WIN_INI, up(DEPTH, '', '..\\')]] : [];
+  return [plain, ...spellings.map((spell): [KnownFile, Spelling] => [PASSWD, spell]), ...onWindows];
+}
+
+/** A servlet's resources end at the application's root, where no system file lies. */
+async function byServletDescriptor(input: InsertionPoint, probe: Probe): Promise<Proof | undefined> {
+  for (const spell of await servletPathsFor(input, probe)) {
+    // What ignores a query is no file name: that is an unvalidated forward.
+    const proof = await proveFile(WEB_XML, spell, probe, [`${spell(WEB_XML.path)}?`]);
+    if (proof) return proof;
+  }
+  return undefined;
+}
+
+export async function servletPathsFor(input: InsertionPoint, probe: Probe): Promise<Spelling[]> {
+  const isWorthIt = probe.takesShortcuts ? HAS_EXTENSION.test(input.value) : mayBeAFile(input, probe);
+  if (!isWorthIt || !onlyNamesAFile(input)) return [];
+  const { response } = await probe.baseline();
+  return runsOnJava(response, probe) ? LEVELS_OF_A_SERVLET.map((levels) => up(levels, '/')) : [];
+}
+
+/**
+ * For where the system's files are out of reach, or an extension is added. That the input's own file comes by another
+ * path only shows that this is worth trying: it also comes where paths are resolved and then confined.
+ */
+async function byNeighbour(input: InsertionPoint, probe: Probe): Promise<Proof | undefined> {
+  const { value } = input;
+  const isWorthIt = seemsAFile(input) && input.in !== 'path' && !probe.isBatched;
+  if (!isWorthIt || !onlyNamesAFile(input) || !(await takesAPath(input, probe))) return undefined;
+
+  const baseline = await probe.baseline();
+  const { response } = baseline;
+  const asNamed = (path: string): string => (posix.extname(value) ? path : path.replace(/\.\w+$/, ''));
+  const files = [...(await publicFilesOf(response.url, probe)), ...manifestsFor(response)];
+  for (const file of files.filter(({ signIn }) => !signIn(baseline.text))) {
+    // Either would bring it if the steps were only dropped, or if the file lay in the folder meant.
+    const decoys = [file.path, posix.basename(file.path)].map(asNamed);
+    for (const levels of LEVELS_OF_AN_APPLICATION) {
+      const spell = up(levels, value.startsWith('/') ? '/' : '');
+      const asForward = runsOnJava(response, probe) ? [`${spell(file.path)}?`] : [];
+      const proof = await proveFile(file, (path) => spell(asNamed(path)), probe, [...decoys, ...asForward]);
+      if (proof) return proof;
+    }
+  }
+  return undefined;
+}
+
+/** A made-up name changes the page, and a step that stays in the folder does not. */
+async function takesAPath(input: InsertionPoint, probe: Probe): Promise<boolean> {
+  const { value } = input;
+  if (/^\d*$/.test(value) || isMadeUp(value) || /^\w+:/.test(value)) return false;
+  const [baseline, missing] = [await probe.baseline(), await probe.sendMarker()];
+  const isOrdinary = (other: typeof missing): boolean =>
+    isAlike(baseline, other, `${value} ${markerOfRead(input)}`);
+  return !isOrdinary(missing) && isOrdinary(await probe.send(value.replace(/[^/]*$/, './$&')));
+}
+
+/** The application may overwrite its own files, so they are named in no write that has anything to put there. */
+function onlyNamesAFile({ operation: template }: InsertionPoint): boolean {
+  return !isWrite(template) || (template.hazard === 'post' && insertionPointsOf(template).length === 1);
+}
+
+function seemsAFile({ name, value, in: where }: InsertionPoint): boolean {
+  const looksLikeOne = where !== 'header' && (/[/\\]/.test(value) || HAS_EXTENSION.test(value));
+  return looksLikeOne || NAMES_A_FILE.test(name.replace(/^path segment|^header accept-language/, ''));
+}
+
+/** An input without a value of its own shows nothing of what it is for. */
+function mayBeAFile(input: InsertionPoint, probe: Probe): boolean {
+  return seemsAFile(input) || (!probe.takesShortcuts && (input.value === '' || isMadeUp(input.value)));
 }

@@ -1,5 +1,7 @@
+import { argumentInjection } from './argument.js';
 import { codeInjection } from './code.js';
 import { commandInjection } from './command.js';
+import { unvalidatedForward } from './forward.js';
 import { ldapInjection } from './ldap.js';
 import { nosqlInjection } from './nosql.js';
 import { pathTraversal } from './path-traversal.js';
@@ -17,8 +19,10 @@ export const CALLBACK_CHECKS = [xxe, remoteInclusion, ssrf];
 export const INPUT_CHECKS = [
   sqlInjection,
   pathTraversal,
+  unvalidatedForward,
   templateInjection,
   commandInjection,
+  argumentInjection,
   nosqlInjection,
   xpathInjection,
   ldapInjection,

@@ -1,3 +1,5 @@
+import { isMadeUp } from '../../../web/pages/marker.js';
+import type { Probe } from '../../../web/probing/probe.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { isWrite } from '../../../web/requests/request-template.js';
 
@@ -5,6 +7,12 @@ import { isWrite } from '../../../web/requests/request-template.js';
 export type Context = (condition: string) => string;
 
 const NAMES_AN_ORDER = /sort|order|^dir(?:ection)?$|by$|^col(?:umn)?$/i;
+
+const NUMBER = String.raw`(?:0x[\da-f]+|\d+(?:\.\d+)?(?:e\d+)?)`;
+/** Valid without quotes: a number, a list of them, or a date, which SQL takes for a sum. */
+const BARE_VALUE = new RegExp(`^-?${NUMBER}(?:[-+*/,] ?${NUMBER})*$`, 'i');
+/** No row has it. */
+const UNUSED_ID = '1987654321';
 
 export function isNumber(value: string): boolean {
   return /^-?\d+(?:\.\d+)?$/.test(value);
@@ -29,6 +37,19 @@ export function inNumber({ value, operation: template }: InsertionPoint): Contex
   // A write must not be led to the row numbered 0. A read must not be led to LIMIT NULL, which is all rows.
   const otherwise = isWrite(template) ? '' : ' ELSE 0';
   return (condition) => `${value}*(CASE WHEN ${condition} THEN 1${otherwise} END)`;
+}
+
+/** Where the input may stand without quotes. One that a form leaves blank may be meant for a number. */
+export function numberContextsOf(input: InsertionPoint, probe: Probe): Context[] {
+  const { value, operation: template } = input;
+  if (BARE_VALUE.test(value)) return [inNumber(input)];
+  const isBlank = (value === '' || isMadeUp(value)) && input.in !== 'file' && !probe.takesShortcuts;
+  return isBlank ? [inNumber({ ...input, value: isWrite(template) ? UNUSED_ID : '1' })] : [];
+}
+
+/** After a column, a keyword such as `true`, or a whole comparison. */
+export function afterCondition(value: string): Context {
+  return (condition) => `${value} AND ${condition}`;
 }
 
 /** One more column to order by, which leaves the order as it is. */

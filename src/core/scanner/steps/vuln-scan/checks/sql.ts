@@ -15,6 +15,7 @@ import { proveByPairs } from './conditions.js';
 import type { Pair } from './differential.js';
 import { sendQuotes } from './quotes.js';
 import {
+  afterCondition,
   type Context,
   inBracketedString,
   inNumber,
@@ -22,6 +23,7 @@ import {
   inString,
   isNumber,
   namesAnOrder,
+  numberContextsOf,
 } from './sql-contexts.js';
 
 export const SQL_INJECTION: CheckInfo = {
@@ -77,10 +79,12 @@ const SYNTAX_ERROR = new RegExp(
 
 /** A syntax error wherever it stands in SQL, and plain text to a shell. */
 const NOT_SQL = '=,=';
+const IS_CONDITION = /^[\w.]+ ?(?:[<>!]?=|[<>]) ?[\w.']+$/;
 
 export const sqlInjection: InputCheck = {
   ...SQL_INJECTION,
   needsRecord: true,
+  accepts: () => true,
   triesRejectingInput: () => true,
 
   async showsPromise(input, probe) {
@@ -100,18 +104,21 @@ export const sqlInjection: InputCheck = {
 };
 
 /** If breaking the statement changes nothing, neither will a false condition, unless no row matched to begin with. */
-function contextsOf(input: InsertionPoint, showsBreak: boolean): Context[] {
+function contextsOf(input: InsertionPoint, showsBreak: boolean, probe: Probe): Context[] {
   const { value } = input;
   const ofEmpty = isMadeUp(value) ? [inString(''), inBracketedString('')] : [];
-  if (!showsBreak) return ofEmpty;
+  const ofNumber = numberContextsOf(input, probe);
+  if (!showsBreak) return isMadeUp(value) || value === '' ? [...ofEmpty, ...ofNumber] : [];
   const mayBeColumn = namesAnOrder(input) || (/^[a-z][\w.]*$/i.test(value) && !isMadeUp(value));
+  const mayBeCondition = IS_CONDITION.test(value) || (mayBeColumn && !probe.takesShortcuts);
   return [
-    ...(isNumber(value) ? [inNumber(input)] : []),
+    ...ofNumber,
     ...ofEmpty,
     inString(value),
     inString(value, '"'),
     ...(isMadeUp(value) ? [] : [inBracketedString(value)]),
     ...(mayBeColumn ? [inOrder(value)] : []),
+    ...(mayBeCondition ? [afterCondition(value)] : []),
   ];
 }
 
@@ -121,7 +128,16 @@ async function byConditions(
   probe: Probe,
 ): Promise<Proof | undefined> {
   const showsBreak = !isAlike(await probe.baseline(), broken, input.value);
-  for (const context of contextsOf(input, showsBreak)) {
+  // Where quotes are taken out, they break nothing, and only a false condition shows that a number stands bare.
+  for (const context of showsBreak || probe.takesShortcuts || !isNumber(input.value)
+    ? []
+    : [inNumber(input)]) {
+    const opener = context(trueAndFalse().no);
+    if (isAlike(await probe.send(opener), broken, `${opener} ${input.value}`)) continue;
+    const proof = await byPairs(context, probe, trueAndFalse, 'True and false conditions');
+    if (proof) return proof;
+  }
+  for (const context of contextsOf(input, showsBreak, probe)) {
     // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
     const opener = context(trueAndFalse().yes);
     const [opened, echoed] = [await probe.send(opener), `${opener} ${input.value}`];

@@ -3,10 +3,10 @@ import type { InputCheck, Probe, ProbeResponse, Proof } from '../../../web/probi
 import { Inconclusive } from '../../../web/probing/run-checks.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { isWrite } from '../../../web/requests/request-template.js';
-import { COMMAND_INJECTION, inAnyQuotes } from './command.js';
+import { COMMAND_INJECTION, inAnyQuotes, mayReachAProgram } from './command.js';
 import { PauseTurns } from './pause-turns.js';
 import { SQL_INJECTION } from './sql.js';
-import { inNumber, inOrder, inString, isNumber, namesAnOrder } from './sql-contexts.js';
+import { inOrder, inString, isNumber, namesAnOrder, numberContextsOf } from './sql-contexts.js';
 
 interface Series {
   /** In seconds, after a first of one second. The zeros are the controls. */
@@ -35,15 +35,15 @@ export const timedSqlInjection: InputCheck = {
   ...SQL_INJECTION,
   needsRecord: true,
   async run(input, probe) {
-    const proof = await findPause(sqlPausesFor(input), input, probe);
+    const proof = await findPause(sqlPausesFor(input, probe), input, probe);
     return proof && probe.found(proof);
   },
 };
 
-function sqlPausesFor(input: InsertionPoint): Pause[] {
+function sqlPausesFor(input: InsertionPoint, probe: Probe): Pause[] {
   const { value, operation: template } = input;
   const contexts = [
-    ...(isNumber(value) ? [inNumber(input)] : []),
+    ...numberContextsOf(input, probe),
     ...(namesAnOrder(input) ? [inOrder(value)] : []),
     inString(isMadeUp(value) ? '' : value),
   ];
@@ -72,6 +72,7 @@ export const timedCommandInjection: InputCheck = {
       (seconds) => `${value}\`sleep ${seconds}\`'$(sleep ${seconds})'`,
       // For where those marks are filtered out. The two of a pipeline pause side by side, and either does alone.
       (seconds) => inAnyQuotes(value, `;sleep ${seconds} |sleep ${seconds}`),
+      ...(mayReachAProgram(input, probe) ? [(seconds: number) => `sleep ${seconds}`] : []),
     ];
     const proof = await findPause(pauses.slice(0, probe.takesShortcuts ? 1 : undefined), input, probe);
     return proof && probe.found(proof);

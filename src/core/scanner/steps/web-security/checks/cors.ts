@@ -1,8 +1,11 @@
-import { type HttpResponse, headerValue } from '../../../../platform/net/http-message.js';
+import { type HttpRequest, type HttpResponse, headerValue } from '../../../../platform/net/http-message.js';
 import type { Confidence } from '../../../../shared/contracts/finding.js';
+import type { CheckInfo, Detection } from '../../../engine/check.js';
 import { skipsCheck } from '../../../engine/plan.js';
 import type { Unit } from '../../../engine/step.js';
 import { evidenceOf } from '../../../web/pages/evidence.js';
+import { requestOf } from '../../../web/requests/request-of.js';
+import type { RequestTemplate } from '../../../web/requests/request-template.js';
 import { newForeignHost } from '../foreign-origin.js';
 import type { PageProbe } from '../page-probe.js';
 import { findPrivateResponse } from '../private-response.js';
@@ -54,40 +57,64 @@ export const permissiveCors: PageProbe = {
   gathersUpTo: 'high',
   imported: { cwe: [942] },
 
-  async run({ url, response: first }, unit) {
-    const ask = (origin: string): Promise<HttpResponse> =>
-      unit.http.send({ url, headers: { origin } }, { wantsBody: () => false });
+  run: ({ url, response }, unit) => findTrustedOrigin({ url }, response, unit),
+};
 
-    // Every loose check passes one of the last two, so they decide whether to go on.
-    if (!isAllowed(first) && !isAllowed(await ask(`${url.origin}.${newForeignHost()}`))) return undefined;
-
-    for (const [trust, spell] of UNTRUSTED_ORIGINS) {
-      const origin = spell(url);
-      const response = await ask(origin);
-      const repeat = isAllowed(response) ? await ask(spell(url)) : undefined;
-      if (!repeat || !isAllowed(repeat)) continue;
-      const control = await unit.http.get(url, { wantsBody: () => false });
-      const {
-        isPrivate,
-        account,
-        shown: [probe = response, ...others] = [],
-        confidence,
-      } = await exposureAt(url, origin, unit);
-      const summary = `The origin ${origin} may read the response, with credentials. ${account}`;
-      const controls = [...others, control, repeat].map((one) => ({ response: one }));
-      return {
-        location: url.href,
-        cause: url.origin,
-        parameter: isPrivate ? trust : `${trust}, nothing private`,
-        formerly: {},
-        severity: isPrivate ? 'high' : 'low',
-        confidence,
-        evidence: evidenceOf(summary, [{ response: probe }, ...controls], unit.redactor),
-      };
-    }
-    return undefined;
+/** Some servers set the policy only where they handle a POST. A page of another site has no token to send. */
+export const corsOnPost: CheckInfo & {
+  run(template: RequestTemplate, unit: Unit): Promise<Detection | undefined>;
+} = {
+  ...permissiveCors,
+  async run(template, unit) {
+    const request = requestOf(template);
+    return findTrustedOrigin(request, await unit.http.send(from(SANDBOXED, request)), unit);
   },
 };
+
+function from(origin: string, request: HttpRequest): HttpRequest {
+  const original = request.method === undefined ? undefined : request;
+  return { ...request, headers: { ...request.headers, origin }, original };
+}
+
+/** @param first The response to the null origin. */
+async function findTrustedOrigin(
+  request: HttpRequest,
+  first: HttpResponse,
+  unit: Unit,
+): Promise<Detection | undefined> {
+  const { url } = request;
+  const onlyHead = { wantsBody: () => false };
+  const ask = (origin: string): Promise<HttpResponse> => unit.http.send(from(origin, request), onlyHead);
+
+  // Every loose check passes one of the last two, so they decide whether to go on.
+  if (!isAllowed(first) && !isAllowed(await ask(`${url.origin}.${newForeignHost()}`))) return undefined;
+
+  for (const [trust, spell] of UNTRUSTED_ORIGINS) {
+    const origin = spell(url);
+    const response = await ask(origin);
+    const repeat = isAllowed(response) ? await ask(spell(url)) : undefined;
+    if (!repeat || !isAllowed(repeat)) continue;
+    const control = await unit.http.send(request, onlyHead);
+    const {
+      isPrivate,
+      account,
+      shown: [probe = response, ...others] = [],
+      confidence,
+    } = await exposureAt(from(origin, request), unit);
+    const summary = `The origin ${origin} may read the response, with credentials. ${account}`;
+    const controls = [...others, control, repeat].map((one) => ({ response: one }));
+    return {
+      location: url.href,
+      cause: url.origin,
+      parameter: isPrivate ? trust : `${trust}, nothing private`,
+      formerly: {},
+      severity: isPrivate ? 'high' : 'low',
+      confidence,
+      evidence: evidenceOf(summary, [{ response: probe }, ...controls], unit.redactor),
+    };
+  }
+  return undefined;
+}
 
 interface Exposure {
   isPrivate: boolean;
@@ -97,7 +124,8 @@ interface Exposure {
 }
 
 /** What a user's browser would give away at a URL that another site may read. */
-async function exposureAt(url: URL, origin: string, unit: Unit): Promise<Exposure> {
+async function exposureAt(request: HttpRequest, unit: Unit): Promise<Exposure> {
+  const { url } = request;
   const { http, plan } = unit;
   if (plan.clientCertificate !== null && url.protocol === 'https:') {
     const account = 'A browser would present its client certificate, and the scan cannot ask without one';
@@ -111,7 +139,7 @@ async function exposureAt(url: URL, origin: string, unit: Unit): Promise<Exposur
       : 'The scan was not signed in, so it saw nothing private there';
     return { isPrivate: false, account };
   }
-  const shown = await findPrivateResponse(url, origin, unit);
+  const shown = await findPrivateResponse(request, unit);
   return shown && isAllowed(shown[0])
     ? {
         isPrivate: true,

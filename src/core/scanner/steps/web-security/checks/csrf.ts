@@ -4,7 +4,7 @@ import { evidenceOf } from '../../../web/pages/evidence.js';
 import { type ProbeResponse, probeResponseOf, showing } from '../../../web/probing/probe.js';
 import { sendTemplate } from '../../../web/probing/sender.js';
 import { signsOf } from '../../../web/probing/words.js';
-import { isCsrfHeader, isCsrfToken } from '../../../web/requests/csrf-tokens.js';
+import { formFieldsOf, isCsrfHeader, withTokens } from '../../../web/requests/csrf-tokens.js';
 import type { Field, RequestTemplate } from '../../../web/requests/request-template.js';
 import { COMMAND_FIELD } from '../../../web/requests/request-template.js';
 import { newForeignHost } from '../foreign-origin.js';
@@ -43,14 +43,20 @@ export const csrf: CheckInfo & {
   imported: { cwe: [352] },
 
   async run(template, unit) {
-    const { body } = template;
+    const { body, method, hazard } = template;
+    const fields = formFieldsOf(template);
+    // Most GET forms only show something, even with a token.
+    if (
+      method === 'GET' ? hazard !== 'action-word' && hazard !== 'confirmation' : !body || !('fields' in body)
+    )
+      return undefined;
     const url = new URL(template.url);
-    if (!body || !('fields' in body) || ONLY_READS.test(url.pathname)) return undefined;
+    if (ONLY_READS.test(url.pathname)) return undefined;
     // A form of another site cannot set a header.
     if (Object.keys(template.headers).some(isCsrfHeader)) return undefined;
-    if (body.fields.some(onlyReads)) return undefined;
+    if (fields.some(onlyReads)) return undefined;
     // A forger knows no password, and gains nothing where the browser adds no credentials.
-    if (body.fields.some(({ type }) => type === 'password') || !unit.http.hasCrossSiteCredentials(url))
+    if (fields.some(({ type }) => type === 'password') || !unit.http.hasCrossSiteCredentials(url))
       return undefined;
 
     const from = (origin: string, site: string): RequestTemplate['headers'] => ({
@@ -66,8 +72,8 @@ export const csrf: CheckInfo & {
     const submit = (): Promise<ProbeResponse> => send({ headers: from(url.origin, 'same-origin') });
     const forge = (): Promise<ProbeResponse> =>
       send({
+        ...withTokens(template, () => undefined),
         headers: from(`https://${newForeignHost()}`, 'cross-site'),
-        body: { ...body, fields: body.fields.filter((field) => !isCsrfToken(field)) },
       });
 
     const control = await submit();

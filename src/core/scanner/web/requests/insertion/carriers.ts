@@ -27,13 +27,13 @@ const PICTURE = {
 };
 
 const query = {
-  slotsOf({ url, hazard }) {
+  slotsOf({ url, hazard, formOn }) {
     const { searchParams } = new URL(url);
     return [...new Set(searchParams.keys())].flatMap((name) => {
       const value = searchParams.get(name) ?? '';
       // A bare number, as in ?1700000000, only gets round caches, and would be a new input every second.
       if (value === '' && /^[\d.]+$/.test(name)) return [];
-      return { name, at: [], value, isOpaque: hazard !== null && isToken([name, value]) };
+      return { name, at: [], value, isOpaque: (hazard ?? formOn) !== null && isToken([name, value]) };
     });
   },
   /** The others stay as they are spelled, in whatever encoding. */
