@@ -43,6 +43,13 @@ describe.concurrent('every place that holds a URL', () => {
     '<!-- <a href="/found">old</a> -->',
     '<!-- the old page is at /found. -->',
     '<!DOCTYPE html SYSTEM "/found">',
+    '<meta http-equiv="Content-Security-Policy" content="img-src *; report-uri /found">',
+    '<meta name="task" content="name=Walls;action-uri=/found;icon-uri=/icon">',
+    '<meta name="credit" content="<img src=/found>">',
+    '<svg><rect fill="url(/found#stripes)"/></svg>',
+    `<img src="data:image/svg+xml;base64,${btoa('<svg><image href="/found"/></svg>')}">`,
+    '<p>The list has moved to ./found.</p>',
+    '<!-- see ../found -->',
   ];
   const via = (response: MockResponse) => ({ '/': links('/dir/file'), '/dir/file': response });
   const sitemap =
@@ -59,6 +66,13 @@ describe.concurrent('every place that holds a URL', () => {
     ['a style sheet', via(typed('text/css', 'a { src: url( "../f\\6f und" ) }'))],
     ['an image set', via(typed('text/css', 'a { background: image-set("/found" 1x) }'))],
     ['a script', via(typed('text/javascript', 'fetch("\\u002ffound")'))],
+    ['a comment in a script', via(typed('text/javascript', 'run(); // was ../found'))],
+    ['a path after a base', via(typed('text/javascript', `get(\`$\{base}/found\`)`))],
+    [
+      'a style in an SVG file',
+      via(typed('image/svg+xml', '<svg><style>a { fill: url(../found) }</style></svg>')),
+    ],
+    ['plain text', via(typed('text/plain', 'Now at ../found, as before'))],
     ['a module import', via(typed('text/javascript', 'import x from "../found"'))],
     ['a source map', via(typed('text/javascript', '//# sourceMappingURL=../found'))],
     ['JSON', via(typed('application/hal+json', '{"_links":{"next":{"href":"/found"}}}'))],

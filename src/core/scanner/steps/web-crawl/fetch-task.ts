@@ -69,7 +69,7 @@ async function fetchPage(visit: Visit, unit: Unit): Promise<Page> {
 
   const wantsBody = (head: ResponseHead): boolean => visit.isSitemap || kindOf(head) !== 'binary';
   const response = await unit.http.send(
-    { url, purpose: visit.isPage ? 'page' : undefined },
+    { url, headers: visit.headers, purpose: visit.isPage ? 'page' : undefined },
     {
       wantsBody,
       isVisit: true,

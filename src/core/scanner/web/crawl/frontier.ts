@@ -77,6 +77,7 @@ export class Frontier {
         isSitemap,
         canRecheck,
         ...loading,
+        headers: link.headers,
         slot: link.slot && hashOf(link.slot),
         isMention: use === 'mention' || undefined,
       });
@@ -156,7 +157,7 @@ export class Frontier {
   }
 
   /** Says whether it is sent. */
-  private followGetForm({ url: href, hazard }: RequestTemplate): boolean {
+  private followGetForm({ url: href, hazard, headers }: RequestTemplate): boolean {
     const url = new URL(href);
     const sign = this.unit.plan.submitsForms ? hazard : 'form';
     const request: HttpRequest = { url, sign: sign ?? undefined };
@@ -167,7 +168,8 @@ export class Frontier {
     const slot = hashOf([...url.searchParams.keys()].join());
     const needsItsPage = hazard !== null || [...url.searchParams].some(isToken);
     const form = needsItsPage ? { sign: this.unit.http.classify({ url }).write ? hazard : null } : undefined;
-    return !withheld && !this.follow(url, { depth: this.visit.depth + 1, slot, form });
+    const own = Object.keys(headers).length > 0 ? headers : undefined;
+    return !withheld && !this.follow(url, { depth: this.visit.depth + 1, slot, form, headers: own });
   }
 
   /** It is where the user signs in, or where a page sent an anonymous user. */

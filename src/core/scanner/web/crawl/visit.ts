@@ -19,6 +19,8 @@ export const visitSchema = z.object({
   form: z.object({ sign: storedSignSchema.nullable() }).optional(),
   /** The page that it was found on names it without linking to it. */
   isMention: z.boolean().optional(),
+  /** What the page's library adds to the request. */
+  headers: z.record(z.string(), z.string()).optional(),
   /** Content discovery found it. */
   isUnlinked: z.boolean().optional(),
   /** It is in a directory listing that content discovery found. */

@@ -1,18 +1,18 @@
 import { extractCss } from './css.js';
 import type { Document, Reference, Use } from './document.js';
+import { type HtmxRequest, htmxRequestOf, isHtmxAddress } from './htmx.js';
 import { extractScript } from './script.js';
 import type { Attributes } from './tags.js';
 import { looksLikeUrl } from './text.js';
 
 const URL_ATTRIBUTES = new Set(
-  'href src data poster background cite longdesc manifest codebase profile icon lowsrc dynsrc xlink:href hx-get'.split(
+  'href src data poster background cite longdesc manifest codebase profile icon lowsrc dynsrc xlink:href'.split(
     ' ',
   ),
 );
 const URL_LIST_ATTRIBUTES = new Set(['ping', 'archive']);
 // Forms have a reader of their own, and the rest hold names that merely look like URLs.
-const NOT_LINKS =
-  /^(?:action|formaction|xmlns.*|itemtype|vocab|prefix|placeholder|pattern|nonce|integrity|hx-(?:post|put|patch|delete))$/;
+const NOT_LINKS = /^(?:action|formaction|xmlns.*|itemtype|vocab|prefix|placeholder|pattern|nonce|integrity)$/;
 const ACTIVE_TAGS = new Set(['script', 'iframe', 'frame', 'object', 'embed', 'applet']);
 const PASSIVE_ATTRIBUTES = new Set(['src', 'poster', 'background', 'lowsrc', 'dynsrc']);
 const CLICKED_TAGS = new Set(['a', 'area']);
@@ -21,13 +21,21 @@ const ICON_TAGS = new Set(['span', 'i', 'svg']);
 const CUTS_TEXT = /(?<![\w-])(?:text-|tw-)?truncate(?![\w-])/g;
 const LABEL_ATTRIBUTES = ['title', 'aria-label', 'alt', 'value', 'id', 'class', 'rel'];
 
-/** Finds the URLs in one tag. Gives those that a click would follow, which the tag's text will label. */
-export function extractAttributes(tag: string, attributes: Attributes, document: Document): Reference[] {
+/**
+ * Finds the URLs in one tag. Gives those that a click would follow, which the tag's text will label.
+ * @param isSentWithFields What htmx sends for it is read as a form.
+ */
+export function extractAttributes(
+  tag: string,
+  attributes: Attributes,
+  document: Document,
+  isSentWithFields: boolean,
+): Reference[] {
   const first = document.references.length;
   for (const [name, raw] of attributes) {
     const value = raw.trim();
-    if (NOT_LINKS.test(name) || (tag === 'base' && name === 'href')) continue;
-    if (name === 'style') extractCss(value, document);
+    if (NOT_LINKS.test(name) || isHtmxAddress(name)) continue;
+    if (name === 'style' || value.startsWith('url(')) extractCss(value, document);
     else if (name.startsWith('on') || /^javascript:/i.test(value)) extractScript(value, document);
     else if (name.endsWith('srcset')) extractSrcset(value, document);
     else if (URL_LIST_ATTRIBUTES.has(name))
@@ -36,15 +44,20 @@ export function extractAttributes(tag: string, attributes: Attributes, document:
     else if (looksLikeUrl(value) && !isProse(tag, name)) document.add({ url: value, use: 'mention' });
     else if (name.startsWith('data-') && /^[[{]/.test(value)) extractScript(value, document);
   }
+  if (tag === 'turbo-frame')
+    for (const frame of document.references.slice(first)) frame.headers = turboHeadersOf(attributes);
+  const htmx = isSentWithFields ? undefined : htmxRequestOf(attributes);
+  const ofHtmx = htmx && addHtmx(htmx, document);
 
   const clickable = document.references.slice(first).filter(({ use }) => use === 'link' || use === 'mention');
   for (const reference of clickable) {
     reference.labels = labelsOf(attributes);
     reference.asksFirst = asksFirst(attributes);
-    reference.scripted = scriptedOf(attributes);
+    reference.scripted ??= scriptedOf(attributes);
     const isScripted =
       attributes.has('onclick') ||
-      (ICON_TAGS.has(tag) && (attributes.has('data-url') || attributes.has('data-href')));
+      (ICON_TAGS.has(tag) && (attributes.has('data-url') || attributes.has('data-href'))) ||
+      (reference === ofHtmx && (ICON_TAGS.has(tag) || isSwitch(attributes)) && !attributes.has('hx-trigger'));
     if (CLICKED_TAGS.has(tag) || isScripted || isButton(tag, attributes)) {
       reference.text =
         tag === 'input'
@@ -60,6 +73,20 @@ export function extractAttributes(tag: string, attributes: Attributes, document:
   return clickable;
 }
 
+function addHtmx({ method, url, values, headers }: HtmxRequest, document: Document): Reference | undefined {
+  const encoded = new URLSearchParams(values).toString();
+  const link = { use: 'link', labels: [], headers } satisfies Partial<Reference>;
+  if (method !== 'GET')
+    return document.add({ ...link, url: url || '#', scripted: { method, body: encoded } });
+  const query = encoded && (url.includes('?') ? '&' : '?') + encoded;
+  return document.add({ ...link, url: url.replace(/#.*/, '') + query });
+}
+
+function turboHeadersOf(attributes: Attributes): Reference['headers'] {
+  const id = attributes.get('id') ?? '';
+  return /^[\w-]{1,200}$/.test(id) ? { 'turbo-frame': id } : undefined;
+}
+
 export function labelsOf(attributes: Attributes): string[] {
   return LABEL_ATTRIBUTES.flatMap((name) => {
     const label = attributes.get(name)?.slice(0, 200);
@@ -73,7 +100,7 @@ function addUrl(url: string, use: Use, document: Document): void {
 }
 
 function useOf(tag: string, name: string, attributes: Attributes): Use {
-  if (tag === 'a' || tag === 'area' || name === 'hx-get') return 'link';
+  if (tag === 'a' || tag === 'area') return 'link';
   if (tag === 'link') {
     const rel = attributes.get('rel')?.toLowerCase() ?? '';
     if (/stylesheet|preload|manifest/.test(rel)) return 'active';
@@ -125,7 +152,13 @@ function extractSrcset(value: string, document: Document): void {
 
 export function isSwitch(attributes: Attributes): boolean {
   const hasState = ['aria-checked', 'aria-pressed'].some((name) => attributes.has(name));
-  return hasState || /radio|checkbox|switch/.test(attributes.get('role') ?? attributes.get('type') ?? '');
+  // An entry of a menu that a script follows, and that is written in a language of its own, chooses that language.
+  const choosesLanguage = attributes.has('lang') && !attributes.has('href');
+  return (
+    hasState ||
+    choosesLanguage ||
+    /radio|checkbox|switch/.test(attributes.get('role') ?? attributes.get('type') ?? '')
+  );
 }
 
 export function isOutOfReach(attributes: Attributes): boolean {

@@ -13,6 +13,8 @@ export interface Reference {
   asksFirst?: boolean;
   /** A script sends it with another method than GET, which may mean something else at the same URL. */
   scripted?: { method: string; body: string };
+  /** What the page's library adds to the request, by lower-case name. */
+  headers?: Record<string, string>;
   /** For what can be clicked: the text that a user sees on it. */
   text?: string;
   /** The address of the image on it. */
@@ -61,6 +63,7 @@ export interface HtmlForm {
   method: string;
   enctype: string;
   acceptCharset: string;
+  headers?: Reference['headers'];
   /** Every control that has a name, in the page's order. */
   fields: Control[];
   buttons: Button[];
@@ -84,6 +87,7 @@ export class Document {
   title: string | undefined;
   /** It holds more than the bounds allow, and the rest was passed over. */
   isOverfull = false;
+  pathsInProse = 0;
   private links = 0;
   private readonly seen = new Set<string>();
 

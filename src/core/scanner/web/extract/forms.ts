@@ -1,5 +1,6 @@
-import { asksFirst, isOutOfReach, labelsOf } from './attributes.js';
+import { asksFirst, isOutOfReach, isSwitch, labelsOf } from './attributes.js';
 import type { Button, Control, Document, HtmlForm } from './document.js';
+import { htmxRequestOf } from './htmx.js';
 import { SelectReader } from './select.js';
 import type { Attributes } from './tags.js';
 
@@ -10,6 +11,7 @@ const MAX_OVERRIDES = 100;
 const MAX_LABELS = 20;
 const MAX_LABEL_LENGTH = 200;
 const CONTROLS = new Set(['input', 'select', 'textarea', 'button']);
+const BUTTON_TYPES = ['submit', 'image', 'button'];
 const URLENCODED = 'application/x-www-form-urlencoded';
 
 interface Placed {
@@ -18,6 +20,8 @@ interface Placed {
   owner: HtmlForm | string | undefined;
   button?: Button;
   attributes: Attributes;
+  /** htmx sends a request of its own for it, with fields. */
+  isSentByHtmx: boolean;
 }
 
 /** Gathers a page's forms from its tags, with each control in the state that a browser would give it. */
@@ -51,6 +55,19 @@ export class FormReader {
     if (this.current && attributes.get('role') === 'search') this.current.isSearch = true;
   }
 
+  /** Whether htmx would send this element's request with the value of a field. A GET takes no form's fields along. */
+  sendsFields(tag: string, attributes: Attributes): boolean {
+    if (tag === 'form') return true;
+    if (!CONTROLS.has(tag) || (isSwitch(attributes) && htmxRequestOf(attributes)?.method === 'GET'))
+      return false;
+    const method = htmxRequestOf(attributes)?.method;
+    const isField = tag !== 'button' && !BUTTON_TYPES.includes(attributes.get('type') ?? '');
+    return (
+      method !== undefined &&
+      (isField ? attributes.has('name') : this.current !== undefined && method !== 'GET')
+    );
+  }
+
   close(tag: string): void {
     if (tag === 'select' || tag === 'form') this.endSelect();
     else this.select?.close(tag);
@@ -76,8 +93,9 @@ export class FormReader {
     // Password fields outside any form, which a script will send.
     const formless = newForm(new Map(), 'SCRIPT');
     const overrides: HtmlForm[] = [];
-    for (const { control, owner, button, attributes } of this.placed) {
-      const named = typeof owner === 'string' ? this.byId.get(owner) : owner;
+    for (const { control, owner, button, attributes, isSentByHtmx } of this.placed) {
+      const named = this.formOf(owner);
+      if (isSentByHtmx && button) continue;
       const isOverride = button && ['formaction', 'formmethod'].some((name) => attributes.has(name));
       const form =
         named ?? (control.type === 'password' ? formless : isOverride && newForm(new Map(), 'GET'));
@@ -88,14 +106,22 @@ export class FormReader {
       else if (button && overrides.length < MAX_OVERRIDES)
         overrides.push(overrideOf(form, button, attributes));
     }
-    for (const form of [...this.all, ...overrides]) this.document.addForm(form);
+    const ofHtmx = this.placed
+      .filter(({ isSentByHtmx }) => isSentByHtmx)
+      .slice(0, MAX_OVERRIDES)
+      .map((placed) => htmxFormOf(placed, this.formOf(placed.owner)));
+    for (const form of [...this.all, ...overrides, ...ofHtmx]) this.document.addForm(form);
     if (formless.fields.length > 0) this.document.addForm(formless);
+  }
+
+  private formOf(owner: Placed['owner']): HtmlForm | undefined {
+    return typeof owner === 'string' ? this.byId.get(owner) : owner;
   }
 
   private openForm(attributes: Attributes): void {
     // A browser passes over a form's tag inside another form.
     if (this.current || this.all.length >= MAX_CONTROLS_IN_FORM) return;
-    this.current = newForm(attributes, methodOf(attributes.get('method')));
+    this.current = withHtmx(newForm(attributes, methodOf(attributes.get('method'))), attributes);
     this.current.isSearch = this.isInSearch;
     this.templatesAroundForm = this.templates;
     this.all.push(this.current);
@@ -114,28 +140,23 @@ export class FormReader {
       return;
     }
 
-    const isChoice = type === 'checkbox' || type === 'radio';
-    const value = attributes.get('value') ?? (isChoice ? 'on' : '');
-    const control: Control = {
-      name: type === 'button' ? '' : (attributes.get('name') ?? ''),
-      type,
-      value: tag === 'textarea' || type === 'file' ? '' : value,
-      isChosen: isChoice && attributes.has('checked'),
-      isRequired: attributes.has('required'),
-      isReadOnly: attributes.has('readonly'),
-      isDisabled: attributes.has('disabled') || this.disabledFieldsets > 0,
-      autocomplete: attributes.get('autocomplete')?.toLowerCase() ?? '',
-      isOutOfReach: isOutOfReach(attributes),
-    };
-    const button: Button | undefined = ['submit', 'image', 'button'].includes(type)
+    const control = newControl(tag, type, attributes);
+    control.isDisabled ||= this.disabledFieldsets > 0;
+    const button: Button | undefined = BUTTON_TYPES.includes(type)
       ? {
           control,
-          text: tag === 'input' ? value.slice(0, MAX_LABEL_LENGTH) : '',
+          text: tag === 'input' ? control.value.slice(0, MAX_LABEL_LENGTH) : '',
           labels: labelsOf(attributes),
           asksFirst: asksFirst(attributes),
         }
       : undefined;
-    this.placed.push({ control, owner: attributes.get('form') ?? this.current, button, attributes });
+    this.placed.push({
+      control,
+      owner: attributes.get('form') ?? this.current,
+      button,
+      attributes,
+      isSentByHtmx: this.sendsFields(tag, attributes),
+    });
     if (tag === 'select') this.select = new SelectReader(control, attributes);
     if (tag === 'textarea') this.textarea = control;
     if (tag === 'button') this.button = button;
@@ -155,6 +176,22 @@ export class FormReader {
     if (this.textarea) this.textarea.value = this.textarea.value.replace(/^(?:\r\n?|\n)/, '');
     this.textarea = undefined;
   }
+}
+
+function newControl(tag: string, type: string, attributes: Attributes): Control {
+  const isChoice = type === 'checkbox' || type === 'radio';
+  const value = attributes.get('value') ?? (isChoice ? 'on' : '');
+  return {
+    name: type === 'button' ? '' : (attributes.get('name') ?? ''),
+    type,
+    value: tag === 'textarea' || type === 'file' ? '' : value,
+    isChosen: isChoice && attributes.has('checked'),
+    isRequired: attributes.has('required'),
+    isReadOnly: attributes.has('readonly'),
+    isDisabled: attributes.has('disabled'),
+    autocomplete: attributes.get('autocomplete')?.toLowerCase() ?? '',
+    isOutOfReach: isOutOfReach(attributes),
+  };
 }
 
 function newForm(attributes: Attributes, method: string): HtmlForm {
@@ -181,6 +218,27 @@ function overrideOf(form: HtmlForm, button: Button, attributes: Attributes): Htm
     enctype: attributes.get('formenctype')?.toLowerCase() ?? form.enctype,
     buttons: [button],
   };
+}
+
+/** A field or a button with a request of its own. Unless that is a GET, it takes the fields of its form along. */
+function htmxFormOf({ control, button, attributes }: Placed, around: HtmlForm | undefined): HtmlForm {
+  const isAlone = !around || htmxRequestOf(attributes)?.method === 'GET';
+  const form = isAlone ? newForm(attributes, 'GET') : around;
+  const own = isAlone || (button && control.name !== '') ? [control] : [];
+  return withHtmx({ ...form, fields: [...form.fields, ...own], buttons: button ? [button] : [] }, attributes);
+}
+
+function withHtmx(form: HtmlForm, attributes: Attributes): HtmlForm {
+  const request = htmxRequestOf(attributes);
+  if (!request) return form;
+  const { method, url, headers, values } = request;
+  const hidden = values.map(([name, value]) => ({
+    ...newControl('input', 'hidden', new Map()),
+    name,
+    value,
+  }));
+  const enctype = attributes.get('hx-encoding') ?? form.enctype;
+  return { ...form, method, action: url, enctype, headers, fields: [...form.fields, ...hidden] };
 }
 
 function methodOf(method: string | undefined): string {

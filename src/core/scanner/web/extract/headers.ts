@@ -16,11 +16,13 @@ export function extractHeaders(head: ResponseHead, document: Document): void {
     .join()
     .matchAll(/<([^<>]+)>/g))
     mention(url);
-  for (const [, url = ''] of valuesOf(...POLICY_HEADERS)
-    .join(';')
-    .matchAll(/\breport-uri +([^\s;,]+)/gi))
-    mention(url);
+  extractReportUris(asUtf8(valuesOf(...POLICY_HEADERS).join(';')), document);
   extractScript(valuesOf('report-to', 'reporting-endpoints').join(), document);
+}
+
+export function extractReportUris(policy: string, document: Document): void {
+  for (const [, url = ''] of policy.matchAll(/\breport-uri +([^\s;,]+)/gi))
+    document.add({ url, use: 'mention' });
 }
 
 /** The URL of `5; url='/next'`, or nothing. */

@@ -1,16 +1,18 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { extractAttributes, isSwitch, labelsOf } from './attributes.js';
 import { extractCss } from './css.js';
 import { Document, type Reference } from './document.js';
 import { FormReader } from './forms.js';
-import { refreshTarget } from './headers.js';
+import { extractReportUris, refreshTarget } from './headers.js';
 import { extractScript } from './script.js';
 import { type Attributes, readTags, type TagHandler, TextRun } from './tags.js';
-import { extractUrls, extractUrlsAndPaths } from './text.js';
+import { extractProse, extractUrls, extractUrlsAndPaths } from './text.js';
 
 const MAX_EMBEDDING_DEPTH = 2;
 const MAX_LABELS = 20;
 const SLOT_TAGS = 3;
 const MAX_META = 100;
+const MAX_DATA_URL_LENGTH = 100_000;
 // The tokenizer hands their content over as text, although it is markup.
 const FALLBACK_TAGS = new Set(['iframe', 'noembed', 'noframes']);
 
@@ -46,6 +48,7 @@ class HtmlReader implements TagHandler {
   open(tag: string, attributes: Attributes): void {
     this.endText();
     this.lastOpened = tag;
+    const isSentWithFields = this.forms.sendsFields(tag, attributes);
     this.forms.open(tag, attributes);
     this.isTextUnseen = tag === 'title' || UNSEEN_TEXT.test(attributes.get('class') ?? '');
     if (tag === 'nav') this.openNavigations.push(++this.navigations);
@@ -55,7 +58,7 @@ class HtmlReader implements TagHandler {
     ];
     if (attributes.size === 0) return;
 
-    const references = extractAttributes(tag, attributes, this.document);
+    const references = extractAttributes(tag, attributes, this.document, isSentWithFields);
     for (const reference of references) reference.slot = this.lastTags.join();
     const isTab = attributes.get('role') === 'tab' || TAB_CLASS.test(attributes.get('class') ?? '');
     const tabBar = this.openNavigations.at(-1) ?? (isTab ? 0 : undefined);
@@ -72,6 +75,8 @@ class HtmlReader implements TagHandler {
     if (tag === 'meta') this.readMeta(attributes);
     const srcdoc = attributes.get('srcdoc');
     if (srcdoc) extractHtml(srcdoc, this.document, this.embedding + 1);
+    const inline = markupInDataUrl(attributes.get('src') ?? attributes.get('data') ?? attributes.get('href'));
+    if (inline) this.readInert(inline);
   }
 
   close(tag: string): void {
@@ -91,15 +96,7 @@ class HtmlReader implements TagHandler {
   /** A browser does nothing with what is commented out, so its URLs are mere mentions. */
   comment(text: string): void {
     this.endText();
-    if (text.includes('<')) {
-      const hidden = new Document();
-      extractHtml(text, hidden, this.embedding + 1);
-      for (const reference of hidden.references) this.document.add({ ...reference, use: 'mention' });
-      for (const { action, labels, buttons } of hidden.forms) {
-        const ofButtons = buttons.flatMap((button) => [button.text, ...button.labels]);
-        this.document.add({ url: action, use: 'mention', labels: [...labels, ...ofButtons] });
-      }
-    }
+    if (text.includes('<')) this.readInert(text);
     extractUrlsAndPaths(text, this.document);
   }
 
@@ -110,6 +107,16 @@ class HtmlReader implements TagHandler {
   finish(): void {
     this.endText();
     this.forms.finish();
+  }
+
+  private readInert(markup: string): void {
+    const hidden = new Document();
+    extractHtml(markup, hidden, this.embedding + 1);
+    for (const reference of hidden.references) this.document.add({ ...reference, use: 'mention' });
+    for (const { action, labels, buttons } of hidden.forms) {
+      const ofButtons = buttons.flatMap((button) => [button.text, ...button.labels]);
+      this.document.add({ url: action, use: 'mention', labels: [...labels, ...ofButtons] });
+    }
   }
 
   private endText(): void {
@@ -134,7 +141,9 @@ class HtmlReader implements TagHandler {
       }
       this.label(...new Set([piece, whole]));
     }
-    extractUrls(text, this.document);
+    // The text of a link names it, and may look like a path.
+    if (this.clicked?.tag === 'a') extractUrls(text, this.document);
+    else extractProse(text, this.document);
   }
 
   private label(...labels: string[]): void {
@@ -154,5 +163,16 @@ class HtmlReader implements TagHandler {
     if (name === undefined || content === undefined) return;
     if (this.embedding === 0 && this.document.meta.size < MAX_META) this.document.meta.set(name, content);
     if (name === 'refresh') this.document.add({ url: refreshTarget(content), use: 'link' });
+    else if (name.startsWith('content-security-policy')) extractReportUris(content, this.document);
+    else if (content.includes('<')) this.readInert(content);
+    else extractProse(content.replaceAll(';', ' '), this.document);
   }
+}
+
+/** The SVG or HTML that a `data:` URL holds. */
+function markupInDataUrl(url = ''): string | undefined {
+  const [head, parameters = ''] = /^\s*data:(?:image\/svg\+xml|text\/html)([^,]{0,100}),/i.exec(url) ?? [];
+  if (head === undefined) return undefined;
+  const data = percentDecode(url.slice(head.length, MAX_DATA_URL_LENGTH));
+  return /;base64/i.test(parameters) ? Buffer.from(data, 'base64').toString() : data;
 }

@@ -15,7 +15,7 @@ import { extractHeaders } from './headers.js';
 import { extractHtml } from './html.js';
 import { extractScript } from './script.js';
 import { extractRobots, extractXml } from './site-files.js';
-import { extractUrls } from './text.js';
+import { extractProse } from './text.js';
 
 export type ContentKind = 'html' | 'css' | 'script' | 'json' | 'xml' | 'text' | 'binary';
 
@@ -73,7 +73,7 @@ export function readContent(response: HttpResponse): Content {
   else if (kind === 'script' || kind === 'json') extractScript(text, document, kind === 'script');
   else if (kind === 'xml' || /^\s*<(?:\?xml|urlset|sitemapindex)/.test(text.slice(0, 200)))
     extractXml(text, document);
-  else extractUrls(text, document);
+  else extractProse(text, document);
   return { kind, text, encoding, document };
 }
 

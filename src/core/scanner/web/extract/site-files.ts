@@ -1,3 +1,4 @@
+import { extractCss } from './css.js';
 import type { Document } from './document.js';
 import { extractScript } from './script.js';
 import { readTags, TextRun } from './tags.js';
@@ -31,9 +32,16 @@ export function extractXml(xml: string, document: Document): void {
         run.take();
         isSitemap ||= tag.endsWith('urlset');
         isIndex ||= tag.endsWith('sitemapindex');
-        for (const [name, value] of attributes) if (/(?:^|:)(?:href|src|url)$/.test(name)) take(value);
+        for (const [name, value] of attributes) {
+          if (/(?:^|:)(?:href|src|url)$/.test(name)) take(value);
+          else if (value.includes('url(')) extractCss(value, document);
+        }
       },
-      close: () => take(run.take()),
+      close(tag) {
+        if (tag === 'style') extractCss(run.take(), document);
+        else if (tag === 'script') extractScript(run.take(), document);
+        else take(run.take());
+      },
       text: (text) => run.add(text),
       comment() {},
       declaration: (text) => extractScript(text, document),

@@ -24,9 +24,9 @@ export function templateOfPage({ url, status, response }: Page): RequestTemplate
       ? [{ name: `path segment ${index}`, segment: index }]
       : [];
   });
-  const { purpose } = response.request;
+  const { purpose, headers = {} } = response.request;
   return url.search || pathInputs.length > 0
-    ? templateOf('GET', url.href, { pathInputs, purpose })
+    ? templateOf('GET', url.href, { pathInputs, purpose, headers })
     : undefined;
 }
 
@@ -42,7 +42,7 @@ function templateOfButton(
   context: FormContext,
 ): RequestTemplate {
   const { method, action, enctype } = form;
-  const signs = signsOfForm(form, button, context);
+  const signs = { ...signsOfForm(form, button, context), headers: form.headers ?? {} };
   const charset = charsetOf(form, page);
   const entries = filledEntriesOf(form, button, charset);
   if (hasSafeMethod(form)) {
@@ -70,17 +70,26 @@ function madeUp(field: Field, { origin }: URL): Field {
 }
 
 /** What the script behind `data-method` and its kin sends: a form, with the page's token and the method's name. */
-export function templateOfScriptedLink({ url, scripted, labels = [] }: Link, page: Page): RequestTemplate {
+export function templateOfScriptedLink(
+  { url, scripted, labels = [], headers }: Link,
+  page: Page,
+): RequestTemplate {
   const { method = 'POST', body = '' } = scripted ?? {};
+  // htmx uses the method itself.
+  const sentAs = headers ? method : 'POST';
   const [parameter, token] = ['csrf-param', 'csrf-token'].map((name) => page.document.meta.get(name));
   const hidden: [string, string][] = [
-    ...(method === 'POST' ? [] : [['_method', method.toLowerCase()] as [string, string]]),
+    ...(method === sentAs ? [] : [['_method', method.toLowerCase()] as [string, string]]),
     ...(parameter && token ? [[parameter, token] as [string, string]] : []),
     ...new URLSearchParams(body),
   ];
-  return templateOf('POST', url.href, {
+  return templateOf(sentAs, url.href, {
+    headers: headers ?? {},
     body: { type: 'form', fields: hidden.map(([name, value]) => ({ name, value, type: 'hidden' })) },
     formOn: page.url.href,
-    hazard: destructionInLabels(labels) ?? gravityIn(labels) ?? 'scripted-method',
+    hazard:
+      destructionInLabels(labels) ??
+      gravityIn(labels) ??
+      (sentAs === 'POST' ? 'scripted-method' : sentAs === 'DELETE' ? 'deletion' : 'method'),
   });
 }
