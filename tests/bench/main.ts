@@ -18,6 +18,7 @@ import { benchPorts, benchTls } from './network.js';
 import { benchOrder } from './order.js';
 import { benchScale } from './scale.js';
 import { serverRatios } from './server.js';
+import { benchSinglePage } from './single-page.js';
 import { benchSoak } from './soak.js';
 import { addLimit, addRatio, addRow, compare, printTable, verdict } from './table.js';
 import type { Ratio } from './timing.js';
@@ -90,6 +91,10 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
   browser: () => {
     need('chromium');
     return benchBrowser();
+  },
+  'single-page': () => {
+    need('chromium');
+    return benchSinglePage();
   },
   order: benchOrder,
   scale: benchScale,

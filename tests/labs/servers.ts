@@ -72,6 +72,7 @@ export interface Site extends Lab {
   paths(): string[];
   /** Set it to have the site answer late. */
   delayMs?: number;
+  server: Server;
 }
 
 /** Headers that leave the passive checks nothing to find. */
@@ -109,7 +110,12 @@ export async function site(pages: Record<string, MockResponse | Handler>, where:
   });
   const lab = await listen(server, where);
   const origin = `${where.tls ? 'https' : 'http'}://${lab.endpoint}`;
-  const made: Site = Object.assign(lab, { origin, requests, paths: () => requests.map(({ path }) => path) });
+  const made: Site = Object.assign(lab, {
+    origin,
+    server,
+    requests,
+    paths: () => requests.map(({ path }) => path),
+  });
   return made;
 }
 

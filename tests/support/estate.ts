@@ -7,12 +7,14 @@ import { shop } from '../labs/shop.js';
 import { alertsOf, elasticLab } from '../labs/siems.js';
 import { manyFlaws, nucleiLines } from '../labs/tool-reports.js';
 import { waitFor } from './resources.js';
-import { fileOf, finished, type Member, type TestServer } from './server.js';
+import { fileOf, finished, type Member, type withServerAt } from './server.js';
+
+type Server = ReturnType<typeof withServerAt>;
 
 export const ODD_TEXT = 'Café “quoted” \\ \' " \n\u2028 😀 $1 ?';
 
 /** Uses a server as a team would, so that it holds something of every kind. */
-export async function fillEstate(server: TestServer) {
+export async function fillEstate(server: Server) {
   const lab = await shop(['search', 'greeting']);
   await server.allow(lab.origin);
   const user = await server.user({ email: 'lead@example.test', tier: 'Enterprise' });
@@ -38,7 +40,7 @@ export async function fillEstate(server: TestServer) {
 }
 
 /** Each is paused or done when this ends, so that nothing changes under a comparison. */
-async function fillEnterprise(server: TestServer, user: Member, origin: string) {
+async function fillEnterprise(server: Server, user: Member, origin: string) {
   const siem = await elasticLab();
   siem.alerts.push(...alertsOf(2));
   await server.allow(origin, siem.lab.origin);

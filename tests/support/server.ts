@@ -62,11 +62,16 @@ export async function testServer(setup: Setup = {}) {
   const base = await installation(setup);
   const server = await startServer({ port: 0, ...setup, home: base.home });
   atEnd(server.close);
+  return { ...withServerAt(base, server.url), ...server };
+}
+
+/** An installation, and the ways to use the server that runs on it. */
+export function withServerAt(base: Awaited<ReturnType<typeof installation>>, url: string) {
   return {
     ...base,
-    ...server,
-    anonymous: clientOf(server.url),
-    user: (wanted?: Partial<InputOf<'createUser'>>) => base.admit(server.url, wanted),
+    url,
+    anonymous: clientOf(url),
+    user: (wanted?: Partial<InputOf<'createUser'>>) => base.admit(url, wanted),
     /** Lets non-admin users scan these labs. */
     allow: (...origins: string[]) =>
       base.set({ allow_list: origins.map((origin) => origin.replace(/^https?:\/\//, '')) }),

@@ -25,11 +25,16 @@ export function parseProxy(text: string): HttpProxy {
   return { host, port, authorization: url.username ? basicAuthorization(userinfo).value : null };
 }
 
-/** A connection to the proxy; for HTTPS, one that it has tunnelled to the destination. */
+/** A connection to the proxy; for HTTPS and WebSockets, one that it has tunnelled to the destination. */
 export async function connectThrough(
   proxy: HttpProxy,
   destination: Destination,
-  { resolve, timeoutMs, signal }: { resolve: Resolve; timeoutMs: number; signal: AbortSignal },
+  {
+    resolve,
+    timeoutMs,
+    signal,
+    needsTunnel,
+  }: { resolve: Resolve; timeoutMs: number; signal: AbortSignal; needsTunnel?: boolean },
 ): Promise<Socket> {
   const [address = ''] = await resolve(proxy.host, signal);
   const socket = await dial(address, proxy.port, timeoutMs, signal).catch((error: unknown) => {
@@ -37,7 +42,7 @@ export async function connectThrough(
       ? new NetError(error.kind, `The proxy cannot be reached. ${error.message}`)
       : error;
   });
-  if (destination.scheme !== 'https') return socket;
+  if (destination.scheme !== 'https' && !needsTunnel) return socket;
 
   const buffered = new BufferedSocket(socket, proxy.host, 0, signal);
   try {

@@ -15,6 +15,7 @@ export const WRITE_REASONS = {
   'action-parameter': 'It names an action that is not known to only show',
   'action-word': 'Its address or label names a change',
   control: 'It is a button, a switch or an icon, and may act on a record or a setting',
+  'socket-message': 'It is a message over a WebSocket, and nothing shows that it only reads',
   template: 'Its template tests a flaw that changes data',
 } as const;
 export type WriteReason = keyof typeof WRITE_REASONS;

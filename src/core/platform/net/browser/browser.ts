@@ -15,13 +15,20 @@ import { Tab } from './tab.js';
 
 export class BrowserUnavailable extends Error {}
 
-/** Answers a request of the browser's, through the gate, or with undefined to block it. */
-export type Fetcher = (request: HttpRequest, kind: string) => Promise<HttpResponse | undefined>;
+/**
+ * Answers a request of the browser's, through the gate, or with undefined to block it.
+ * @param isFrame It asks for the document of a frame.
+ */
+export type Fetcher = (
+  request: HttpRequest,
+  kind: string,
+  isFrame: boolean,
+) => Promise<HttpResponse | undefined>;
 
 const CLOSING_MS = 10_000;
 const TABS_AT_ONCE = 2;
 const MAX_REDIRECTS = 5;
-const NEVER_LOADED = ['image', 'media', 'font', 'eventsource', 'websocket', 'ping'];
+const NEVER_LOADED = ['image', 'media', 'font', 'websocket', 'ping'];
 // The gate sets these headers itself, from its own cookies and for its own connections.
 const GATE_HEADERS =
   /^(?:cookie|host|user-agent|accept-encoding|content-length|connection|sec-ch-.*|upgrade-insecure-requests)$/;
@@ -89,7 +96,7 @@ export class Browser {
         await restoreState(context, state);
         await context.route(
           () => true,
-          (route) => answer(route, (request, kind) => fetch({ ...request, as }, kind)),
+          (route) => answer(route, (request, ...how) => fetch({ ...request, as }, ...how)),
         );
         await context.routeWebSocket(
           () => true,
@@ -154,12 +161,13 @@ async function answer(route: Route, fetch: Fetcher): Promise<void> {
     body: asked.postData() ?? undefined,
   };
   try {
+    const isFrame = kind === 'document' && asked.frame().parentFrame() !== null;
     // The browser would follow a redirect without asking again, so it is followed here.
     const response = await followRedirects(
-      NEVER_LOADED.includes(kind) ? undefined : await fetch(request, kind),
+      NEVER_LOADED.includes(kind) ? undefined : await fetch(request, kind, isFrame),
       {
         maxHops: kind === 'document' ? 0 : MAX_REDIRECTS,
-        send: (url) => fetch({ url }, kind),
+        send: (url) => fetch({ url }, kind, isFrame),
       },
     );
     // "No content" leaves a page where it is; a failed navigation would replace it with an error.

@@ -1,10 +1,10 @@
-import type { CDPSession, Page } from 'playwright-core';
+import type { CDPSession, Page, WebSocketRoute } from 'playwright-core';
 import { MARKER_PREFIX } from '../../../shared/catalogue/marker.js';
 import { sleep, within } from '../../../shared/support/abort.js';
 
 const POLL_MS = 15;
-/** What a page does within this time of a click or a response is waited for. */
-const MAX_TIMER_MS = 200;
+/** What a page does within this time of a click or a response is waited for. React holds a view back for 300 ms. */
+const MAX_TIMER_MS = { usual: 200, patient: 600 };
 const AFTER_RESPONSE_MS = 60;
 /** A page that tries to leave, or that `document.write` has reopened, never says that it has been parsed. */
 const STALLED_PARSER_MS = 2000;
@@ -13,19 +13,27 @@ const MAX_SETTLING_MS = 5000;
 
 const STATE = `self.${MARKER_PREFIX}State`;
 const TRACK_STATE = `{
-  const state = ${STATE} = { timers: 0, isParsed: false };
+  const state = ${STATE} = { usual: 0, patient: 0, sockets: [], isParsed: false };
   addEventListener('DOMContentLoaded', () => { state.isParsed = true });
   for (const name of ['setTimeout', 'requestAnimationFrame'])
     self[name] = new Proxy(self[name], { apply(schedule, _, values) {
       const id = schedule(...values);
-      if (!(values[1] > ${MAX_TIMER_MS})) {
-        state.timers++;
-        schedule(() => state.timers--, values[1]);
+      if (!(values[1] > ${MAX_TIMER_MS.patient})) {
+        const kind = values[1] > ${MAX_TIMER_MS.usual} ? 'patient' : 'usual';
+        state[kind]++;
+        schedule(() => state[kind]--, values[1]);
       }
       return id;
     } });
+  self.WebSocket = new Proxy(WebSocket, { construct(...values) {
+    const socket = Reflect.construct(...values);
+    state.sockets = [...state.sockets.slice(-20), socket];
+    return socket;
+  } });
 }`;
-const READ_STATE = `document.readyState === 'loading' && !${STATE}?.isParsed ? 'parsing' : ${STATE}?.timers ? 'waiting' : 'idle'`;
+const READ_STATE = `document.readyState === 'loading' && !${STATE}?.isParsed ? 'parsing'
+  : ${STATE}?.sockets.some((socket) => socket.readyState === 0) ? 'connecting'
+  : ${STATE}?.usual ? 'waiting' : ${STATE}?.patient ? 'waiting long' : 'idle'`;
 
 /** A page of the browser. Each load, and each script that is run in it, has a time limit of its own. */
 export class Tab {
@@ -46,9 +54,7 @@ export class Tab {
     page.on('popup', (popup) => popup.close().catch(() => {}));
 
     // These events come in order with the results of scripts. Playwright's own come later.
-    const noteRequest = (): void => {
-      this.lastRequestAt = performance.now();
-    };
+    const noteRequest = (): void => this.noteTraffic();
     const end = ({ requestId }: { requestId: string }): void => {
       if (this.underWay.delete(requestId)) noteRequest();
     };
@@ -84,6 +90,23 @@ export class Tab {
     await this.session.send('Page.addScriptToEvaluateOnNewDocument', { source });
   }
 
+  /** Hands the page's WebSockets to a handler, in place of closing them. The page waits while it connects. */
+  async onWebSocket(connect: (socket: WebSocketRoute) => Promise<void>): Promise<void> {
+    await this.page.routeWebSocket(
+      () => true,
+      (socket) => connect(socket).catch(() => socket.close().catch(() => {})),
+    );
+  }
+
+  /** For what the browser does not count as a request: the page is not quiet yet, nor for so long. */
+  noteTraffic(milliseconds = 0): void {
+    this.lastRequestAt = Math.max(this.lastRequestAt, performance.now() + milliseconds);
+  }
+
+  async pressKey(key: string): Promise<void> {
+    await within(this.timeoutMs, this.page.keyboard.press(key));
+  }
+
   async goTo(url: string): Promise<void> {
     this.underWay.clear();
     await within(this.timeoutMs, this.page.goto(url, { waitUntil: 'commit', timeout: 0 }));
@@ -100,7 +123,7 @@ export class Tab {
   }
 
   /** Waits until the page is parsed, and has no request under way and no short timer running. */
-  async settle(): Promise<void> {
+  async settle(patience: keyof typeof MAX_TIMER_MS = 'usual'): Promise<void> {
     const startedAt = performance.now();
     let parsingAt = startedAt;
     for (;;) {
@@ -108,10 +131,12 @@ export class Tab {
       const askedAt = performance.now();
       const state = await this.evaluate(READ_STATE);
       const quietMs = askedAt - this.lastRequestAt;
+      const hasTimer = state === 'waiting' || (state === 'waiting long' && patience === 'patient');
       const isBusy =
         this.underWay.size > 0 ||
+        state === 'connecting' ||
         quietMs < (state === 'parsing' ? STALLED_PARSER_MS : AFTER_RESPONSE_MS) ||
-        (state === 'waiting' && Math.min(quietMs, askedAt - startedAt) < MAX_TIMER_MS);
+        (hasTimer && Math.min(quietMs, askedAt - startedAt) < MAX_TIMER_MS[patience]);
       if (state === 'parsing') parsingAt = askedAt;
       if (!isBusy || askedAt - parsingAt > MAX_SETTLING_MS) break;
       if (askedAt - startedAt > this.timeoutMs)

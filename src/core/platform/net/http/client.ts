@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { NEVER_SENT } from '../../../shared/catalogue/writes.js';
 import { ANONYMOUS, DEFAULT_IDENTITY } from '../../../shared/contracts/sign-in.js';
 import { sleep } from '../../../shared/support/abort.js';
 import { Credentials } from '../credentials.js';
@@ -20,11 +21,12 @@ import {
   withheldOf,
 } from '../writes/policy.js';
 import { crossSiteCredentials } from './cross-site.js';
-import { exchange } from './exchange.js';
+import { type ExchangeRequest, exchange } from './exchange.js';
 import { headersFor, type ProbeCookies } from './headers.js';
 import { OriginHealth } from './health.js';
 import { type BrowserState, Identity, type IdentityDefinition } from './identity.js';
 import { Transport } from './transport.js';
+import { openWebSocket, type WebSocketClient } from './web-socket.js';
 
 const ATTEMPTS: Partial<Record<NetErrorKind, number>> = { reset: 4, refused: 2, timeout: 2 };
 const NEVER_CONNECTED: readonly NetErrorKind[] = ['dns', 'refused', 'unreachable', 'local'];
@@ -62,6 +64,8 @@ export interface SendOptions {
   restores?: boolean;
   /** It only serves to compare with, and is no part of the check that a retest watches. */
   isControl?: boolean;
+  /** The request is the handshake of this client's WebSocket. */
+  webSocket?: WebSocketClient;
   /** Takes the place of the scan's signal. */
   signal?: AbortSignal;
 }
@@ -137,6 +141,10 @@ export class HttpClient {
   async send(request: HttpRequest, options: SendOptions = {}): Promise<HttpResponse> {
     const { write, withheld } = this.classify(request);
     if (write === undefined) return this.sendInSession(request, options);
+
+    // A connection cannot be replayed, and its address often holds a token.
+    if (options.webSocket && options.pageLoad && !NEVER_SENT.includes(write))
+      return this.sendInSession(request, options);
 
     if (options.pageLoad && mayLoadWithPage(write, this.hasIdentity(request.url, request.as))) {
       const whole = { isVisit: true, redirected: options.redirected };
@@ -321,7 +329,7 @@ export class HttpClient {
         isHttp2,
         bytes,
         failure,
-      } = await exchange(this.transport, {
+      } = await this.exchange(options.webSocket, {
         message: { url, method: request.method, headers, body: request.body, charset: request.charset },
         timeoutMs,
         signal,
@@ -358,6 +366,14 @@ export class HttpClient {
     }
   }
 
+  private async exchange(
+    webSocket: WebSocketClient | undefined,
+    request: ExchangeRequest,
+  ): ReturnType<typeof exchange> {
+    if (!webSocket) return exchange(this.transport, request);
+    return openWebSocket(await this.connect(request.message.url, ['http/1.1'], true), webSocket, request);
+  }
+
   private noteAnswer(head: ResponseHead, pacing: HostPacing): void {
     if (!isBusy(head)) {
       pacing.requests.noteOutcome(true);
@@ -374,14 +390,14 @@ export class HttpClient {
     return this.barredUntil.size > 0 && (this.barredUntil.get(url.origin) ?? 0) > Date.now();
   }
 
-  private async connect(origin: URL, alpn: Alpn[]): Promise<Socket> {
+  private async connect(origin: URL, alpn: Alpn[], needsTunnel = false): Promise<Socket> {
     const { router, identities, proxy, timeoutMs } = this.options;
     const { signal } = this.options.signal.aborted ? this.closing : this.options;
     const { scheme, host, port } = destinationOf(origin);
     const destination = { scheme, host, port };
     // A proxy's own name is this machine's business, not the scan's resolver's.
     const socket = await (proxy
-      ? connectThrough(proxy, destination, { resolve: createResolve(null), timeoutMs, signal })
+      ? connectThrough(proxy, destination, { resolve: createResolve(null), timeoutMs, signal, needsTunnel })
       : router.connect(destination, timeoutMs, signal));
     return scheme === 'https'
       ? secure(socket, host, timeoutMs, signal, {

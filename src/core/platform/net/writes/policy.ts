@@ -128,7 +128,7 @@ export function mayLoadWithPage(reason: WriteReason, isSignedIn: boolean): boole
 }
 
 function canBeAllowed(reason: WriteReason): boolean {
-  return reason !== 'form' && !NEVER_SENT.includes(reason);
+  return reason !== 'form' && reason !== 'socket-message' && !NEVER_SENT.includes(reason);
 }
 
 function isSubmittable(request: HttpRequest, reason: WriteReason): boolean {

@@ -8,11 +8,10 @@ import { scriptCacheOf } from '../../web/browser/script-cache.js';
 import { whyNoBrowser } from '../../web/browser/tab.js';
 import { mostlyBlocked } from '../../web/crawl/block-page.js';
 import { visitOf } from '../../web/crawl/visit.js';
-import { pageSampleOf } from '../../web/site-map/site-map.js';
 import { followArchive } from './archived.js';
 import { fetchTask } from './fetch-task.js';
 import { enqueueDoubtfulOrigins, originTask } from './origin-task.js';
-import { renderTask } from './render-task.js';
+import { render, renderTask } from './render/task.js';
 import { schemeTask } from './scheme-task.js';
 
 export const webCrawl: Step = {
@@ -40,8 +39,7 @@ export const webCrawl: Step = {
     if (kind === 'link') work.enqueue(fetchTask, data);
     if (kind === 'page' && (data.kind === 'script' || (data.kind === 'css' && !whyNoBrowser(work.plan))))
       scriptCacheOf(work).keep(data.response);
-    if (kind === 'page' && hasScripts(data))
-      work.enqueue(renderTask, { ...pageSampleOf(data.url, work), depth: data.context.depth ?? 0 });
+    if (kind === 'page' && hasScripts(data)) render(data, work);
   },
 
   onObservation(observation, work) {

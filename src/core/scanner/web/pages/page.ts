@@ -31,6 +31,8 @@ export interface PageContext {
   depth?: number;
   /** The topmost directory listing that led here. */
   listingRoot: string | null;
+  /** The page that it was found on names it without linking to it. */
+  isMention?: boolean;
   /** Content discovery found it. */
   isUnlinked?: boolean;
   /** For a start page: the names of the cookies that the site had set before, and so need not set again. */
