@@ -21,6 +21,7 @@ import { serverRatios } from './server.js';
 import { benchSinglePage } from './single-page.js';
 import { benchSoak } from './soak.js';
 import { addLimit, addRatio, addRow, compare, printTable, verdict } from './table.js';
+import { benchTemplates } from './templates.js';
 import type { Ratio } from './timing.js';
 import { benchFarWebFlaws, benchWebFlaws } from './web-flaws.js';
 import { workerRatios } from './workers.js';
@@ -96,6 +97,7 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
     need('chromium');
     return benchSinglePage();
   },
+  templates: benchTemplates,
   order: benchOrder,
   scale: benchScale,
   far: () => benchNetwork(true),

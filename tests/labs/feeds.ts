@@ -6,6 +6,7 @@ import { folderOwner } from '../../src/core/access/accounts/actor.js';
 import { importFeeds } from '../../src/core/features/feeds/import.js';
 import type { Database } from '../../src/core/platform/store/sql.js';
 import { type MockResponse, site, typed } from './servers.js';
+import { template, zipped } from './templates.js';
 
 // Made-up data in the shapes of the real feeds. The ids CVE-2099-… do not exist.
 
@@ -119,14 +120,16 @@ export const RECOG = `<fingerprints matches="ftp.banner">
   <fingerprint pattern="(?=ahead)"/>
 </fingerprints>`;
 
-/** Mocks all five sources. NVD gives two records a page. `interfere` may answer in its place. */
+/** Mocks every source. NVD gives two records a page. `interfere` may answer in its place. */
 export async function feedSources() {
   const json = (value: object): MockResponse => typed('application/json', JSON.stringify(value));
   const state = {
     records: [] as ReturnType<typeof nvdRecord>[],
     interfere: undefined as ((url: URL) => MockResponse | undefined) | undefined,
   };
+  const templates = await zipped([template('acme')]);
   const pages: Record<string, (url: URL) => MockResponse> = {
+    '/archive/refs/heads/main.zip': () => typed('application/zip', templates),
     '/known_exploited_vulnerabilities.json': () =>
       json(kevOf('CVE-2099-0001', 'CVE-2099-0002', 'CVE-2099-0003')),
     '/epss_scores-current.csv.gz': () => ({ status: 302, headers: { location: '/dated.csv.gz' } }),
@@ -154,6 +157,9 @@ export async function feedSources() {
   const lab = await site({
     '*': (url) => state.interfere?.(url) ?? pages[url.pathname]?.(url) ?? { status: 404 },
   });
-  const urls = ['nvd', 'kev', 'epss', 'retire', 'endoflife'].map((id) => [`${id}_base_url`, lab.origin]);
+  const urls = ['nvd', 'kev', 'epss', 'retire', 'endoflife', 'templates'].map((id) => [
+    `${id}_base_url`,
+    lab.origin,
+  ]);
   return Object.assign(state, { lab, settings: { ...Object.fromEntries(urls), nvd_pause: 0 } });
 }

@@ -19,8 +19,8 @@ import { smb2Negotiate } from '../../src/core/scanner/protocols/services/smb.js'
 import { isSsl2Complete, readSsl2Hello } from '../../src/core/scanner/protocols/tls/ssl2.js';
 import { describeChain } from '../../src/core/scanner/steps/ssl-analysis/certificate.js';
 import { primeBitsOf, readFlight } from '../../src/core/scanner/steps/ssl-analysis/server-flight.js';
-import { probesOf } from '../../src/core/scanner/templates/probes.js';
-import { readTemplates } from '../../src/core/scanner/templates/read-templates.js';
+import { readTemplates } from '../../src/core/scanner/templates/format/read-templates.js';
+import { rehearse, STAND_INS } from '../../src/core/scanner/templates/format/rehearse.js';
 import { reportedFlawSchema } from '../../src/core/shared/contracts/finding.js';
 import { ParapetError } from '../../src/core/shared/support/errors.js';
 import { certificate } from '../labs/certificates.js';
@@ -383,13 +383,14 @@ test('a template is skipped with a reason, or asks only its own site', () => {
     damaged([stringify(template)], words).map(asText),
     withOddValue([template]).map((odd) => stringify(odd)),
   );
-  const folder = new URL('https://a.test:8443/shop/');
   let asked = 0;
   const property = fc.property(files, (content) => {
     const { signatures, skipped } = readTemplates([{ name: 'a.yaml', content }]);
     expect(signatures.length + skipped.length).toBeGreaterThan(0);
-    for (const { request } of probesOf(signatures, folder)) {
-      expect(request.url.origin).toBe(folder.origin);
+    for (const { url } of signatures
+      .flatMap((one) => rehearse(one.template))
+      .flatMap((one) => one.requests)) {
+      expect(url.hostname).toBe(STAND_INS.host);
       asked++;
     }
   });

@@ -1,4 +1,6 @@
+import { stat } from 'node:fs/promises';
 import type { Api } from '../../core/api/context.js';
+import type { ImportFile } from '../../core/results/imports/read-file.js';
 import {
   FEED_NAMES,
   FETCHED_FEEDS,
@@ -13,9 +15,12 @@ import { printListing } from '../output/listing.js';
 import { EXIT, Interrupted } from '../support/exit.js';
 import { interruptible } from '../support/interrupt.js';
 import type { Flags } from '../support/options.js';
+import { archiveOfFolder } from '../support/template-folder.js';
 import { tell } from '../support/terminal.js';
 import { fileAt } from '../support/upload.js';
 import { callOnce, inWorkspace, withWorkspace } from '../workspace/open.js';
+
+const SEE_SKIPPED = '"parapet feeds skipped" lists the templates that are never run, and why.';
 
 export async function status(_: string[], flags: Flags): Promise<void> {
   const { feeds } = await callOnce(flags, 'listFeeds', {});
@@ -44,11 +49,11 @@ export async function update(names: string[], flags: Flags): Promise<number> {
 }
 
 export async function importFiles(paths: string[], flags: Flags): Promise<void> {
-  const files = await Promise.all([...new Set(paths)].map(fileAt));
+  const files = await Promise.all([...new Set(paths)].map(fileOrFolderAt));
   const imported = await inWorkspace(flags, (api) =>
     stoppable((signal) => api.call('importFeeds', {}, { files, signal })),
   ).finally(() => paths.includes('-') && process.stdin.destroy());
-  return printListing(flags, {
+  await printListing(flags, {
     items: imported.files,
     columns: {
       File: ({ name }) => name,
@@ -57,6 +62,23 @@ export async function importFiles(paths: string[], flags: Flags): Promise<void> 
       Skipped: ({ skipped }) => String(skipped),
     },
   });
+  if (imported.files.some(({ feed, skipped }) => feed === 'templates' && skipped > 0)) tell(SEE_SKIPPED);
+}
+
+export async function skipped(_: string[], flags: Flags): Promise<void> {
+  const { templates } = await callOnce(flags, 'listSkippedTemplates', {});
+  await printListing(flags, {
+    items: templates,
+    columns: { Template: ({ name }) => name, 'Skipped because': ({ reason }) => reason },
+  });
+}
+
+async function fileOrFolderAt(path: string): Promise<ImportFile> {
+  const isFolder = await stat(path).then(
+    (stats) => stats.isDirectory(),
+    () => false,
+  );
+  return isFolder ? archiveOfFolder(path) : fileAt(path);
 }
 
 async function fetchFeed(

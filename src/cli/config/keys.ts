@@ -76,6 +76,7 @@ export const settingsSchema = z.strictObject({
   type: word(z.enum(SCAN_TYPE_IDS)),
   preset: z.string().optional(),
   skip_checks: commaList.optional(),
+  all_templates: yesOrNo,
   ports: list.transform((ports) => ports.join()).optional(),
   scope: commaList.optional(),
   exclude: commaList.optional(),

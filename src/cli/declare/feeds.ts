@@ -13,8 +13,9 @@ export function declareFeeds(program: Command): void {
   withFormat(
     command(
       'import <files...>',
-      "for admins: take the same data, or Recog's fingerprints, from files",
+      "for admins: take the same data, or Recog's fingerprints, from files, and templates from an archive or folder",
       'importFiles',
     ),
   );
+  withFormat(command('skipped', 'the templates that are never run, and why', 'skipped'));
 }

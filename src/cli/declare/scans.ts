@@ -41,6 +41,7 @@ export function declareScan(program: Command): void {
     .option('--api-value <name=value>', 'a real value for a parameter, such as orders.id=17', collect)
     .option('--wordlist <file>', 'paths for content discovery, in place of the built-in ones')
     .option('--templates <dir>', "more signatures, in nuclei's format", collect)
+    .option('--all-templates', "run all the feed's templates, not only those of detected products")
     .option('--js-file <file>', 'a script, or a JSON list of scripts, to analyse', collect)
     .optionsGroup('What it may change (by default, nothing):')
     .option('--submit <pattern>', 'send the POSTs and action links of this path, such as /contact', collect)

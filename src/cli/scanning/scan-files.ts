@@ -1,14 +1,13 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { IGNORE_FILE } from '../../core/scanner/templates/format/files.js';
 import { LIMITS } from '../../core/shared/catalogue/limits.js';
 import { inMebibytes } from '../../core/shared/catalogue/units.js';
 import type { ApiDescription, InputFile, ScanRequest } from '../../core/shared/contracts/request.js';
 import { decodeFile } from '../../core/shared/readers/decode-file.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
-import { cannotRead } from '../../core/shared/support/file-errors.js';
 import type { Settings } from '../config/keys.js';
 import { type Flags, textOf, textsOf } from '../support/options.js';
 import { nameOfInput, readInput } from '../support/read-input.js';
+import { templateFilesIn } from '../support/template-folder.js';
 import { readReferredFiles } from './referred-files.js';
 
 type ScanFiles = Pick<
@@ -49,7 +48,7 @@ async function readTemplates(places: readonly string[]): Promise<InputFile[]> {
   const templates: InputFile[] = [];
   let length = 0;
   for (const place of places) {
-    for (const path of await yamlFilesAt(place)) {
+    for (const path of await pathsAt(place)) {
       const template = await readTextFile(path);
       length += template.content.length;
       if (length > LIMITS.inputFileBytes) {
@@ -63,16 +62,8 @@ async function readTemplates(places: readonly string[]): Promise<InputFile[]> {
   return templates;
 }
 
-async function yamlFilesAt(place: string): Promise<string[]> {
-  const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
-  if (isYaml(place)) return [place];
-  const names = await readdir(place, { recursive: true }).catch((error: unknown) => {
-    throw cannotRead(place, error);
-  });
-  if (!names.some(isYaml))
-    throw new ParapetError(`${place} holds no .yaml templates. Name a folder of them, or one file.`);
-  return names
-    .filter(isYaml)
-    .sort()
-    .map((name) => join(place, name));
+async function pathsAt(place: string): Promise<string[]> {
+  if (/\.ya?ml$/i.test(place)) return [place];
+  const files = await templateFilesIn(place);
+  return files.filter(({ name }) => !name.endsWith(IGNORE_FILE)).map(({ path }) => path);
 }

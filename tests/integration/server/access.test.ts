@@ -259,6 +259,7 @@ async function world(databaseUrl: string) {
     getSiteFigures: ['own', () => ({})],
 
     listFeeds: ['own', () => ({})],
+    listSkippedTemplates: ['own', () => ({})],
     updateFeed: ['own', () => ({ feed: 'kev', offline: true })],
     importFeeds: ['own', () => ({})],
     getFeedRefresh: ['own', () => ({})],

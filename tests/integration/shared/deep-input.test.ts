@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readTemplates } from '../../../src/core/scanner/templates/read-templates.js';
+import { readTemplates } from '../../../src/core/scanner/templates/format/read-templates.js';
 import { parseDocument } from '../../../src/core/scanner/web/api/parse-document.js';
 import { parseJson } from '../../../src/core/shared/readers/parse-json.js';
 import { parseYaml } from '../../../src/core/shared/readers/parse-yaml.js';

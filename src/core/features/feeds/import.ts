@@ -5,10 +5,10 @@ import { type ImportFile, refusalOf } from '../../results/imports/read-file.js';
 import type { Fingerprint } from '../../scanner/intel/fingerprints.js';
 import { progressIn } from '../../scanner/intel/nvd-progress.js';
 import { countNvdRecords, cpesIn, detectableCpes, storeNvdRecords } from '../../scanner/intel/nvd-store.js';
-import { readFeed } from '../../scanner/intel/read/index.js';
 import type { NvdPage, ParsedFeed } from '../../scanner/intel/read/parsed-feed.js';
 import { feedRows, saveFeedRow, storeFeedSnapshot } from '../../scanner/intel/stored.js';
 import { rankFindings } from '../../scanner/intel/threats.js';
+import { readAnyFeed } from '../../scanner/templates/feed/read-feed.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { BadFile } from '../../shared/readers/problems.js';
 import { unlessAborted } from '../../shared/support/abort.js';
@@ -28,12 +28,19 @@ export async function importFeeds(
   const wanted = await detectableCpes(db);
   const parsedFiles = new Map<ImportFile, ParsedFeed>();
   for (const file of files) {
-    const parsed = await unlessAborted(readFeed(file.bytes, wanted), signal).catch((error: unknown) => {
-      throw error instanceof BadFile ? refusalOf(file, error) : error;
-    });
+    const parsed = await unlessAborted(readAnyFeed(file.bytes, wanted, signal), signal).catch(
+      (error: unknown) => {
+        throw error instanceof BadFile ? refusalOf(file, error) : error;
+      },
+    );
     for (const cpe of cpesIn(fingerprintsIn(parsed))) wanted.add(cpe);
     parsedFiles.set(file, parsed);
   }
+
+  if ([...parsedFiles.values()].filter(({ feed }) => feed === 'templates').length > 1)
+    throw new ParapetError(
+      'Templates replace those that are stored, so give them all in one folder or archive.',
+    );
 
   const imported: Imported = [];
   for (const [{ name }, parsed] of parsedFiles) {
@@ -63,7 +70,7 @@ function fingerprintsIn(parsed: ParsedFeed): Fingerprint[] {
   return parsed.feed === 'recog' ? [...parsed.entries.values()].flat() : [];
 }
 
-function sizeOf(parsed: ParsedFeed): number {
+export function sizeOf(parsed: ParsedFeed): number {
   if (parsed.feed === 'nvd') return parsed.size - parsed.skipped;
-  return parsed.feed === 'recog' ? fingerprintsIn(parsed).length : parsed.entries.size;
+  return parsed.feed === 'recog' ? fingerprintsIn(parsed).length : (parsed.size ?? parsed.entries.size);
 }

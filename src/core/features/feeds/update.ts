@@ -5,11 +5,12 @@ import { type Database, storable } from '../../platform/store/sql.js';
 import { type FetchOptions, sourceOf } from '../../scanner/intel/sources.js';
 import { statusOf } from '../../scanner/intel/status.js';
 import { feedRows, saveFeedRow } from '../../scanner/intel/stored.js';
+import { readAnyFeed } from '../../scanner/templates/feed/read-feed.js';
 import { FEED_NAMES, type FetchedFeed } from '../../shared/catalogue/feeds.js';
 import { formatNumber } from '../../shared/catalogue/units.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { plural } from '../../shared/support/text.js';
-import { storeFeed } from './import.js';
+import { sizeOf, storeFeed } from './import.js';
 import { updateNvd } from './update-nvd.js';
 
 /** These feeds grow, so one that has shrunk to less than this share has been cut short. */
@@ -40,8 +41,11 @@ async function replaceFeed(
   id: Exclude<FetchedFeed, 'nvd'>,
   fetching: FetchOptions,
 ): Promise<void> {
-  const parsed = await (await sourceOf(db, id, fetching))();
-  const [size, stored] = [parsed.entries.size, (await feedRows(db)).get(id)?.entries ?? 0];
+  const download = await sourceOf(db, id, fetching, {}, (bytes, wanted) =>
+    readAnyFeed(bytes, wanted, fetching.signal),
+  );
+  const parsed = await download();
+  const [size, stored] = [sizeOf(parsed), (await feedRows(db)).get(id)?.entries ?? 0];
   if (size < stored * MIN_SHARE_KEPT) {
     throw new ExternalError(
       `${FEED_NAMES[id]} gave ${plural(size, 'entry', 'entries')} where ${formatNumber(stored)} are stored. ` +

@@ -8,6 +8,7 @@ import { parseSubmitRule } from '../../platform/net/writes/submit-rule.js';
 import type { ProfileRow } from '../../platform/store/schedule-tables.js';
 import { type Database, now, storable } from '../../platform/store/sql.js';
 import { parseCheckIds } from '../../results/scans/check-ids.js';
+import { templateIdsOf } from '../../results/scans/plan-templates.js';
 import type { ScanOrder } from '../../shared/contracts/api/index.js';
 import { stepIdSchema } from '../../shared/contracts/common.js';
 import { allowsAnyWrite, type ProfileOptions, type ScanProfile } from '../../shared/contracts/schedule.js';
@@ -96,6 +97,7 @@ export async function saveProfile(
   { name, options }: Pick<ScanProfile, 'name' | 'options'>,
 ): Promise<ScanProfile> {
   assertUsable(options);
+  if (options.skip_checks?.length) parseCheckIds(options.skip_checks, await templateIdsOf(db));
   return db.transaction().execute(async (trx) => {
     const all = await listProfiles(trx, project_id);
     const before = all.find((other) => other.id === id);
@@ -154,15 +156,7 @@ export function deleteProfile(db: Database, actor: Actor, { id, name }: ProfileR
   });
 }
 
-function assertUsable({
-  steps,
-  type,
-  ports,
-  exclude = [],
-  submit = [],
-  skip_checks = [],
-}: ProfileOptions): void {
-  parseCheckIds(skip_checks);
+function assertUsable({ steps, type, ports, exclude = [], submit = [] }: ProfileOptions): void {
   if (steps && type) throw new ParapetError('Give steps or a type, but not both.');
   if (steps) validate(z.array(stepIdSchema).min(1), steps, 'steps');
   if (ports !== undefined) parsePorts(ports);

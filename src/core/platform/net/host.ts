@@ -2,6 +2,7 @@ import { domainToASCII } from 'node:url';
 import { bracketed, formatEndpoint } from '../../shared/contracts/text.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { canonicalAddress, isAddress } from './address.js';
+import { WrittenUrl } from './written-url.js';
 
 export { bracketed, formatEndpoint };
 
@@ -16,7 +17,11 @@ export interface Destination {
   scheme?: WebScheme;
   /** With the query string. */
   path?: string;
+  /** The same as it is sent, where that is not the resolved form. */
+  writtenPath?: string;
 }
+
+export type WebDestination = Destination & Required<Pick<Destination, 'scheme' | 'path'>>;
 
 const LABEL = /^[a-z0-9_](?:[a-z0-9_-]{0,61}[a-z0-9_])?$/;
 
@@ -44,7 +49,7 @@ export function originOf(scheme: WebScheme, host: string, port: number): string 
 }
 
 /** The destination of an `http:` or `https:` URL. */
-export function destinationOf(url: URL): Required<Destination> {
+export function destinationOf(url: URL): WebDestination {
   const scheme = url.protocol === 'https:' ? 'https' : 'http';
   // Without its last dot, a link's host such as `.` or `a.1..` would no longer be one.
   const host = url.hostname.startsWith('[')
@@ -55,6 +60,7 @@ export function destinationOf(url: URL): Required<Destination> {
     host,
     port: url.port ? Number(url.port) : DEFAULT_PORTS[scheme],
     path: url.pathname + url.search,
+    writtenPath: url instanceof WrittenUrl ? url.target : undefined,
   };
 }
 

@@ -81,12 +81,12 @@ function isPublicSuffix(name: string): boolean {
 }
 
 /** Normalises a path as servers do, so that no other spelling bypasses an exclusion. */
-export function comparablePath(path: string): string {
+export function comparablePath(path: string, resolvesParents = true): string {
   const [pathname = '', ...query] = path.split('?');
   const segments: string[] = [];
   for (const segment of percentDecode(pathname).split(/[/\\]/)) {
     const name = segment.replace(/;.*/s, '');
-    if (name === '..') segments.pop();
+    if (name === '..' && resolvesParents) segments.pop();
     else if (name !== '' && name !== '.') segments.push(name);
   }
   return [`/${segments.join('/')}`, ...query.map((part) => percentDecode(part))].join('?').toLowerCase();
@@ -153,8 +153,15 @@ export class RuleSet {
   }
 }
 
-function fits(rule: Rule, { port, scheme, path }: Destination): boolean {
+function fits(rule: Rule, { port, scheme, path, writtenPath }: Destination): boolean {
   if (rule.ports && !rule.ports.has(port)) return false;
   if (rule.scheme && scheme && rule.scheme !== scheme) return false;
-  return rule.path === undefined || (path !== undefined && pathMatches(rule.path, comparablePath(path)));
+  const pattern = rule.path;
+  if (pattern === undefined) return true;
+  if (path !== undefined && pathMatches(pattern, comparablePath(path))) return true;
+  // A proxy may route by the path as it is written, and the server behind it resolve it in its own way.
+  return (
+    writtenPath !== undefined &&
+    [true, false].some((resolves) => pathMatches(pattern, comparablePath(writtenPath, resolves)))
+  );
 }

@@ -48,6 +48,7 @@ export const EXTERNAL_SCHEMAS = {
   epss_base_url: baseUrlSchema,
   retire_base_url: baseUrlSchema,
   endoflife_base_url: baseUrlSchema,
+  templates_base_url: baseUrlSchema,
 };
 
 export type ExternalKey = keyof typeof EXTERNAL_SCHEMAS;

@@ -19,6 +19,7 @@ import { compareNaturally } from '../../shared/support/text.js';
 import { type AssetOfFinding, assetsOfFindings } from './assets.js';
 import { dueDayOf } from './dates.js';
 import { counts, SOURCE } from './inventory.js';
+import { strengthen } from './strengthen.js';
 
 const MAX_REMEMBERED = 20_000;
 
@@ -68,6 +69,7 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
     if (rows.length === 0) return;
 
     const read = rows.map((row) => ({ row, flaw: reportedFlawSchema.parse(JSON.parse(row.flaw)) }));
+    await strengthen(db, read);
     const threats = await threatsOf(
       db,
       read.flatMap(({ flaw }) => flaw.cve),

@@ -6,6 +6,7 @@ import { OWN_SOURCE } from '../../shared/contracts/finding.js';
 import type { Progress } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { recordAbsences } from '../findings/absences.js';
+import { corroborate } from '../findings/corroborate.js';
 import { describeFindings } from '../findings/describe.js';
 import { resultListeners } from '../findings/listeners.js';
 import { answeringHostOf, describedHostOf, recordHosts } from '../findings/seen-hosts.js';
@@ -90,6 +91,7 @@ async function writeFindings(
     mode: isEphemeral ? 'ephemeral' : 'live',
   } as const;
   await recordSightings(trx, seen, batch.sightings);
+  await corroborate(trx, seen, batch.corroborations);
   await recordPlaces(trx, batch.places);
   await recordAbsences(trx, seen, [...batch.absences.values()]);
   const findings = await describeFindings(

@@ -13,7 +13,6 @@ import type { Plan } from '../../scanner/engine/plan.js';
 import { runsStep } from '../../scanner/engine/plan.js';
 import { assetOf } from '../../scanner/places/asset-name.js';
 import { stepsOf, supportingSteps } from '../../scanner/steps/registry.js';
-import { userTemplatesOf } from '../../scanner/templates/catalogue.js';
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
 import { lineOf, MESSAGES } from '../../shared/catalogue/messages.js';
 import { scanRequestSchema } from '../../shared/contracts/request.js';
@@ -33,6 +32,7 @@ import {
 import { planCallback } from './plan-callback.js';
 import { withLanguageModel } from './plan-model.js';
 import { planSources } from './plan-sources.js';
+import { planTemplates, templateIdsOf } from './plan-templates.js';
 import { noticesOfNoForms, planWrites } from './plan-writes.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 import { tierFor } from './requester.js';
@@ -102,6 +102,7 @@ export async function planScan(
     ...planWrites(request),
     wordlist: request.wordlist ?? null,
     templates: request.templates ?? [],
+    communityTemplates: 'none',
     scriptFiles: request.js_files ?? [],
     apiDescriptions: [...(request.openapi ?? []), ...(request.har ?? [])],
     apiParts: [],
@@ -124,10 +125,9 @@ export async function planScan(
     notices: noticesOfReach(targets, asksForPorts, request.headers ?? []),
   };
   const plan = withListedNames(draft, request.subdomains ?? []);
-  const templateIds = request.skip_checks?.length
-    ? userTemplatesOf(draft).signatures.map(({ check }) => check.id)
-    : [];
+  const templateIds = request.skip_checks?.length ? await templateIdsOf(db, draft) : [];
   plan.skippedChecks = parseCheckIds(request.skip_checks ?? [], templateIds);
+  await planTemplates(db, plan, request.all_templates ?? false);
   if (plan.proxy)
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
   plan.notices.push(...noticesOfNoForms(request), ...dropUnusedFiles(plan));
@@ -162,7 +162,8 @@ function dropUnusedFiles(plan: Plan): string[] {
   const notices = [];
   for (const [field, flag, step] of FILE_READERS) {
     const files = plan[field];
-    if (runsStep(plan, step) || files === null || (Array.isArray(files) && files.length === 0)) continue;
+    const isRead = runsStep(plan, step) || (field === 'templates' && runsStep(plan, 'ssl_analysis'));
+    if (isRead || files === null || (Array.isArray(files) && files.length === 0)) continue;
     notices.push(`${flag} has no effect, since ${step} was not chosen.`);
     Object.assign(plan, { [field]: Array.isArray(files) ? [] : null });
   }

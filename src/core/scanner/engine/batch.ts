@@ -34,6 +34,8 @@ export class Batch {
   readonly retracted = new Set<string>();
   readonly steps = new Map<string, StepState>();
   readonly sightings: Sighting[] = [];
+  /** Further reports of a CVE that the scan has seen, each under the id of its sighting. */
+  readonly corroborations: Sighting[] = [];
   readonly places: SightingPlace[] = [];
   contacts = new Map<string, Contact>();
   readonly absences = new Map<string, Absence>();

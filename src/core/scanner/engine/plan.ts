@@ -79,6 +79,8 @@ const planSchema = z.object({
   /** Null takes the built-in one. */
   wordlist: inputFileSchema.nullable().default(null),
   templates: z.array(inputFileSchema).default([]),
+  /** Which of the feed's templates run. */
+  communityTemplates: z.enum(['none', 'fitting', 'all']).default('none'),
   scriptFiles: z.array(inputFileSchema).default([]),
   apiDescriptions: z.array(apiDescriptionSchema).default([]),
   /** The files that those refer to. */

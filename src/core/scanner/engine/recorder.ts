@@ -203,7 +203,7 @@ export class Recorder {
     return route === undefined ? plain : fingerprintOnRoute(plain, this.redacted(route), this.knownRoutes);
   }
 
-  /** The first detection of a fingerprint gives the evidence; later ones add their places. */
+  /** The first detection of a fingerprint gives the evidence; later ones add their places, and may strengthen a CVE's. */
   detection(
     unit: ScheduledUnit,
     check: CheckInfo,
@@ -216,25 +216,26 @@ export class Recorder {
     const parameter = detection.parameter === undefined ? null : this.redactor.text(detection.parameter);
     const place = this.redactor.text(detection.place ?? detection.location);
 
+    const flaw = (): ReportedFlaw => ({
+      ...describe(unit.task.step, check, detection),
+      fingerprint,
+      location,
+      asset: assetNameAt(detection.cause ?? detection.location, this.plan.asset),
+      parameter,
+      route: detection.route && this.redacted(detection.route),
+      evidence: this.redactor.value(detection.evidence),
+    });
+
     let sighting = this.sightings.get(fingerprint);
+    if (sighting && check.known?.cve.length && !sighting.places.has(place))
+      this.batch.corroborations.push({ id: sighting.sightingId, flaw: flaw() });
     if (!sighting) {
       const list = { name: `findings of ${check.id} at ${location}`, limit: LIMITS.findingsPerPlace };
       if (this.isFull(list)) return;
       this.count(list);
       sighting = { sightingId: newId(), places: new Set() };
       this.sightings.set(fingerprint, sighting);
-      const evidence = this.redactor.value(detection.evidence);
-      const asset = assetNameAt(detection.cause ?? detection.location, this.plan.asset);
-      const flaw = {
-        ...describe(unit.task.step, check, detection),
-        fingerprint,
-        location,
-        asset,
-        parameter,
-        route: detection.route && this.redacted(detection.route),
-        evidence,
-      };
-      this.batch.sightings.push({ id: sighting.sightingId, flaw });
+      this.batch.sightings.push({ id: sighting.sightingId, flaw: flaw() });
       this.batch.events.push({ type: 'sighting', fingerprint });
       // A retest for another finding may come upon one that has just been found absent.
       this.batch.absences.delete(fingerprint);

@@ -49,6 +49,11 @@ export class Knowledge {
     });
   }
 
+  /** Entries of the template feed. They are large, so they are not remembered. */
+  templates(keys: readonly string[]): Promise<Map<string, unknown>> {
+    return entriesOf(this.db, 'templates', keys);
+  }
+
   /** By the imported fingerprints, if there are any. */
   async recognise(kinds: readonly BannerKind[], banner: string): Promise<Software | undefined> {
     for (const kind of kinds) {

@@ -23,6 +23,10 @@ const ADDRESSES: Record<FetchedFeed, { baseUrl: string; path: string; mirrorUrl?
     path: 'jsrepository-v5.json',
   },
   endoflife: { baseUrl: 'https://endoflife.date', path: 'api/v1/products/full' },
+  templates: {
+    baseUrl: 'https://github.com/projectdiscovery/nuclei-templates',
+    path: 'archive/refs/heads/main.zip',
+  },
 };
 
 const MAX_BYTES = 128 * 1024 * 1024;
@@ -45,6 +49,7 @@ export async function sourceOf<Feed extends FetchedFeed>(
   feed: Feed,
   { isOffline, signal }: FetchOptions,
   manners: Partial<ExternalService> = {},
+  read = readFeed,
 ): Promise<FeedDownloader<Feed>> {
   const name = FEED_NAMES[feed];
   const ownUrl = (await readExternalSetting(db, `${feed as FetchedFeed}_base_url`)).value;
@@ -60,7 +65,7 @@ export async function sourceOf<Feed extends FetchedFeed>(
       const asked = query ? `${path}?${new URLSearchParams(query)}` : path;
       const { body, url } = await client.send({ path: asked, maxBytes: MAX_BYTES, signal });
       try {
-        const parsed = await readFeed(Readable.from(piecesOf(body)), wanted);
+        const parsed = await read(Readable.from(piecesOf(body)), wanted);
         if (parsed.feed !== feed) throw new BadFile(`it is data of ${FEED_NAMES[parsed.feed]}`);
         return parsed as ParsedFeed & { feed: Feed };
       } catch (error) {

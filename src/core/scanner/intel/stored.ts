@@ -18,6 +18,8 @@ export interface FeedEntries {
   retire: { advisories: Advisory[]; unmaintained: VersionRange[] };
   /** By the product's name at endoflife.date. */
   endoflife: Cycle[];
+  /** See `templates/feed-names.ts`. */
+  templates: unknown;
   /** By the kind of banner. */
   recog: Fingerprint[];
 }
@@ -29,6 +31,8 @@ export type FeedRow = Selectable<Tables['feeds']>;
 interface FeedSnapshotOf<Feed extends KeyedFeed> {
   feed: Feed;
   entries: ReadonlyMap<string, FeedEntries[Feed]>;
+  /** How many entries to count, where not every key is one. */
+  size?: number;
   /** The data's own date, where it has one. */
   date: string | undefined;
   /** The snapshot replaces only the products or kinds of banner that it holds. */
@@ -82,7 +86,7 @@ export async function storeFeedSnapshot(
   snapshot: FeedSnapshot,
   signal: AbortSignal,
 ): Promise<void> {
-  const { feed, date, isPart } = snapshot;
+  const { feed, date, isPart, size } = snapshot;
   const rows = [...snapshot.entries].map(([key, entry]) => ({ key, data: JSON.stringify(entry) }));
   if (isPart) {
     const stored = db.selectFrom('feed_entries').select(['key', 'data']);
@@ -90,7 +94,8 @@ export async function storeFeedSnapshot(
     rows.push(...others.filter(({ key }) => !snapshot.entries.has(key)));
   }
 
-  const entries = feed === 'recog' ? rows.flatMap(({ data }) => JSON.parse(data)).length : rows.length;
+  const entries =
+    feed === 'recog' ? rows.flatMap(({ data }) => JSON.parse(data)).length : (size ?? rows.length);
   const generation = `${now()} ${newId()}`;
   let unused: string | null | undefined = generation;
   try {

@@ -4,6 +4,7 @@ import { danglingCname } from '../dns/dangling-cname.js';
 import type { CheckCatalogue, CheckGuidance } from '../fixes/guidance.js';
 import { END_OF_LIFE_GUIDANCE } from '../known-flaws/checks/end-of-life.js';
 import { ADVISORY_GUIDANCE } from '../known-flaws/checks/known-vulnerability.js';
+import { TEMPLATES_GUIDANCE } from '../templates/feed-names.js';
 import { BUILT_IN_SIGNATURES } from '../templates/signatures/index.js';
 import * as advancedRecon from './advanced-recon/checks/registry.js';
 import * as apiSecurity from './api-security/checks/registry.js';
@@ -29,7 +30,10 @@ const REGISTRIES: readonly [StepId, Registry][] = [
   ['port_scan', portScan],
   ['ssl_analysis', sslAnalysis],
   ['web_crawl', webCrawl],
-  ['vuln_scan', { ...vulnScan, BUILT_IN_SIGNATURES, ADVISORY_GUIDANCE, END_OF_LIFE_GUIDANCE }],
+  [
+    'vuln_scan',
+    { ...vulnScan, BUILT_IN_SIGNATURES, ADVISORY_GUIDANCE, END_OF_LIFE_GUIDANCE, TEMPLATES_GUIDANCE },
+  ],
   ['xss_scan', xssScan],
   ['web_security_advanced', webSecurity],
   ['api_security', apiSecurity],

@@ -1,18 +1,18 @@
-import type { Plan } from '../engine/plan.js';
+import { type Plan, skipsCheck } from '../engine/plan.js';
 import type { Unit } from '../engine/step.js';
-import { wantedOf } from '../engine/wanted-checks.js';
-import { readTemplates, type TemplateSet } from './read-templates.js';
-import { type Signature, signatureOf } from './signature.js';
+import { readTemplates, type TemplateSet } from './format/read-templates.js';
+import { templateSchema } from './format/template.js';
+import { checkIdsOf, checkOf, type Signature } from './signature.js';
 import { BUILT_IN_SIGNATURES } from './signatures/index.js';
-import { templateSchema } from './template.js';
 
 let builtIn: readonly Signature[] | undefined;
 const setsByPlan = new WeakMap<Plan, TemplateSet>();
 
 export function builtInSignatures(): readonly Signature[] {
-  builtIn ??= BUILT_IN_SIGNATURES.map(({ template, isFeature }) =>
-    signatureOf(templateSchema.parse(template), { isFeature }),
-  );
+  builtIn ??= BUILT_IN_SIGNATURES.map(({ template: written, isFeature }) => {
+    const template = templateSchema.parse(written);
+    return { template, source: 'built-in', check: checkOf(template, true), isFeature, pages: [] };
+  });
   return builtIn;
 }
 
@@ -22,16 +22,23 @@ export function userTemplatesOf(plan: Plan): TemplateSet {
   return set;
 }
 
+/** In a retest those of its findings, and in a scan all that the user has not skipped. */
 export function wantedSignatures(signatures: readonly Signature[], unit: Unit): Signature[] {
-  const wanted = new Set(
-    wantedOf(
-      signatures.map(({ check }) => check),
-      unit,
-    ),
-  );
-  return signatures.filter(({ check }) => wanted.has(check));
+  const { plan, onlyChecks } = unit;
+  if (onlyChecks) return signatures.filter((one) => checkIdsOf(one).some((id) => onlyChecks.has(id)));
+  const skipped = signatures.flatMap(checkIdsOf).filter((id) => skipsCheck(plan, id));
+  if (skipped.length > 0) unit.cover({ status: 'skipped', checks: skipped });
+  return signatures.filter((one) => !checkIdsOf(one).some((id) => skipped.includes(id)));
 }
 
-export function signaturesOf(plan: Plan): Signature[] {
-  return [...builtInSignatures(), ...userTemplatesOf(plan).signatures];
+/** In a retest, a finding whose template is gone is not fixed. */
+export function coverMissing(
+  signatures: readonly Signature[],
+  unit: Unit,
+  others: readonly string[] = [],
+): void {
+  const known = new Set([...signatures.flatMap(checkIdsOf), ...others]);
+  const checks = [...(unit.onlyChecks ?? [])].filter((id) => !known.has(id));
+  if (checks.length > 0)
+    unit.cover({ status: 'skipped', reason: "The finding's template was not given, or is skipped", checks });
 }

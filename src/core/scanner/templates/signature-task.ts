@@ -5,9 +5,8 @@ import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import type { Task } from '../engine/step.js';
 import { cannotBeAnonymous } from '../web/probing/as-anonymous.js';
 import { builtInSignatures, wantedSignatures } from './catalogue.js';
-import { probesOf } from './probes.js';
+import { Survey } from './run/survey.js';
 import { BUILT_IN_SIGNATURES } from './signatures/index.js';
-import { Survey } from './survey.js';
 
 const inputSchema = z.object({ origin: z.string() });
 
@@ -26,11 +25,9 @@ export function signatureTask(step: StepId, name: string): Task<z.infer<typeof i
     async run({ origin }, unit) {
       if (cannotBeAnonymous(origin, unit)) return;
       const signatures = builtInSignatures().filter(({ check }) => checks.includes(check.id));
-      const probes = probesOf(wantedSignatures(signatures, unit), new URL(origin)).map((probe) => ({
-        ...probe,
-        request: { ...probe.request, as: ANONYMOUS },
-      }));
-      await new Survey(probes, unit).run();
+      const survey = new Survey(new URL(origin), unit, { as: ANONYMOUS });
+      await survey.run(wantedSignatures(signatures, unit));
+      await survey.cover();
     },
   };
 }

@@ -15,6 +15,7 @@ export const OPTION_LABELS = {
   '--rate': 'Requests a second',
   '--concurrency': 'Requests at once',
   '--skip-check': 'Skip these checks',
+  '--all-templates': 'Run all community templates',
   '--max-time': 'Time limit (seconds)',
   '--timeout': 'Time-out (seconds)',
   '--depth': 'Crawl depth',

@@ -1,6 +1,6 @@
 import { DAY_MS } from './units.js';
 
-export const FEED_IDS = ['nvd', 'kev', 'epss', 'retire', 'endoflife', 'recog'] as const;
+export const FEED_IDS = ['nvd', 'kev', 'epss', 'retire', 'endoflife', 'templates', 'recog'] as const;
 
 export type FeedId = (typeof FEED_IDS)[number];
 
@@ -10,6 +10,7 @@ export const FEED_NAMES: Record<FeedId, string> = {
   epss: 'FIRST EPSS',
   retire: 'retire.js',
   endoflife: 'endoflife.date',
+  templates: 'nuclei templates',
   recog: 'Recog',
 };
 
@@ -19,6 +20,7 @@ export const FETCHED_FEEDS = [
   'epss',
   'retire',
   'endoflife',
+  'templates',
   'nvd',
 ] as const satisfies readonly FeedId[];
 

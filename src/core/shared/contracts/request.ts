@@ -87,6 +87,8 @@ export const scanRequestSchema = scanTuningSchema.extend({
   wordlist: inputFileSchema.optional(),
   /** Signatures in nuclei's format, beside the built-in ones. */
   templates: z.array(inputFileSchema).optional(),
+  /** Runs every template of the feed, and not only those that fit the detected products. */
+  all_templates: z.boolean().optional(),
   /** For the subdomain scan: whole names, or words to try under each domain. */
   subdomains: z.array(z.string()).optional(),
   js_files: z.array(inputFileSchema).optional(),

@@ -11,6 +11,7 @@ export const profileOptionsSchema = scanRequestSchema.pick({
   ports: true,
   exclude: true,
   skip_checks: true,
+  all_templates: true,
   rate: true,
   concurrency: true,
   max_time: true,

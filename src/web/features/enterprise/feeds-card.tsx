@@ -74,7 +74,7 @@ export function FeedsCard(): ReactNode {
       <ui.Loaded query={feeds} what="the feeds">
         {({ feeds }) => (
           <ul className="divide-y">
-            {feeds.map(({ id, name, state, entries, updated_at, error }) => (
+            {feeds.map(({ id, name, state, entries, updated_at, age_days, error }) => (
               <ui.ListRow
                 key={id}
                 title={name}
@@ -84,6 +84,7 @@ export function FeedsCard(): ReactNode {
                     <span className="text-muted text-xs">
                       {plural(entries, 'entry', 'entries')}
                       {updated_at && ` · ${updated_at.slice(0, 10)}`}
+                      {age_days !== null && ` · ${plural(age_days, 'day')} old`}
                     </span>
                   )
                 }

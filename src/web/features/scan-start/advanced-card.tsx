@@ -113,6 +113,11 @@ export function AdvancedCard(): ReactNode {
             />
           </ui.Field>
           <ui.Checkbox
+            name="all_templates"
+            label={`${OPTION_LABELS['--all-templates']}, not only those of detected products`}
+            className="mt-2"
+          />
+          <ui.Checkbox
             name="browser"
             defaultChecked
             label="Render pages, where the server has Chromium"

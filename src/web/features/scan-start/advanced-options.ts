@@ -50,6 +50,7 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     callback: text('callback') || undefined,
     callback_zone: text('callback_zone') || undefined,
     ...writesIn(text),
+    all_templates: form.has('all_templates') || undefined,
     browser: form.has('browser') ? undefined : false,
   };
   for (const { name, label } of NUMBER_OPTIONS.filter(({ name }) => text(name))) {

@@ -49,6 +49,7 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
       exclude: entriesIn(field('exclude'), /\s/),
       skip_checks: entriesIn(field('skip_checks'), /[\s,]/),
       ...writesIn(field),
+      all_templates: field('all_templates') !== '' || undefined,
       browser: field('browser') !== '',
       offline: field('offline') !== '',
     };
@@ -93,6 +94,11 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
       </div>
       <WriteFields before={before} />
       <ui.Checkbox name="browser" label="Render pages in a browser" defaultChecked={before.browser ?? true} />
+      <ui.Checkbox
+        name="all_templates"
+        label="Run all community templates"
+        defaultChecked={before.all_templates}
+      />
       <ui.Checkbox name="offline" label="Ask no public source" defaultChecked={before.offline} />
     </ui.FormDialog>
   );

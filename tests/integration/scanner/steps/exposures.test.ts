@@ -3,20 +3,19 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { stringify } from 'yaml';
 import { builtInSignatures } from '../../../../src/core/scanner/templates/catalogue.js';
-import { match } from '../../../../src/core/scanner/templates/match.js';
-import { MatchableResponse } from '../../../../src/core/scanner/templates/matchable-response.js';
-import { probesOf } from '../../../../src/core/scanner/templates/probes.js';
-import { noticesOf, readTemplates } from '../../../../src/core/scanner/templates/read-templates.js';
-import { patternsOf } from '../../../../src/core/scanner/templates/signature.js';
-import { expand, variablesOf } from '../../../../src/core/scanner/templates/variables.js';
+import { patternsOf } from '../../../../src/core/scanner/templates/format/read-templates.js';
+import { rehearse } from '../../../../src/core/scanner/templates/format/rehearse.js';
+import { compilePattern } from '../../../../src/core/scanner/templates/language/pattern.js';
+import { operate } from '../../../../src/core/scanner/templates/run/operate.js';
+import { fieldsOf } from '../../../../src/core/scanner/templates/run/response-fields.js';
 import { type Report, scan } from '../../../../src/index.js';
 import { CATCH_ALLS } from '../../../labs/catch-alls.js';
 import { nginx } from '../../../labs/daemons.js';
 import { SAMPLE_FILES, SECRET } from '../../../labs/exposed-files.js';
 import { freePort } from '../../../labs/ports.js';
 import { type MockResponse, redirect, site, typed } from '../../../labs/servers.js';
+import { template, word } from '../../../labs/templates.js';
 import { classOf } from '../../../support/classes.js';
 import { lacks } from '../../../support/programs.js';
 import { gapsIn } from '../../../support/reports.js';
@@ -62,12 +61,16 @@ test('a console that only the scan’s own sign-in opens is not open', async () 
 
 describe.concurrent('the built-in signatures', () => {
   const signatures = builtInSignatures();
-  const probes = probesOf(signatures, new URL('http://lab.invalid/'));
+  const probes = signatures.flatMap(({ check, template }) =>
+    rehearse(template).flatMap(({ block, requests }) =>
+      requests.map((request) => ({ check, block, request })),
+    ),
+  );
 
   test('are 80 or more, each with its own id and valid patterns, and none is a hazard', () => {
     expect(signatures.length).toBeGreaterThanOrEqual(80);
     expect(new Set(signatures.map(({ check }) => check.id)).size).toBe(signatures.length);
-    for (const signature of signatures) patternsOf(signature.template).forEach(signature.regex);
+    for (const signature of signatures) patternsOf(signature.template).forEach(compilePattern);
     expect(
       probes.filter(({ request }) => classOf(request.url.href, { isSignedIn: true }) !== 'read'),
     ).toEqual([]);
@@ -81,13 +84,15 @@ describe.concurrent('the built-in signatures', () => {
     ['the bare path', (path) => path.slice(1)],
     ['the path as a title', (path) => `<html><title>${path.slice(1)}</title><h1>${path}</h1></html>`],
     ['an article about files', () => '<!DOCTYPE html><pre>\nDB_PASSWORD=x\nCREATE TABLE a;\n<?php \n</pre>'],
-  ])('do not match %s', ([, bodyFor]) => {
-    const matching = probes.flatMap(({ request, rules }) => {
+  ])('do not match %s', async ([, bodyFor]) => {
+    const matching: string[] = [];
+    for (const { check, block, request } of probes) {
       const body = Buffer.from(bodyFor(request.url.pathname));
       const response = { url: request.url, status: 200, headers: {}, request, body };
-      const sample = new MatchableResponse({ ...response, elapsedMs: 0, cut: null, userHeaders: [] }, true);
-      return rules.filter((rule) => match(rule, sample)).map(({ signature }) => signature.check.id);
-    });
+      const fields = fieldsOf({ ...response, elapsedMs: 0, cut: null, userHeaders: [] });
+      if ((await operate(block, fields, { mayQuote: true, pause: () => undefined })).isMatch)
+        matching.push(check.id);
+    }
     expect(matching).toEqual([]);
   });
 
@@ -208,17 +213,6 @@ describe.concurrent('places and coverage', () => {
 });
 
 describe.concurrent("a user's templates", () => {
-  const word = (...words: string[]) => ({ type: 'word', words });
-  const template = (id: string, request: object, rest = {}) => ({
-    name: `${id}.yaml`,
-    content: stringify({
-      id,
-      info: { name: id, author: 'me', severity: 'Medium' },
-      http: [{ method: 'GET', path: ['{{BaseURL}}/acme'], matchers: [word('Acme')], ...request }],
-      ...rest,
-    }),
-  });
-
   test('run with every kind of matcher and extractor', async () => {
     const lab = await site({
       '/': 'Home',
@@ -288,25 +282,6 @@ describe.concurrent("a user's templates", () => {
     expect(lab.paths()).not.toContain('/logout');
   });
 
-  test.for<[string, object, object?]>([
-    ['"method: POST" is not supported', { method: 'POST' }],
-    ['"raw" is not supported', { raw: ['GET / HTTP/1.1'], path: undefined }],
-    ['"type: dsl" is not supported', { matchers: [{ type: 'dsl', dsl: ['true'] }] }],
-    ['"code" is not supported', {}, { code: [{ engine: ['sh'] }] }],
-    ['does not stay under', { path: ['http://other.invalid/'] }],
-    ['does not stay under', { path: ['{{BaseURL}}@other.invalid/'] }],
-    ['unknown variable', { path: ['{{BaseURL}}/{{env("HOME")}}'] }],
-    ['may only be', { headers: { Host: 'other.invalid' } }],
-    ['not valid RE2', { matchers: [{ type: 'regex', regex: ['(a)\\1'] }] }],
-    ['harmful', {}, { info: { name: 'a', tags: 'cve, intrusive' } }],
-    ['has no "id"', {}, { id: undefined }],
-  ])('are skipped with the reason: %s', ([reason, request, rest]) => {
-    const notices = noticesOf(readTemplates([template('good', {}), template('bad', request, rest)]));
-    expect(notices[0]).toBe('Loaded 1 template and skipped 1.');
-    expect(notices[1]).toContain(reason);
-    expect(notices[1]).toContain('bad.yaml');
-  });
-
   test('are counted in a notice, broken and repeated ones too', async () => {
     const lab = await site({ '/': 'Home' });
     const old = { name: 'old.yaml', content: template('old', {}).content.replace('http:', 'requests:') };
@@ -318,10 +293,5 @@ describe.concurrent("a user's templates", () => {
       onEvent: (event) => event.type === 'notice' && notices.push(event.message),
     });
     expect(notices.join('\n')).toMatch(/Loaded 1 template and skipped 2\.\n.*its id.*\n.*not valid YAML/);
-  });
-
-  test('expand variables in one pass', () => {
-    const variables = { ...variablesOf(new URL('http://lab.invalid/')), Host: '{{Port}}' };
-    expect(expand('{{Host}}:{{Port}} {{constructor}}', variables)).toBe('{{Port}}:80 {{constructor}}');
   });
 });

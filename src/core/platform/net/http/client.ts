@@ -5,7 +5,7 @@ import { sleep } from '../../../shared/support/abort.js';
 import { Credentials } from '../credentials.js';
 import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
-import { type Destination, destinationOf } from '../host.js';
+import { destinationOf, type WebDestination } from '../host.js';
 import { type HttpRequest, type HttpResponse, type ResponseHead, retryAfterMs } from '../http-message.js';
 import type { HostPacing, Pacing } from '../pacing.js';
 import { connectThrough, type HttpProxy } from '../proxy.js';
@@ -84,7 +84,7 @@ interface AttemptOptions extends SendOptions {
 }
 
 interface Route {
-  destination: Required<Destination>;
+  destination: WebDestination;
   address: string;
 }
 

@@ -5,6 +5,7 @@ import { NetError } from '../errors.js';
 import type { HttpRequest, ResponseHead } from '../http-message.js';
 import type { HttpProxy } from '../proxy.js';
 import { negotiated } from '../tls.js';
+import { targetOf } from '../written-url.js';
 import type { Cancellation } from './cancellation.js';
 import { Connections, MAX_HEAD_BYTES } from './connections.js';
 import { Pipelining } from './pipelining.js';
@@ -44,7 +45,7 @@ export class Transport {
     const { origin } = url;
     // A proxy is given the whole URL, unless it only sees a tunnel.
     const proxy = url.protocol === 'http:' ? this.proxy : undefined;
-    const path = (proxy ? origin : '') + url.pathname + url.search;
+    const path = (proxy ? origin : '') + targetOf(url);
     const headers = proxy?.authorization
       ? { ...message.headers, 'proxy-authorization': proxy.authorization }
       : message.headers;

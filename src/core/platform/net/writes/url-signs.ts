@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { WriteReason } from '../../../shared/catalogue/writes.js';
+import { writtenPathOf } from '../written-url.js';
 import { isToken, namesAction, namesDestination, type Pair } from './parameters.js';
 import { destructionIn, isCommand, MAX_COMMAND_WORDS, mayChange, onlyShows, wordsOf } from './words.js';
 
@@ -41,7 +42,7 @@ export function recordIdsOf(url: URL): string[] {
 
 /** The short texts of a URL that may name what it does: segments, routes, and parameters' names and values. */
 export function namesIn(url: URL): string[] {
-  const names = segmentsOf(url.pathname).map((segment) => segment.replace(/\.[a-z]{2,5}$/i, ''));
+  const names = segmentsOf(writtenPathOf(url)).map((segment) => segment.replace(/\.[a-z]{2,5}$/i, ''));
   for (const [name, value] of queryOf(url)) {
     names.push(...name.split('/'));
     if (isToken([name, value])) continue;

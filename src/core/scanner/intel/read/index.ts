@@ -51,7 +51,7 @@ async function readJsonFeed(head: string, file: Text, wanted: ReadonlySet<string
 
 function noFeed(): BadFile {
   return new BadFile(
-    'it is not data of NVD, KEV, EPSS, retire.js, endoflife.date or Recog as they publish it',
+    'it is not data of NVD, KEV, EPSS, retire.js, endoflife.date or Recog as they publish it, nor an archive of templates',
   );
 }
 
@@ -71,7 +71,7 @@ async function wholeOf(file: Text): Promise<string> {
   return whole;
 }
 
-async function* unpacked(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+export async function* unpacked(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const [head, whole] = await peek(bytes, XZ.length / 2);
   const magic = Buffer.concat(head).toString('hex', 0, XZ.length / 2);
   if (magic === XZ) throw new BadFile('it is compressed with xz. Unpack it first');

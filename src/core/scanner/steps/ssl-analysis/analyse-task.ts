@@ -12,6 +12,7 @@ import { starttlsMissing, TLS_CHECKS } from './checks/registry.js';
 import { gradeOf } from './grade.js';
 import { Handshaker, type TlsPlace } from './handshaker.js';
 import { Survey } from './survey.js';
+import { runTlsTemplates } from './templates.js';
 
 const inputSchema = z.object({
   host: z.string(),
@@ -85,6 +86,7 @@ async function conclude(
   unit.judge(TLS_CHECKS, facts);
   unit.cover(gap === undefined ? { status: 'completed' } : { status: 'partial', reason: gap });
   unit.signal.throwIfAborted();
+  await runTlsTemplates(facts, unit);
 
   const names = (certificate?.names ?? [])
     .map((name) => name.toLowerCase())

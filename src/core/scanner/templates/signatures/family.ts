@@ -4,7 +4,7 @@ import type { Severity } from '../../../shared/contracts/finding.js';
 import { distinct, type Fix, ownAdvice } from '../../fixes/fix.js';
 import type { CheckGuidance } from '../../fixes/guidance.js';
 import type { Technology } from '../../fixes/technologies.js';
-import type { TemplateSource } from '../template.js';
+import type { TemplateSource } from '../format/template.js';
 import { HIDE_PRIVATE_FILES } from './private-files-fix.js';
 
 /** What the signatures of one kind have in common. */

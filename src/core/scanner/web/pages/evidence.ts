@@ -1,4 +1,5 @@
 import { type HttpResponse, headerValues } from '../../../platform/net/http-message.js';
+import { targetOf, writtenHrefOf } from '../../../platform/net/written-url.js';
 import type { Evidence } from '../../../shared/contracts/finding.js';
 import { REDACTED, type Redactor } from '../../../shared/redaction/redact.js';
 import { shellLine, truncate } from '../../../shared/support/text.js';
@@ -68,7 +69,7 @@ function sentBy(
   redactor: Redactor,
 ): { target: string; body?: string } {
   return {
-    target: redactor.url(masked(url.pathname + url.search)),
+    target: redactor.url(masked(targetOf(url))),
     body: body && redactor.body(masked(body)),
   };
 }
@@ -81,11 +82,12 @@ export function curlFlagsOf({ url, isHttp2 }: HttpResponse): string[] {
 function curlOf(response: HttpResponse, redactor: Redactor): string {
   const { url, method = 'GET', body } = response.request;
   const words = ['curl', ...curlFlagsOf(response)];
+  if (writtenHrefOf(url) !== url.href) words.push('--path-as-is');
   if (method === 'HEAD') words.push('--head');
   else if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', method);
   for (const header of requestHeaders(response, redactor)) words.push('-H', header);
   if (body !== undefined) words.push('--data-raw', redactor.body(masked(body)));
-  return shellLine(...words, redactor.url(masked(url.href)));
+  return shellLine(...words, redactor.url(masked(writtenHrefOf(url))));
 }
 
 function requestHeaders({ request, userHeaders }: HttpResponse, redactor: Redactor): string[] {

@@ -9,7 +9,7 @@ export interface PathParts {
   after: string;
 }
 
-export function partsOf({ pathname }: URL): PathParts {
+export function partsOf({ pathname }: Pick<URL, 'pathname'>): PathParts {
   const end = pathname.endsWith('/') ? pathname.length - 1 : pathname.length;
   const nameAt = pathname.lastIndexOf('/', end - 1) + 1;
   const stemAt = pathname[nameAt] === '.' ? nameAt + 1 : nameAt;

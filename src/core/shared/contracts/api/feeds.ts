@@ -17,6 +17,14 @@ export const feedStatusSchema = z.object({
 });
 export type FeedStatus = z.infer<typeof feedStatusSchema>;
 
+const skippedTemplateSchema = z.object({
+  /** Its file. */
+  name: z.string(),
+  /** It follows "because". */
+  reason: z.string(),
+});
+export type SkippedTemplate = z.infer<typeof skippedTemplateSchema>;
+
 export const feedScheduleSchema = z.strictObject({
   /** Five fields, from the minute to the day of the week. */
   cron: z.string().trim().max(200),
@@ -36,6 +44,11 @@ export const FEEDS = {
     summary: 'The vulnerability data, and its age',
     access: 'user',
     response: z.object({ feeds: z.array(feedStatusSchema) }),
+  }),
+  listSkippedTemplates: route('GET', '/api/v1/feeds/skipped-templates', {
+    summary: 'The templates of the feed that are never run, each with the reason',
+    access: 'user',
+    response: z.object({ templates: z.array(skippedTemplateSchema) }),
   }),
   updateFeed: route('POST', '/api/v1/feeds/update', {
     summary: 'Fetch one feed. If that fails, the response says why and the old data stays',

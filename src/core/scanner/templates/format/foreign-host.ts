@@ -1,4 +1,4 @@
-import { isHostLike } from '../../platform/net/host-like.js';
+import { isHostLike } from '../../../platform/net/host-like.js';
 
 const URL_HOST = /[a-z]{2}:[/\\]{2,}(?:[^\s/\\@]{0,100}@)?(\w[\w.-]*|\[[\da-f:.]+\])/gi;
 const LOCAL_FILE_URL = /\b(?:file|php|zip|phar):[/\\]+/gi;

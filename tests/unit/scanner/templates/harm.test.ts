@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { readTemplates } from '../../../../src/core/scanner/templates/read-templates.js';
+import { readTemplates } from '../../../../src/core/scanner/templates/format/read-templates.js';
 
 /** `read`, `write`, or why it is never run. */
 function verdictOn(path: string, info: object = {}, request: object = {}): string {
