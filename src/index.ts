@@ -1,3 +1,9 @@
+import { readFile } from 'node:fs/promises';
+import {
+  type IdentitySettings,
+  identitySettingsSchema,
+  resolveIdentities,
+} from './core/api/identity-settings.js';
 import { withStore } from './core/api/open-store.js';
 import { buildReport } from './core/results/scans/report.js';
 import { runScan } from './core/results/scans/run-scan.js';
@@ -5,7 +11,10 @@ import { submitScan } from './core/results/scans/submit.js';
 import { isAppPath } from './core/scanner/mobile/app-path.js';
 import type { App } from './core/scanner/mobile/profile.js';
 import { readApp } from './core/scanner/mobile/read-app.js';
-import type { Report, ScanRequest, ScanUpdate } from './core/shared/contracts/index.js';
+import type { InputFile, Report, ScanRequest, ScanUpdate } from './core/shared/contracts/index.js';
+import { decodeFile } from './core/shared/readers/decode-file.js';
+import { cannotRead } from './core/shared/support/file-errors.js';
+import { validate } from './core/shared/support/validate.js';
 
 export {
   ApiClient,
@@ -24,7 +33,11 @@ export {
   TierError,
 } from './core/shared/support/errors.js';
 
-export interface ScanOptions extends ScanRequest {
+export interface ScanOptions extends Omit<ScanRequest, 'identities' | 'storage_state'> {
+  /** As in `parapet.yaml`, so they may name variables and files. */
+  identities?: IdentitySettings;
+  /** A session that Playwright saved: the path of its file, or its name and content. */
+  storage_state?: string | InputFile;
   /** The data folder. By default `PARAPET_HOME`, or the system's. */
   home?: string;
   /** Cancels the scan. The report then holds what was found until then. */
@@ -47,21 +60,38 @@ export async function scan(
   subject: ScanOptions | string | readonly string[],
   options: Omit<ScanOptions, 'targets'> = {},
 ): Promise<Report> {
-  const { home, signal, onEvent, ...request } = isTargets(subject)
-    ? { ...options, targets: [subject].flat() }
-    : subject;
+  const {
+    home,
+    signal,
+    onEvent,
+    identities,
+    storage_state: saved,
+    ...request
+  } = isTargets(subject) ? { ...options, targets: [subject].flat() } : subject;
   const apps: App[] = [];
   const given = Array.isArray(request.targets) ? request.targets : [];
   for (const path of given.filter(isApp)) apps.push(await readApp({ name: path, path }, signal));
   const targets = apps.length > 0 ? given.filter((target) => !isApp(target)) : request.targets;
+  const signIn = {
+    identities: await resolveIdentities(
+      validate(identitySettingsSchema, identities ?? [], 'identities'),
+      readTextFile,
+    ),
+    storage_state: typeof saved === 'string' ? await readTextFile(saved) : saved,
+  };
   return withStore(
     async (store) => {
-      const id = await submitScan(store, { ...request, targets, apps }, { signal });
+      const id = await submitScan(store, { ...request, ...signIn, targets, apps }, { signal });
       for await (const event of runScan(store, id, signal)) onEvent?.(event);
       return buildReport(store.db, id);
     },
     { home },
   );
+}
+
+async function readTextFile(path: string): Promise<InputFile> {
+  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(cannotRead(path, error)));
+  return { name: path, content: decodeFile(bytes) };
 }
 
 function isTargets(subject: ScanOptions | string | readonly string[]): subject is string | readonly string[] {

@@ -28,6 +28,8 @@ const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   proxy: 'it may hold credentials, and would divert every scan',
   login_url: 'it belongs to one target',
   login_user: 'it belongs to one target',
+  storage_state: 'it belongs to one target',
+  identities: 'they belong to one target',
   authorized: 'it is confirmed host by host',
   asset: 'it belongs to one target',
   baseline: 'it belongs to one target',
@@ -123,6 +125,7 @@ function preferenceEntries(layers: readonly Layer[]): SettingRow[] {
   const settings = {
     ...merged,
     proxy: merged.proxy?.replace(/[^/]*@/, `${REDACTED}@`),
+    identities: merged.identities?.map(({ name }) => name),
     headers: merged.headers?.map((header) => header.replace(/(:|^(?=[^:]*$)).*/s, `$1 ${REDACTED}`)),
   };
   const sourceOf = (key: SettingKey): string | undefined =>

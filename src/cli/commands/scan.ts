@@ -11,8 +11,8 @@ import type { ScanEntry, ScanOrder } from '../../core/shared/contracts/api/index
 import { type ScanRequest, scanRequestSchema } from '../../core/shared/contracts/request.js';
 import { AuthorizationRequiredError, ParapetError } from '../../core/shared/support/errors.js';
 import { listSome } from '../../core/shared/support/text.js';
-import { loadSettings } from '../config/layers.js';
-import { githubToken, loginOf } from '../scanning/credentials.js';
+import { loadLayers, mergeLayers } from '../config/layers.js';
+import { githubToken, signInOf } from '../scanning/credentials.js';
 import { printPreview } from '../scanning/dry-run.js';
 import { launch, planLaunch } from '../scanning/launch.js';
 import { withAppsUploaded } from '../scanning/scan-apps.js';
@@ -26,7 +26,8 @@ import { withInk } from '../ui/with-ink.js';
 import { withWorkspace } from '../workspace/open.js';
 
 export async function scan(operands: string[], flags: Flags): Promise<number> {
-  const settings = await loadSettings(flags);
+  const layers = await loadLayers(flags);
+  const settings = mergeLayers(layers);
   const launching = await planLaunch(flags, settings);
   const options = Object.entries(settings).filter(([key]) => key in scanRequestSchema.shape);
   const lists = textsOf(flags.list) ?? [];
@@ -34,7 +35,7 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
     ...Object.fromEntries(options),
     ...(await readScanFiles(flags, settings)),
     subdomains: await readSubdomains(textOf(flags.subdomains)),
-    login: loginOf(settings),
+    ...(await signInOf(flags, layers)),
     github_token: githubToken(),
     browser: flags.browser !== false,
     targets: [...operands.flatMap(targetsIn), ...(await readLists(lists))],

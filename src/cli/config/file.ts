@@ -16,6 +16,7 @@ const NEEDS_A_NAMED_FILE = [
   'authorized',
   'resolver',
   'login_url',
+  'storage_state',
   'submit',
   'allow_writes',
   'callback',
@@ -37,6 +38,12 @@ export async function readConfigFile(
       tell(`Ignored "${name}" in ${source}: only a file named with --config may set it.`);
       return [];
     }
+    if (named === undefined && isSameKey(name, 'identities') && !haveOnlyHeaders(value)) {
+      tell(
+        `Ignored "${name}" in ${source}: only a file named with --config may give them more than headers.`,
+      );
+      return [];
+    }
     if (findInstallationKey(name)) {
       tell(
         `Ignored "${name}" in ${source}: it binds the whole installation, and is set with "parapet config set".`,
@@ -46,6 +53,14 @@ export async function readConfigFile(
     return [[requireKey(name, `in ${source}`), value ?? undefined]];
   });
   return { source, settings: parseSettings(Object.fromEntries(values), (key) => `${key} in ${source}`) };
+}
+
+/** Any other way to sign in names a variable or a file to send, or an address to contact. */
+function haveOnlyHeaders(identities: unknown): boolean {
+  const keys = [identities]
+    .flat()
+    .flatMap((one) => (typeof one === 'object' && one !== null ? Object.keys(one) : []));
+  return keys.every((key) => key === 'name' || key === 'headers');
 }
 
 async function settingsIn(text: string, source: string): Promise<object> {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { identitySettingsSchema } from '../../core/api/identity-settings.js';
 import { baseUrlSchema, EXTERNAL_KEYS } from '../../core/platform/settings/external-keys.js';
 import { SERVER_KEYS } from '../../core/platform/settings/server-keys.js';
 import { SITE_KEYS } from '../../core/platform/settings/site-keys.js';
@@ -101,6 +102,8 @@ export const settingsSchema = z.strictObject({
   callback_zone: z.string().optional(),
   login_url: z.string().optional(),
   login_user: scalar.optional(),
+  storage_state: z.string().optional(),
+  identities: identitySettingsSchema.optional(),
   resolver: tuning.resolver,
   skipDeleteConfirmation: yesOrNo,
 });
@@ -149,7 +152,7 @@ export function parseSettings(
 }
 
 /** Which entry of a list, and which field of it. */
-function withinOf([, index, field]: PropertyKey[]): string {
+function withinOf([, index, ...fields]: PropertyKey[]): string {
   if (typeof index !== 'number') return '';
-  return `, entry ${index + 1}${field === undefined ? '' : `, ${String(field)}`}`;
+  return `, entry ${index + 1}${fields.length > 0 ? `, ${fields.join('.')}` : ''}`;
 }

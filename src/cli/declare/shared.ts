@@ -47,8 +47,12 @@ export function withCallback(command: Command): Command {
 export function withCredentials(command: Command): Command {
   command
     .option('-H, --header <header>', "send 'Name: value' to the targets alone", collect)
-    .option('--login-url <url>', 'sign in through the form on this page')
-    .option('--login-user <name>', 'as this user, with the password in PARAPET_LOGIN_PASSWORD')
+    .option('--login-url <url>', 'sign in on this page, if the target does not lead to it')
+    .option(
+      '--login-user <name>',
+      'sign in as this user, with PARAPET_LOGIN_PASSWORD and any PARAPET_LOGIN_TOTP',
+    )
+    .option('--storage-state <file>', 'take up a session that Playwright saved')
     .option('--proxy <url>', 'send HTTP through this proxy, such as Burp or ZAP')
     .option('--client-cert <file>', 'present this certificate, in PEM, to the targets')
     .option('--client-key <file>', 'its key, if that is in a file of its own');

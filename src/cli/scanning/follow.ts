@@ -14,6 +14,7 @@ import type { Monitor } from '../ui/monitor.js';
 import { withInk } from '../ui/with-ink.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { writeLog } from './log-file.js';
+import { saveSignInScreenshot } from './sign-in-screenshot.js';
 import { deliverJudged } from './verdict.js';
 
 const PLAIN_PROGRESS_MS = 10_000;
@@ -63,6 +64,7 @@ export function follow(
       output,
       streams,
     );
+    await saveSignInScreenshot(workspace, report.scan);
     await writeLog(workspace, [scanId], log);
     return signal.aborted && report.scan.status === 'cancelled' ? EXIT.interrupted : exitCodeOf(report);
   });

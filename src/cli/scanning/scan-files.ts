@@ -40,7 +40,7 @@ export async function readScanFiles(flags: Flags, { openapi = [], har = [] }: Se
   };
 }
 
-async function readTextFile(path: string): Promise<InputFile> {
+export async function readTextFile(path: string): Promise<InputFile> {
   return { name: nameOfInput(path), content: decodeFile(await readInput(path, LIMITS.inputFileBytes)) };
 }
 

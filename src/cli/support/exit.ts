@@ -1,7 +1,6 @@
 import { DatabaseLostError } from '../../core/platform/store/outage.js';
 import type { ErrorCode } from '../../core/shared/contracts/api/index.js';
 import type { Report } from '../../core/shared/contracts/report.js';
-import { SIGN_IN_FAILED } from '../../core/shared/contracts/scan.js';
 import { ParapetError, UsageError } from '../../core/shared/support/errors.js';
 import { tell } from './terminal.js';
 
@@ -29,7 +28,7 @@ export class Interrupted extends Error {}
 
 export function exitCodeOf({ scan, gate }: Pick<Report, 'scan' | 'gate'>): number {
   if (gate?.failing.length) return EXIT.threshold;
-  if (scan.reason?.startsWith(SIGN_IN_FAILED)) return EXIT.notAllowed;
+  if (scan.reason_code === 'sign-in-failed') return EXIT.notAllowed;
   return scan.status === 'completed' && !gate?.untested.length ? EXIT.done : EXIT.incomplete;
 }
 

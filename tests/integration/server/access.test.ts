@@ -204,6 +204,7 @@ async function world(databaseUrl: string) {
     startLiveScan: ['scan', () => order],
     startJob: ['scan', () => order],
     previewScan: ['scan', () => order],
+    testSignIn: ['scan', () => ({ ...order, identities: [{ name: 'first', headers: ['X-Key: 1'] }] })],
     startPracticeScan: ['own', () => ({})],
     uploadApp: ['own', () => ({})],
     upload: ['own', () => ({ kind: 'js', name: 'a.json', content: '[]' })],

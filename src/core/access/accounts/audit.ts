@@ -28,7 +28,7 @@ export type AuditAction =
   | `${'siem' | 'channel'}.${'create' | 'change' | 'delete'}`
   | `compliance.${'attest' | 'change' | 'settings' | 'snapshot' | 'export'}`
   | `project.${'create' | 'change' | 'members' | 'export' | 'purge'}`
-  | `scan.${'start' | 'retest' | 'resume' | 'add_steps' | 'allow_writes' | 'cancel' | 'import' | 'delete' | 'restore'}`;
+  | `scan.${'start' | 'test_sign_in' | 'retest' | 'resume' | 'add_steps' | 'allow_writes' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 
 /** Pass the transaction of the audited change, so that both are committed or neither is. */
 export async function audit(

@@ -11,6 +11,7 @@ import { planScan } from '../../results/scans/plan-scan.js';
 import { previewOf } from '../../results/scans/preview.js';
 import { addSteps, allowWithheld, resumeScan } from '../../results/scans/reopen.js';
 import { submitPracticeScan, submitScan } from '../../results/scans/submit.js';
+import { testSignIn } from '../../results/scans/test-sign-in.js';
 import { storeApp, storeUpload } from '../../results/scans/uploads.js';
 import { watchScan } from '../../results/scans/watch.js';
 import { siteOf } from '../../scanner/places/location.js';
@@ -33,6 +34,10 @@ export const handlers: Handlers<'scans'> = {
 
   previewScan: async ({ store, actor }, order) =>
     previewOf(await planScan(store.db, await requestOfOrder(store, actor, order), actor)),
+
+  testSignIn: async ({ store, actor, signal }, order) => ({
+    identities: await testSignIn(store.db, await requestOfOrder(store, actor, order), actor, signal),
+  }),
 
   async startPracticeScan(context) {
     const { store, site, dispatch } = context;

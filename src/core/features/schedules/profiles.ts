@@ -79,6 +79,7 @@ function holdsCredentials(order: ScanOrder): boolean {
     headers = [],
     identities = [],
     login,
+    storage_state,
     client_certificate,
     openapi = [],
     har = [],
@@ -87,7 +88,10 @@ function holdsCredentials(order: ScanOrder): boolean {
   } = order;
   const hasUserinfo = [target, ...targets, order.proxy].some((url = '') => /\/\/[^/\s]*@/.test(url));
   const files = [...openapi, ...har].filter((description) => 'content' in description);
-  return hasUserinfo || [login, client_certificate, ...headers, ...identities, ...files].some(Boolean);
+  return (
+    hasUserinfo ||
+    [login, storage_state, client_certificate, ...headers, ...identities, ...files].some(Boolean)
+  );
 }
 
 export async function saveProfile(

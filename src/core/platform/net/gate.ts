@@ -1,18 +1,22 @@
 import type { Refusal } from '../../shared/contracts/observations.js';
+import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import { AddressBook } from './address-book.js';
 import { Browser } from './browser/browser.js';
 import { BufferedSocket, type ReadOnlySocket } from './buffered-socket.js';
 import { ConnectScanner } from './connect-scanner.js';
 import type { Resolve } from './dns.js';
 import { DnsClient } from './dns-query/client.js';
-import type { Destination } from './host.js';
+import { RefusedError } from './errors.js';
+import { type Destination, destinationOf } from './host.js';
 import { type Http, HttpClient, type WriteRecord } from './http/client.js';
-import type { IdentityDefinition } from './http/identity.js';
+import { CookieStore } from './http/cookies.js';
+import type { IdentityDefinition, SessionChannel } from './http/identity.js';
+import type { HttpRequest, HttpResponse } from './http-message.js';
 import type { Ticket } from './pacer.js';
 import { Pacing, type Rates } from './pacing.js';
 import type { HttpProxy } from './proxy.js';
 import { type Connection, Router } from './router.js';
-import type { Scope } from './scope.js';
+import { denyLeadingInward, type Scope } from './scope.js';
 import { socketBudget } from './socket-budget.js';
 import { Traffic } from './traffic.js';
 import { LinkFacts, type Notes } from './writes/link-facts.js';
@@ -23,6 +27,8 @@ export interface GateOptions {
   scope: Scope;
   /** Whom requests can be made as. The first is the default; with none, no credentials are sent. */
   identities: readonly IdentityDefinition[];
+  /** The first request of any identity signs them all in. */
+  signsInTogether?: boolean;
   rates: Rates;
   /** Requests and raw connections in flight to one address. By default, no limit. */
   concurrency?: number;
@@ -55,23 +61,25 @@ export class Gate {
   readonly traffic: Traffic;
   readonly scope: Scope;
   readonly timeoutMs: number;
+  readonly signal: AbortSignal;
   readonly http: HttpClient;
   readonly dns: DnsClient;
   readonly links: LinkFacts;
   private readonly writes: { policy: WritePolicy; pageLoads: PageLoads };
   private readonly router: Router;
   private readonly pacing: Pacing;
+  private readonly addressBook: AddressBook;
+  /** By origin. */
+  private readonly providers = new Map<string, HttpClient>();
   private startedBrowser: Browser | undefined;
 
   constructor(private readonly options: GateOptions) {
     this.traffic = options.traffic ?? new Traffic();
     this.scope = options.scope;
     this.timeoutMs = options.timeoutMs;
-    this.router = new Router(
-      options.scope,
-      new AddressBook(options.resolve, options.onRefusal, options.signal),
-      options.signalOf,
-    );
+    this.signal = options.signal;
+    this.addressBook = new AddressBook(options.resolve, options.onRefusal, options.signal);
+    this.router = new Router(options.scope, this.addressBook, options.signalOf);
     this.pacing = new Pacing(options.rates, options.concurrency);
     this.links = new LinkFacts(options.notes);
     const policy = new WritePolicy(options.permission ?? READS_ONLY, this.links);
@@ -148,15 +156,7 @@ export class Gate {
   ): Promise<Result> {
     const identities = isSignedIn ? this.options.identities : [];
     if (identities.some(({ session }) => session)) return work(this.http);
-    const { router, pacing, traffic } = this;
-    const http = new HttpClient({
-      ...this.options,
-      ...this.writes,
-      identities,
-      router,
-      pacing,
-      traffic,
-    });
+    const http = this.clientOf(identities, this.router);
     try {
       return await work(http);
     } finally {
@@ -164,18 +164,55 @@ export class Gate {
     }
   }
 
+  /**
+   * Sends a request of a sign-in, with the cookies that it names. Only these may leave the scope, for an identity
+   * provider, which gets none of the user's headers.
+   * @param ledFrom Where the sign-in began, unless the user has named this origin too.
+   */
+  async sendToSignIn(channel: SessionChannel, request: HttpRequest, ledFrom?: URL): Promise<HttpResponse> {
+    const { url, headers } = request;
+    if (!this.scope.check(destinationOf(url))?.allowWith) {
+      const given = channel.identity.givenHeadersFor(url).filter(({ name }) => /^cookie$/i.test(name));
+      const cookie = [...given.map(({ value }) => value), headers?.cookie].filter(Boolean).join('; ');
+      const own = {
+        ...request,
+        headers: { ...headers, ...(cookie && { cookie }) },
+        purpose: 'sign-in',
+      } as const;
+      return channel.sendWithoutSession(own, new CookieStore());
+    }
+    if (ledFrom) {
+      const [to = [], from = []] = await Promise.all(
+        [url, ledFrom].map((one) => this.addressBook.addressesOf(destinationOf(one).host)),
+      );
+      const denial = denyLeadingInward(url, to, from);
+      if (denial) throw new RefusedError(url.origin, denial);
+    }
+    const client =
+      this.providers.get(url.origin) ??
+      this.clientOf([], new Router(this.scope.ofProvider(url), this.addressBook));
+    this.providers.set(url.origin, client);
+    return client.send({ ...request, as: ANONYMOUS, purpose: 'sign-in' });
+  }
+
+  private clientOf(identities: GateOptions['identities'], router: Router): HttpClient {
+    const { pacing, traffic } = this;
+    return new HttpClient({ ...this.options, ...this.writes, identities, router, pacing, traffic });
+  }
+
   /** Started when its first tab is opened. */
   browser(): Browser {
     if (this.options.chromium === undefined) throw new Error('This scan has no browser');
-    this.startedBrowser ??= new Browser(this.options.chromium, this.options.signal, (as) =>
-      this.http.browserStateOf(as),
-    );
+    this.startedBrowser ??= new Browser(this.options.chromium, this.options.signal, this.http);
     return this.startedBrowser;
   }
 
   async close(): Promise<void> {
     this.dns.close();
-    await Promise.all([this.startedBrowser?.close(), this.http.close()]);
+    await Promise.all([
+      this.startedBrowser?.close(),
+      ...[this.http, ...this.providers.values()].map((http) => http.close()),
+    ]);
   }
 }
 

@@ -55,13 +55,13 @@ export class Scope {
   private readonly excluded: RuleSet;
   /** Applies to hosts given by address only: another name on a shared address is another site. */
   private readonly excludedByName = new RuleSet();
-  private readonly listeners = new RuleSet();
+  private listeners = new RuleSet();
   private readonly allowed: RuleSet;
   private readonly reach: Reach | undefined;
   private readonly allowedRestricted: RuleSet;
   private readonly authorized: RuleSet;
 
-  constructor(definition: ScopeDefinition) {
+  constructor(private readonly definition: ScopeDefinition) {
     const targets = definition.targets.map(parseTarget);
     this.included = new RuleSet([...targets.map(ruleOfTarget), ...definition.include.map(parseScopeRule)]);
     this.webServers = new RuleSet(targets.filter(({ kind }) => kind === 'url').map(ruleOfTarget));
@@ -145,6 +145,14 @@ export class Scope {
     this.listeners.add(listener);
   }
 
+  /** A scope of one further origin, which is used and not tested. Every other rule holds for it. */
+  ofProvider(url: URL): Scope {
+    const authorized = [destinationOf(url).host];
+    const scope = new Scope({ ...this.definition, targets: [], include: [url.origin], authorized });
+    scope.listeners = this.listeners;
+    return scope;
+  }
+
   /** Adds to the scope an origin that a target's first redirect led to. */
   admit(origin: string, redirectedFrom: string): void {
     const { scheme, host, port } = destinationOf(new URL(origin));
@@ -165,6 +173,18 @@ export function denyForbiddenAddress(address: string, allowedRestricted: RuleSet
     `${address} is a link-local or cloud metadata address. ` +
       `An admin can allow it with "parapet config set allow_restricted ${address}"`,
   );
+}
+
+/** A site must not lead its sign-in into a network that is more private than its own. */
+export function denyLeadingInward(
+  { origin }: URL,
+  addresses: readonly string[],
+  ofSite: readonly string[],
+): Denial | undefined {
+  const depthOf = (address: string): number => ['private', 'loopback'].indexOf(classifyAddress(address));
+  if (Math.max(...addresses.map(depthOf)) <= Math.min(...ofSite.map(depthOf))) return undefined;
+  const reason = 'The sign-in leads into a more private network than that of the site';
+  return { reason, allowWith: `--scope ${shellQuote(origin)}`, planned: false };
 }
 
 /** Whether a redirect only moves the same site to `https` or to `www.`. */

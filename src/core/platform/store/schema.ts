@@ -9,7 +9,7 @@ import type {
   Severity,
 } from '../../shared/contracts/finding.js';
 import type { ObservationKind } from '../../shared/contracts/observations.js';
-import type { Scan, ScanStatus, StepState } from '../../shared/contracts/scan.js';
+import type { Scan, ScanReasonCode, ScanStatus, StepState } from '../../shared/contracts/scan.js';
 import type { AccountTables } from './account-tables.js';
 import type { AssetTables } from './asset-tables.js';
 import type { Json, Sealed, Timestamp } from './columns.js';
@@ -44,6 +44,7 @@ export interface ScanRow {
   in_inventory: 0 | 1;
   status: ScanStatus;
   reason: string | null;
+  reason_code: Generated<ScanReasonCode | null>;
   created_at: Timestamp;
   started_at: Timestamp | null;
   finished_at: Timestamp | null;
@@ -197,7 +198,14 @@ export interface Tables
   authorizations: { project_id: string; subject: string; confirmed_by: string; confirmed_at: Timestamp };
   scans: ScanRow;
   /** Apart from `scans`, whose row is rewritten at every heartbeat, since a plan can run to megabytes. */
-  scan_plans: { scan_id: string; targets: Json; scope: Json; plan: Sealed };
+  scan_plans: {
+    scan_id: string;
+    targets: Json;
+    scope: Json;
+    plan: Sealed;
+    /** Of the page at which its sign-in failed: a PNG image in base64. */
+    screenshot: Generated<string | null>;
+  };
   scan_steps: {
     scan_id: string;
     step: StepId;

@@ -1,6 +1,7 @@
 import type { Store } from '../../platform/store/store.js';
 import { FORMATS, REPORT_FORMATS } from '../../shared/catalogue/formats.js';
 import type { Download } from '../../shared/contracts/api/index.js';
+import { SIGN_IN_SCREENSHOT } from '../../shared/contracts/sign-in.js';
 import { safeFileName } from '../../shared/support/text.js';
 import { toJson } from '../formats/export/json.js';
 import { engagementLog } from '../scans/engagement-log.js';
@@ -29,6 +30,20 @@ export async function filesOfScan(
       files.set(`report${ending}`, async () => reportAsDownload(db, await buildReport(db, scanId), format));
   }
   addText('log.json', FORMATS.json.mediaType, async () => toJson(await engagementLog(db, scanId)));
+  const failed = await db
+    .selectFrom('scan_plans')
+    .innerJoin('scans', 'scans.id', 'scan_plans.scan_id')
+    .select('screenshot')
+    .where((eb) => eb.and({ scan_id: scanId, reason_code: 'sign-in-failed' }))
+    .executeTakeFirst();
+  if (failed?.screenshot) {
+    const content = [Buffer.from(failed.screenshot, 'base64')];
+    files.set(SIGN_IN_SCREENSHOT, async () => ({
+      name: SIGN_IN_SCREENSHOT,
+      mediaType: 'image/png',
+      content,
+    }));
+  }
   if (!withInputs) return files;
 
   const { wordlist, scriptFiles, apiDescriptions, apiParts, templates } = await loadPlan(store, scanId);

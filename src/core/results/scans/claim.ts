@@ -64,6 +64,7 @@ export async function startScan(
     .set((eb) => ({
       status: 'running',
       reason: null,
+      reason_code: null,
       runner,
       started_at: eb.fn.coalesce('started_at', eb.val(now())),
       heartbeat_at: now(),

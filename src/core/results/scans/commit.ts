@@ -47,6 +47,7 @@ export function commitBatch(
         update.set({
           status: ending?.status,
           reason: storable(ending?.reason ?? null),
+          reason_code: ending?.signIn ? 'sign-in-failed' : null,
           finished_at: at,
           runner: null,
         }),
@@ -57,6 +58,10 @@ export function commitBatch(
       .executeTakeFirst();
     if (!scan) throw new LeaseLostError();
 
+    if (ending?.signIn) {
+      const screenshot = ending.signIn.screenshot?.toString('base64') ?? null;
+      await trx.updateTable('scan_plans').set({ screenshot }).where('scan_id', '=', lease.scanId).execute();
+    }
     await writeResults(trx, lease.scanId, batch);
     const observations = [...batch.observations.values()].map(({ observation }) => observation);
     await recordHosts(trx, lease, observations.map(answeringHostOf));

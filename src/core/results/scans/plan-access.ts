@@ -12,14 +12,14 @@ import { planIdentities } from './plan-identities.js';
 type Access = Pick<Plan, 'identities' | 'proxy' | 'clientCertificate' | 'authorities' | 'browser'>;
 
 /** Checks how a scan is to reach its application: sign-in, proxy, certificates and browser. */
-export function planAccess(request: ScanRequest, targets: readonly Target[]): Access {
+export async function planAccess(request: ScanRequest, targets: readonly Target[]): Promise<Access> {
   const { proxy, client_certificate: clientCertificate, ca } = request;
   if (clientCertificate)
     assertReadable('The client certificate and its key', () => createSecureContext(clientCertificate));
   if (ca !== undefined)
     assertReadable('The CA file', () => new X509Certificate(pemCertificatesIn(ca)[0] ?? ''));
   return {
-    identities: planIdentities(request, targets),
+    identities: await planIdentities(request, targets),
     proxy: proxy === undefined ? null : parseProxy(proxy),
     clientCertificate: clientCertificate ?? null,
     authorities: ca ?? null,

@@ -112,7 +112,7 @@ export async function planScan(
       request.github_token && steps.includes('github_recon')
         ? { token: request.github_token, owner: actor.id }
         : null,
-    ...planAccess(request, targets),
+    ...(await planAccess(request, targets)),
     callback: await planCallback(db, request, actor),
     languageModel: request.narrative === false ? 'off' : null,
     sources: await planSources(db),

@@ -1,6 +1,7 @@
 import { formatCallback } from '../../platform/callbacks/address.js';
 import { describeModel } from '../../platform/external/language-model.js';
 import { countHosts, parseTarget } from '../../platform/net/target.js';
+import { identityOf } from '../../scanner/engine/identity.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { subjectsOf } from '../../scanner/engine/plan.js';
 import { redactorOf } from '../../scanner/engine/plan-gate.js';
@@ -29,6 +30,7 @@ export function previewOf(plan: Plan): ScanPreview {
         [...plan.headerGrants, ...plan.identities].flatMap(({ headers }) => headers.map(({ name }) => name)),
       ),
     ],
+    identities: plan.identities.map((identity) => identityOf(plan, identity)),
     rate: plan.rates.rate,
     concurrency: plan.concurrency,
     skip_checks: plan.skippedChecks,

@@ -126,6 +126,7 @@ export async function describeScans(
       targets: z.array(z.string()).parse(JSON.parse(row.targets)),
       status,
       reason: isLost ? PROCESS_LOST : row.reason,
+      ...(row.reason_code && { reason_code: row.reason_code }),
       created_at: row.created_at,
       started_at: row.started_at,
       finished_at: isLost ? row.heartbeat_at : row.finished_at,

@@ -14,8 +14,13 @@ import { planAccess } from './plan-access.js';
 import { planCallback } from './plan-callback.js';
 import { planSources } from './plan-sources.js';
 
-export function hasCredentials({ headers = [], login, identities = [] }: FreshCredentials): boolean {
-  return login !== undefined || headers.length + identities.length > 0;
+export function hasCredentials({
+  headers = [],
+  login,
+  storage_state,
+  identities = [],
+}: FreshCredentials): boolean {
+  return login !== undefined || storage_state !== undefined || headers.length + identities.length > 0;
 }
 
 /** A stored plan under today's rules of engagement. */
@@ -52,7 +57,13 @@ export async function renewPlan(
     );
   }
   const targets = plan.targets.map(parseTarget);
-  const access = planAccess({ ...fresh, targets: plan.targets, browser: plan.browser !== 'off' }, targets);
+  // Another user's choice of page must not get this user's password.
+  const url = fresh.login?.url ?? (isOthers ? undefined : plan.identities[0]?.login?.url);
+  if (fresh.login) fresh.login.url = url;
+  const access = await planAccess(
+    { ...fresh, targets: plan.targets, browser: plan.browser !== 'off' },
+    targets,
+  );
 
   const headers = (fresh.headers ?? []).map(parseHeader);
   const identities = renewIdentities(plan, fresh, access.identities);
@@ -77,7 +88,7 @@ export async function renewPlan(
   return confine(db, renewed, actor);
 }
 
-/** Fresh identities replace the stored ones. A fresh login alone is the first identity's. */
+/** Fresh identities replace the stored ones. A fresh login or saved session alone is the first identity's. */
 function renewIdentities(
   { identities: [first, ...others] }: Plan,
   fresh: FreshCredentials,

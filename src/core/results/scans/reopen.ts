@@ -188,6 +188,7 @@ async function reopen(
       .set({
         status: 'pending',
         reason: null,
+        reason_code: null,
         finished_at: null,
         runner: null,
         cancel_requested_at: null,

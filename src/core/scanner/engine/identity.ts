@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { type Header, type HeaderGrant, isCredential, without } from '../../platform/net/credentials.js';
 import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
+import { parseJson } from '../../shared/readers/parse-json.js';
 import { JSON_WEB_TOKEN } from '../../shared/redaction/redact.js';
 import { truncate } from '../../shared/support/text.js';
 import type { Plan, PlannedIdentity } from './plan.js';
@@ -25,7 +26,9 @@ export function identityOf(plan: Plan, identity: PlannedIdentity | undefined = p
     .flatMap((grant) => grant.headers)
     .filter(isCredential);
   const parts = [
-    ...(login ? [`user ${login.user}`] : []),
+    ...(login ? [login.user ? `user ${login.user}` : 'the holder of the password'] : []),
+    ...(identity?.storageState ? [holderOf(identity.storageState)] : []),
+    ...(identity?.oauth2 ? [`client ${identity.oauth2.client_id}`] : []),
     ...headers.map(bearerOf),
     ...(clientCertificate ? [`certificate ${new X509Certificate(clientCertificate.cert).subject}`] : []),
   ];
@@ -42,12 +45,19 @@ function bearerOf({ name, value }: Header): string {
   return subject === undefined ? `the holder of the ${name.toLowerCase()} header` : `user ${subject}`;
 }
 
+function holderOf(state: NonNullable<PlannedIdentity['storageState']>): string {
+  const subject = subjectOfToken(JSON.stringify([state.origins, state.cookies]));
+  return subject === undefined ? 'the holder of a saved session' : `user ${subject}`;
+}
+
 function subjectOfToken(text: string): string | undefined {
+  const { sub } = claimsOf(text);
+  return ['string', 'number'].includes(typeof sub) ? truncate(String(sub), 100) : undefined;
+}
+
+/** What the first JSON Web Token in a text says. Nothing of it is verified. */
+export function claimsOf(text: string): Record<string, unknown> {
   const [token] = text.matchAll(JSON_WEB_TOKEN);
-  try {
-    const { sub } = JSON.parse(Buffer.from(token?.[2] ?? '', 'base64url').toString());
-    return ['string', 'number'].includes(typeof sub) ? truncate(String(sub), 100) : undefined;
-  } catch {
-    return undefined;
-  }
+  const claims = parseJson(Buffer.from(token?.[2] ?? '', 'base64url').toString());
+  return typeof claims === 'object' && !Array.isArray(claims) ? (claims ?? {}) : {};
 }

@@ -3,6 +3,7 @@ import { type Coverage, isGap, type ReasonCode } from '../../shared/contracts/co
 import type { ScanStatus, StepState } from '../../shared/contracts/scan.js';
 import { plural, truncate } from '../../shared/support/text.js';
 import { isUrl } from '../places/location.js';
+import type { SignInError } from './sign-in-error.js';
 import type { Outcome, Step } from './step.js';
 import type { ScanStop } from './stop.js';
 
@@ -12,6 +13,8 @@ const REASONS_KEPT = 200;
 export interface Ending {
   status: ScanStatus;
   reason: string | null;
+  /** The failure of a sign-in that ended it. */
+  signIn?: SignInError;
 }
 
 interface Tally extends Outcome {
@@ -67,7 +70,12 @@ export class Outcomes {
 
   ending(stop: ScanStop | undefined): Ending {
     if (stop?.kind === 'cancelled') return { status: 'cancelled', reason: stop.message };
-    if (stop) return { status: stop.kind === 'fault' ? 'failed' : 'partial_success', reason: stop.message };
+    if (stop)
+      return {
+        status: stop.kind === 'fault' ? 'failed' : 'partial_success',
+        reason: stop.message,
+        signIn: stop.signIn,
+      };
 
     const all = [...this.byStep.keys()].flatMap((step) => this.of(step));
     if (!all.some(isGap)) return { status: 'completed', reason: null };

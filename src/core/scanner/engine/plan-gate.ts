@@ -33,8 +33,9 @@ export function redactorOf(plan: Plan): Redactor {
   const secrets = [...plan.headerGrants, ...plan.identities].flatMap(({ headers }) =>
     headers.flatMap(secretsOf),
   );
-  for (const { login } of plan.identities)
-    if (login) secrets.push(...secretsOf({ name: 'Password', value: login.password }));
+  for (const { login, oauth2 } of plan.identities)
+    for (const value of [login?.password, login?.totp, oauth2?.client_secret])
+      if (value) secrets.push(...secretsOf({ name: 'Password', value }));
   for (const [name, value] of Object.entries(plan.apiValues)) if (isSecretName(name)) secrets.push(value);
   if (plan.github) secrets.push(plan.github.token);
   if (plan.proxy?.authorization)
@@ -55,7 +56,7 @@ export function gateOf(
   {
     sessionOf,
     ...options
-  }: { sessionOf(identity: PlannedIdentity): Session | undefined } & Pick<
+  }: { sessionOf(identity: PlannedIdentity, gate: () => Gate): Session | undefined } & Pick<
     GateOptions,
     'onRefusal' | 'onWrite' | 'notes' | 'signalOf'
   >,
@@ -64,13 +65,15 @@ export function gateOf(
     ? { targets: plan.targets, certificate: plan.clientCertificate }
     : undefined;
   const identities = plan.identities.length > 0 ? plan.identities : [undefined];
-  return new Gate({
+  const gate: Gate = new Gate({
     scope: scopeOf(plan),
     identities: identities.map((identity) => ({
       name: identity?.name ?? DEFAULT_IDENTITY,
       credentials: new Credentials(grantsFor(plan, identity), certified),
-      session: identity && sessionOf(identity),
+      session: identity && sessionOf(identity, () => gate),
     })),
+    // A retest needs only those that found its flaws.
+    signsInTogether: plan.retests === null,
     chromium: plan.browser === 'off' ? undefined : plan.browser?.path,
     proxy: plan.proxy ?? undefined,
     rates: plan.rates,
@@ -83,4 +86,5 @@ export function gateOf(
     signal,
     ...options,
   });
+  return gate;
 }

@@ -10,7 +10,7 @@ import {
   clientCertificateSchema,
   inputFileSchema,
 } from '../../shared/contracts/request.js';
-import { DEFAULT_IDENTITY, loginSchema } from '../../shared/contracts/sign-in.js';
+import { DEFAULT_IDENTITY, loginSchema, oauthClientSchema } from '../../shared/contracts/sign-in.js';
 import { appSchema, placeOfApp } from '../mobile/profile.js';
 import { assetNameSchema } from '../places/asset-name.js';
 
@@ -18,11 +18,39 @@ const texts = z.array(z.string());
 
 const headerSchema = z.object({ name: z.string(), value: z.string() });
 
+export const storageItemsSchema = z.array(z.object({ name: z.string(), value: z.string() }));
+
+/** Playwright's storage state, with the session storage that it leaves out. */
+export const browserStateSchema = z.object({
+  cookies: z.array(
+    z.object({
+      name: z.string(),
+      value: z.string(),
+      domain: z.string(),
+      path: z.string().default('/'),
+      expires: z.number().default(-1),
+      httpOnly: z.boolean().default(false),
+      secure: z.boolean().default(false),
+      sameSite: z.enum(['Strict', 'Lax', 'None']).catch('Lax'),
+    }),
+  ),
+  origins: z.array(
+    z.object({
+      origin: z.string(),
+      localStorage: storageItemsSchema.default([]),
+      sessionStorage: storageItemsSchema.optional(),
+      indexedDB: z.array(z.unknown()).optional(),
+    }),
+  ),
+});
+
 const plannedIdentitySchema = z.object({
   name: z.string(),
   /** For all the targets. They take the place of granted headers of the same name. */
   headers: z.array(headerSchema).default([]),
-  login: loginSchema.nullable().default(null),
+  login: loginSchema.required({ url: true }).nullable().default(null),
+  storageState: browserStateSchema.nullable().default(null),
+  oauth2: oauthClientSchema.nullable().default(null),
 });
 export type PlannedIdentity = z.infer<typeof plannedIdentitySchema>;
 

@@ -198,7 +198,7 @@ export class ScanRun implements ScanContext {
     if (this.stopped) this.tracker.abandon(this.stopped.message);
     this.retester.close(this.stopped?.message);
     const ending = this.outcomes.ending(this.stopped);
-    if (!role.part) recorder.event({ type: 'scan_finished', ...ending });
+    if (!role.part) recorder.event({ type: 'scan_finished', status: ending.status, reason: ending.reason });
     this.abort.abort(new ScanStop('limit', 'The scan is over'));
     await Promise.allSettled([this.gate.close(), this.callbacks.close()]);
     return ending;
@@ -314,13 +314,13 @@ export class ScanRun implements ScanContext {
         this.recorder.observation({ kind: 'leftover', data: sentWriteOf(write, this.redactor) }),
       notes: this.notes,
       signalOf: (host) => this.clocks.signalOf(host),
-      sessionOf: (identity) =>
-        this.web.sessionOf(
-          identity,
-          this.plan,
-          (reason) => this.stop(new ScanStop('fault', this.redactor.text(reason))),
-          (secrets) => this.redactor.learn(secrets),
-        ),
+      sessionOf: (identity, gate) =>
+        this.web.sessionOf(identity, this.plan, {
+          gate,
+          onFailure: (error) =>
+            this.stop(new ScanStop('fault', this.redactor.text(error.describe(identity.name)), error)),
+          onSecrets: (secrets) => this.redactor.learn(secrets),
+        }),
     });
   }
 

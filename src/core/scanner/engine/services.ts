@@ -1,5 +1,6 @@
 // What the engine needs of the layers above it. Whoever runs a scan hands these in.
 
+import type { Gate } from '../../platform/net/gate.js';
 import type { Http } from '../../platform/net/http/client.js';
 import type { Session } from '../../platform/net/http/session.js';
 import type { HttpResponse } from '../../platform/net/http-message.js';
@@ -12,6 +13,7 @@ import type { Control } from './control.js';
 import type { Note, Notebook } from './notebook.js';
 import type { Part } from './part.js';
 import type { Plan, PlannedIdentity } from './plan.js';
+import type { SignInError } from './sign-in-error.js';
 import type { Lead, Step, StepContext } from './step.js';
 
 /** Coverage is stored without its reason codes, so the notes of this topic give the code of each sentence. */
@@ -31,14 +33,18 @@ export interface EarlierWork {
   progress: Progress;
 }
 
+/** What a session needs of whoever runs it. */
+export interface SessionHost {
+  gate(): Gate;
+  /** Stops the scan. A refused password is never tried again. */
+  onFailure(error: SignInError): void;
+  onSecrets(secrets: string[]): void;
+}
+
 /** The parts of running a scan that take a knowledge of web pages. */
 export interface WebSupport {
-  sessionOf(
-    identity: PlannedIdentity,
-    plan: Plan,
-    onFailure: (reason: string) => void,
-    onSecrets: (secrets: string[]) => void,
-  ): Session | undefined;
+  /** Undefined for an identity that has only headers. */
+  sessionOf(identity: PlannedIdentity, plan: Plan, host: SessionHost): Session | undefined;
   controlOf(detection: Detection, responses: readonly HttpResponse[], notes: Notebook): Control | undefined;
   errorStatusIn(evidence: Evidence): number | null;
   noteCookiePage(lead: Lead, context: StepContext): void;

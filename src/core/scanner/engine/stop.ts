@@ -1,3 +1,5 @@
+import type { SignInError } from './sign-in-error.js';
+
 /** Why a scan ends before its work does. It is the reason of the scan's abort signal. */
 export class ScanStop extends Error {
   override name = 'ScanStop';
@@ -5,6 +7,7 @@ export class ScanStop extends Error {
   constructor(
     readonly kind: 'cancelled' | 'limit' | 'fault',
     message: string,
+    readonly signIn?: SignInError,
   ) {
     super(message);
   }

@@ -8,6 +8,8 @@ export const OPTION_LABELS = {
   '--header': 'Headers',
   '--login-url': 'Login form URL',
   '--login-user': 'Login user',
+  PARAPET_LOGIN_TOTP: 'One-time code secret',
+  '--storage-state': 'Saved session',
   '--submit': 'Submit to these paths',
   '--allow-writes': 'Allow all writes',
   '--callback': 'Callback address',

@@ -17,6 +17,7 @@ export const LIMITS = {
   hostsPerScan: 65_536,
   targetListBytes: 16 * MEBIBYTE,
   /** A word list, a description of an API, a script, or all templates together. */
+  storageStateBytes: 4 * MEBIBYTE,
   inputFileBytes: 64 * MEBIBYTE,
   /** Of one response, after decompression. */
   bodyBytes: 12 * MEBIBYTE,

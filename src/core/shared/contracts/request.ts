@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { LIMITS } from '../catalogue/limits.js';
 import { SCAN_TYPE_IDS } from '../catalogue/presets.js';
+import { type InputFile, inputFileSchema } from './input-file.js';
 import { identitySchema, loginSchema, MAX_IDENTITIES } from './sign-in.js';
 
 const perSecond = z.number().min(0.01).max(1_000_000);
 
-/** A file's text, and the name to call it by in messages. */
-export const inputFileSchema = z.strictObject({ name: z.string(), content: z.string() });
-export type InputFile = z.infer<typeof inputFileSchema>;
+export { type InputFile, inputFileSchema };
 
 /** OpenAPI, Swagger, Postman or HAR: a file, or a URL in scope to fetch it from. */
 export const apiDescriptionSchema = z.union([inputFileSchema, z.strictObject({ url: z.string() })]);
@@ -56,8 +55,10 @@ export const scanRequestSchema = scanTuningSchema.extend({
   exclude: z.array(z.string()).optional(),
   /** Each as `Name: value`. Sent to the targets alone. */
   headers: z.array(z.string()).optional(),
-  /** A form to sign in through. */
+  /** A password to sign in with. */
   login: loginSchema.optional(),
+  /** A session that Playwright saved. */
+  storage_state: inputFileSchema.optional(),
   /** In place of `login`. The first crawls and probes; the others test access control. */
   identities: z.array(identitySchema).max(MAX_IDENTITIES).optional(),
   /** The caller's own, for `github_recon`. It goes to GitHub alone. */
@@ -117,6 +118,7 @@ export type ScanRequest = z.infer<typeof scanRequestSchema>;
 export const freshCredentialsSchema = scanRequestSchema.pick({
   headers: true,
   login: true,
+  storage_state: true,
   identities: true,
   github_token: true,
   proxy: true,

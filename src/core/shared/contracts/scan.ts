@@ -14,8 +14,9 @@ export const SCAN_STATUS_IDS = [
 export const scanStatusSchema = z.enum(SCAN_STATUS_IDS);
 export type ScanStatus = z.infer<typeof scanStatusSchema>;
 
-/** How the reason of a scan starts when its sign-in was refused. */
-export const SIGN_IN_FAILED = 'The sign-in failed';
+/** Names the reasons for a scan's end that code acts on. */
+export const scanReasonCodeSchema = z.enum(['sign-in-failed']);
+export type ScanReasonCode = z.infer<typeof scanReasonCodeSchema>;
 
 export const ACTIVE_STATUSES = ['pending', 'running'] as const;
 
@@ -53,6 +54,7 @@ export const scanSchema = z.object({
   status: scanStatusSchema,
   /** Why the scan is not simply complete. */
   reason: z.string().nullable(),
+  reason_code: scanReasonCodeSchema.optional(),
   created_at: timestampSchema,
   started_at: timestampSchema.nullable(),
   finished_at: timestampSchema.nullable(),

@@ -7,7 +7,7 @@ import { type Hide, hideInProse, hideInUrl } from './urls.js';
 
 export { REDACTED };
 
-const MAX_SESSION_SECRETS = 24;
+const MAX_SESSION_SECRETS = 64;
 const MAX_PAYLOADS = 20_000;
 const MAX_ECHOES = 50;
 const MAX_ECHO_LENGTH = 500;
@@ -43,6 +43,7 @@ export class Redactor {
 
   /** Adds secrets that came later, such as a session's cookies. Only the most recent are kept. */
   learn(secrets: readonly string[]): void {
+    if (this.known && secrets.every((secret) => this.learnt.includes(secret))) return;
     this.learnt = [...new Set([...this.learnt, ...secrets])].slice(-MAX_SESSION_SECRETS);
     this.known = matcherOf([...this.secrets, ...this.learnt]);
   }

@@ -1,11 +1,16 @@
+import { Image } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   countWithheld,
   isActive,
   type ScanOverview,
   type ScanStatus,
+  SIGN_IN_SCREENSHOT,
 } from '../../../core/shared/contracts/index.js';
+import { download } from '../../api/client.js';
+import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
+import { toastError } from '../../support/toast.js';
 import { isConclusive } from './outcome.js';
 
 const TITLES: Record<ScanStatus, string> = {
@@ -35,7 +40,22 @@ export function StatusNotice({ overview }: { overview: ScanOverview }): ReactNod
       <ui.TextLink to={`/results/${scan.id}?tab=coverage`} replace>
         What was not tested, and why
       </ui.TextLink>
+      {scan.reason_code === 'sign-in-failed' && <SignInScreenshot id={scan.id} />}
     </ui.Alert>
+  );
+}
+
+function SignInScreenshot({ id }: { id: string }): ReactNode {
+  const { data } = useCall('listScanFiles', { id });
+  if (!data?.files.includes(SIGN_IN_SCREENSHOT)) return null;
+  const save = (): Promise<unknown> =>
+    download('getScanFile', { id, name: SIGN_IN_SCREENSHOT }).catch((error) =>
+      toastError('Download Failed', error),
+    );
+  return (
+    <ui.Button size="sm" icon={Image} className="mt-2 flex" onClick={save}>
+      Download the screenshot
+    </ui.Button>
   );
 }
 

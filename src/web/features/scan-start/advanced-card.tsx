@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import * as ui from '../../components/index.js';
 import { NUMBER_OPTIONS } from './advanced-options.js';
+import { SignInFields } from './sign-in-fields.js';
 import { WriteFields } from './write-fields.js';
 
 const LINES = { rows: 2, spellCheck: false, className: 'font-mono' };
@@ -33,21 +34,7 @@ export function AdvancedCard(): ReactNode {
           </div>
         </ui.Section>
         <ui.Section title="Sign-in">
-          <ui.Field
-            label={OPTION_LABELS['--header']}
-            hint="One a line. They are sent to the target alone, and stored encrypted."
-          >
-            <ui.Textarea name="headers" placeholder="Authorization: Bearer …" autoComplete="off" {...LINES} />
-          </ui.Field>
-          <div className="grid gap-3 sm:grid-cols-3">
-            <ui.Field label={OPTION_LABELS['--login-url']}>
-              <ui.Input name="login_url" inputMode="url" autoComplete="off" />
-            </ui.Field>
-            <ui.InputField label={OPTION_LABELS['--login-user']} name="login_user" autoComplete="off" />
-            <ui.Field label="Login password">
-              <ui.PasswordInput name="login_password" autoComplete="new-password" />
-            </ui.Field>
-          </div>
+          <SignInFields />
           <ui.Field label="GitHub token" hint="For the code search. It is sent to GitHub alone.">
             <ui.PasswordInput name="github_token" autoComplete="new-password" />
           </ui.Field>

@@ -6,6 +6,7 @@ import {
   type ScanOrder,
 } from '../../../core/shared/contracts/index.js';
 import { entriesIn } from '../../support/forms.js';
+import { identityOptionsOf } from './identity-options.js';
 
 export const NUMBER_OPTIONS = [
   { name: 'rate', label: OPTION_LABELS['--rate'], usual: SCAN_DEFAULTS.rate },
@@ -42,7 +43,7 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
   const order: ScanOrder = {
     scope: lines('scope'),
     exclude: lines('exclude'),
-    headers: lines('headers'),
+    ...identityOptionsOf(form),
     skip_checks: text('skip_checks') ? entriesIn(text('skip_checks'), /[\s,]/) : undefined,
     api_values: text('api_values') ? Object.fromEntries(lines('api_values').map(apiValueIn)) : undefined,
     ports: text('ports') || undefined,
@@ -59,14 +60,5 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     if (!Number.isFinite(value)) throw new Error(`${label} cannot be "${text(name)}".`);
     order[name] = value;
   }
-
-  const login = {
-    url: text('login_url'),
-    user: text('login_user'),
-    password: String(form.get('login_password') ?? ''),
-  };
-  const parts = Object.values(login);
-  if (parts.every(Boolean)) order.login = login;
-  else if (parts.some(Boolean)) throw new Error('A form sign-in needs its URL, a user name and a password.');
   return order;
 }

@@ -91,6 +91,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
             hint="A URL, host name, IP address or range. Separate several with a comma and a space."
           >
             <ui.Input
+              name="target"
               autoFocus
               autoCapitalize="none"
               spellCheck={false}

@@ -6,6 +6,7 @@ import { AuthorizationDialog } from './authorization-dialog.js';
 
 type Authorizable =
   | 'startScan'
+  | 'testSignIn'
   | 'addSteps'
   | 'startLiveScan'
   | 'scanAsset'

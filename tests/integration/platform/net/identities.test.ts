@@ -1,10 +1,14 @@
 import { expect, test } from 'vitest';
 import { Credentials } from '../../../../src/core/platform/net/credentials.js';
+import { planScan } from '../../../../src/core/results/scans/plan-scan.js';
+import { identityOf } from '../../../../src/core/scanner/engine/identity.js';
+import { parsePlan } from '../../../../src/core/scanner/engine/plan.js';
 import { ANONYMOUS } from '../../../../src/core/shared/contracts/sign-in.js';
 import { scan } from '../../../../src/index.js';
 import { site } from '../../../labs/servers.js';
 import { gateTo } from '../../../support/gate.js';
 import { lacks, programPath } from '../../../support/programs.js';
+import { installation } from '../../../support/server.js';
 
 /** Gives each user a cookie with their name, and shows who asked. */
 async function twoUsers() {
@@ -65,4 +69,17 @@ test('the first identity crawls, and no identity’s secret is reported', async 
     'the holder of the x-api-key header',
   ]);
   expect(JSON.stringify(report)).not.toContain('secret-token');
+});
+
+test('a stored plan with a lone login, and a named identity, are signed in as findings have it stored', async () => {
+  const login = { url: 'http://app.test/in', user: 'ann', password: 'correct-horse-7' };
+  const plan = await planScan((await installation()).db, {
+    targets: ['http://app.test'],
+    identities: [{ name: 'first', login, headers: { 'X-Api-Key': 'a-key-of-the-user' } }],
+  });
+  const headerGrants = [{ targets: plan.targets, headers: plan.identities[0]!.headers }];
+  const earlier = parsePlan(JSON.stringify({ ...plan, identities: undefined, login, headerGrants }));
+  expect(earlier.identities).toMatchObject([{ login }]);
+  for (const one of [plan, earlier])
+    expect(identityOf(one)).toBe('the holder of the x-api-key header and user ann');
 });

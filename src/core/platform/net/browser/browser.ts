@@ -1,16 +1,19 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
-import type { Browser as Chromium, Route } from 'playwright-core';
+import type { BrowserContext, Browser as Chromium, Route } from 'playwright-core';
 import { unlessAborted, within } from '../../../shared/support/abort.js';
 import { messageOf } from '../../../shared/support/errors.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import { truncate } from '../../../shared/support/text.js';
 import { NetError, RefusedError } from '../errors.js';
+import type { HttpClient } from '../http/client.js';
 import type { BrowserState } from '../http/identity.js';
 import { followRedirects } from '../http/redirects.js';
 import type { HttpRequest, HttpResponse } from '../http-message.js';
 import { headerValues, isRedirect } from '../http-message.js';
+import { GATE_HEADERS, TRANSPORT_HEADERS } from './headers.js';
 import { restoreState } from './restore-state.js';
+import { type SignInFetcher, SignInTab } from './sign-in-tab.js';
 import { Tab } from './tab.js';
 
 export class BrowserUnavailable extends Error {}
@@ -29,10 +32,6 @@ const CLOSING_MS = 10_000;
 const TABS_AT_ONCE = 2;
 const MAX_REDIRECTS = 5;
 const NEVER_LOADED = ['image', 'media', 'font', 'websocket', 'ping'];
-// The gate sets these headers itself, from its own cookies and for its own connections.
-const GATE_HEADERS =
-  /^(?:cookie|host|user-agent|accept-encoding|content-length|connection|sec-ch-.*|upgrade-insecure-requests)$/;
-const TRANSPORT_HEADERS = /^(?:content-encoding|content-length|transfer-encoding|connection|keep-alive)$/;
 const QUIET = [
   '--disable-quic',
   '--disable-background-networking',
@@ -67,7 +66,7 @@ export class Browser {
   constructor(
     private readonly executablePath: string,
     private readonly signal: AbortSignal,
-    private readonly stateOf: (as?: string) => Promise<BrowserState>,
+    private readonly identities: Pick<HttpClient, 'browserStateOf' | 'fromPage'>,
   ) {}
 
   /**
@@ -80,8 +79,45 @@ export class Browser {
     work: (tab: Tab) => Promise<Result>,
     as?: string,
   ): Promise<Result> {
-    const state = await this.stateOf(as);
+    const state = await this.identities.browserStateOf(as);
+    const fetchAs: Fetcher = (request, ...how) =>
+      this.identities.fromPage({ ...request, as }, (own) => fetch(own, ...how));
+    const openTab = async (context: BrowserContext): Promise<Tab> => {
+      await context.route(
+        () => true,
+        (route) => answer(route, fetchAs),
+      );
+      await context.routeWebSocket(
+        () => true,
+        (socket) => socket.close(),
+      );
+      return Tab.of(await context.newPage(), timeoutMs, this.signal);
+    };
     const release = await this.tabs.acquire(this.signal);
+    return this.withContext(state, timeoutMs, openTab, work).finally(release);
+  }
+
+  /** It waits for no other tab, as those may be waiting for its session. */
+  withSignInTab<Result>(
+    fetch: SignInFetcher,
+    state: BrowserState,
+    timeoutMs: number,
+    work: (tab: SignInTab) => Promise<Result>,
+  ): Promise<Result> {
+    return this.withContext(
+      state,
+      timeoutMs,
+      (context) => SignInTab.open(context, fetch, timeoutMs, this.signal),
+      work,
+    );
+  }
+
+  private async withContext<Opened, Result>(
+    state: BrowserState,
+    timeoutMs: number,
+    open: (context: BrowserContext) => Promise<Opened>,
+    work: (opened: Opened) => Promise<Result>,
+  ): Promise<Result> {
     try {
       this.started ??= this.start().catch((error: unknown) => {
         throw new BrowserUnavailable(`Chromium could not be started: ${firstLineOf(error)}`);
@@ -91,18 +127,10 @@ export class Browser {
         acceptDownloads: false,
         reducedMotion: 'reduce',
       });
-      const openTab = async (): Promise<Tab> => {
+      const openTab = async (): Promise<Opened> => {
         const context = await opening;
         await restoreState(context, state);
-        await context.route(
-          () => true,
-          (route) => answer(route, (request, ...how) => fetch({ ...request, as }, ...how)),
-        );
-        await context.routeWebSocket(
-          () => true,
-          (socket) => socket.close(),
-        );
-        return Tab.of(await context.newPage(), timeoutMs, this.signal);
+        return open(context);
       };
       try {
         // A call to a page that is being closed may never return, so the work is not waited for past the scan's end.
@@ -118,8 +146,6 @@ export class Browser {
       this.signal.throwIfAborted();
       if ([NetError, RefusedError, BrowserUnavailable].some((kind) => error instanceof kind)) throw error;
       throw new NetError('local', `The browser failed: ${firstLineOf(error)}`);
-    } finally {
-      release();
     }
   }
 

@@ -6,6 +6,8 @@ export async function restoreState(
   context: BrowserContext,
   { cookies, origins }: BrowserState,
 ): Promise<void> {
+  const databases = origins.filter(({ indexedDB }) => indexedDB);
+  if (databases.length > 0) await context.setStorageState({ cookies: [], origins: databases });
   // One by one, as a cookie that Chromium refuses would fail them all.
   await Promise.all(cookies.map((cookie) => context.addCookies([cookie]).catch(() => {})));
   if (origins.length === 0) return;

@@ -24,7 +24,7 @@ import { crossSiteCredentials } from './cross-site.js';
 import { type ExchangeRequest, exchange } from './exchange.js';
 import { headersFor, type ProbeCookies } from './headers.js';
 import { OriginHealth } from './health.js';
-import { type BrowserState, Identity, type IdentityDefinition } from './identity.js';
+import { type BrowserState, Identity, type IdentityDefinition, type SessionChannel } from './identity.js';
 import { Transport } from './transport.js';
 import { openWebSocket, type WebSocketClient } from './web-socket.js';
 
@@ -37,6 +37,7 @@ interface HttpClientOptions {
   router: Router;
   /** The first is the default. */
   identities: readonly IdentityDefinition[];
+  signsInTogether?: boolean;
   pacing: Pacing;
   traffic: Traffic;
   policy: WritePolicy;
@@ -103,6 +104,7 @@ export type Http = Pick<
   | 'isSignedIn'
   | 'signIns'
   | 'cookieNamesFor'
+  | 'isSessionProven'
   | 'credentialsFor'
   | 'cookiesFor'
   | 'hasUserHeader'
@@ -139,6 +141,9 @@ export class HttpClient {
 
   /** Throws `RefusedError` (`WithheldError` for a write), `NetError`, or the reason of the scan's stop. */
   async send(request: HttpRequest, options: SendOptions = {}): Promise<HttpResponse> {
+    // Where a session holds is known only after its sign-in, and decides what is a write.
+    if (request.as !== ANONYMOUS && this.identityOf(request.as).session?.generation === 0)
+      await this.signIn(request.as);
     const { write, withheld } = this.classify(request);
     if (write === undefined) return this.sendInSession(request, options);
 
@@ -165,15 +170,8 @@ export class HttpClient {
       as === ANONYMOUS || request.swapsCredential || cookies?.isIsolated || !session?.covers(request.url);
     const response = await (isOutside || !session
       ? this.sendPatiently(request, options)
-      : session.send(
-          request,
-          (own, mayKeep) => this.sendPatiently(own, { ...options, keepsCookies: () => isVisit && mayKeep() }),
-          (other, keepsCookies) => {
-            const { write } = this.classify(other);
-            if (write) throw new WithheldError(withheldOf(other, write));
-            return this.sendPatiently({ ...other, as }, { keepsCookies });
-          },
-          (url, store) => this.send({ url, as }, { cookies: { store, isIsolated: true }, isGuess: true }),
+      : session.send(request, (own, mayKeep) =>
+          this.sendPatiently(own, { ...options, keepsCookies: () => isVisit && mayKeep() }),
         ));
     cookies?.store.keep(response);
     return response;
@@ -228,6 +226,10 @@ export class HttpClient {
     return this.first.cookies.keptFor(url).map(({ key }) => key);
   }
 
+  get isSessionProven(): boolean {
+    return this.first.session?.isProven ?? false;
+  }
+
   /** The values of the user's headers and of the site's cookies that requests to this URL carry. */
   credentialsFor(url: URL, as?: string): string[] {
     const identity = this.identityOf(as);
@@ -256,7 +258,41 @@ export class HttpClient {
   }
 
   async browserStateOf(as?: string): Promise<BrowserState> {
-    return as === ANONYMOUS ? { cookies: [], origins: [] } : this.identityOf(as).browserState;
+    if (as === ANONYMOUS) return { cookies: [], origins: [] };
+    await this.signIn(as);
+    return this.identityOf(as).browserState;
+  }
+
+  /** Sends a page's request in its identity's name, so that the session sees the tokens in it. */
+  fromPage(
+    request: HttpRequest,
+    send: (request: HttpRequest) => Promise<HttpResponse | undefined>,
+  ): Promise<HttpResponse | undefined> {
+    const session = request.as === ANONYMOUS ? undefined : this.identityOf(request.as).session;
+    return session ? session.fromPage(request, send) : send(request);
+  }
+
+  channelOf(as: string): SessionChannel {
+    const classify = (request: HttpRequest): RequestClass => this.options.policy.classify(request, true);
+    const send = async (request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> => {
+      const { write } = classify(request);
+      if (write) throw new WithheldError(withheldOf(request, write));
+      const response = await this.sendPatiently({ ...request, as }, options);
+      options.cookies?.store.keep(response);
+      return response;
+    };
+    return {
+      identity: this.identityOf(as),
+      classify,
+      send: (request) => send(request, { isVisit: true }),
+      sendWithoutSession: (request, store) => send(request, { cookies: { store, isIsolated: true } }),
+    };
+  }
+
+  /** One after another, so that a wrong password of any identity stops the scan at its start. */
+  private async signIn(as: string | undefined): Promise<void> {
+    for (const { session } of this.options.signsInTogether ? this.identities : [this.identityOf(as)])
+      await session?.ready();
   }
 
   /** An anonymous request is classed as carefully as the first identity's, which it is compared with. */

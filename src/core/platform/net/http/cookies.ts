@@ -5,6 +5,10 @@ import { headerValues, type ResponseHead } from '../http-message.js';
 const MAX_COOKIES = 50;
 const MAX_COOKIE_LENGTH = 4096;
 
+export function isCookieFor({ domain }: BrowserCookie, { hostname }: URL): boolean {
+  return domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : domain === hostname;
+}
+
 /** Keeps the cookies that sites set, each origin's apart, since some sites serve nothing without them. */
 export class CookieStore {
   private readonly byOrigin = new Map<string, { jar: CookieJar; names: Set<string> }>();
@@ -29,6 +33,17 @@ export class CookieStore {
 
   keptFor(url: URL): Cookie[] {
     return this.byOrigin.get(url.origin)?.jar.getCookiesSync(url.href) ?? [];
+  }
+
+  /** Keeps those of a browser's cookies that it does not have yet. A browser reports Lax for one that said nothing. */
+  takeOver(cookies: readonly BrowserCookie[], origin: string): void {
+    const kept = this.byOrigin.get(origin)?.jar.getCookiesSync(origin, { allPaths: true }) ?? [];
+    const lines = cookies
+      .filter(({ name, value }) => !kept.some((cookie) => cookie.key === name && cookie.value === value))
+      .map(({ name: key, value, path, secure, httpOnly, sameSite }) =>
+        new Cookie({ key, value, path, secure, httpOnly, sameSite: sameSite.toLowerCase() }).toString(),
+      );
+    this.keep({ url: new URL(origin), status: 200, headers: { 'set-cookie': lines } });
   }
 
   forBrowser(): BrowserCookie[] {

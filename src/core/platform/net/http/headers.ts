@@ -23,7 +23,7 @@ interface Outgoing {
 /** The cookies of one probe and the redirect that it leads to, which stay out of the scan's session. */
 export interface ProbeCookies {
   store: CookieStore;
-  /** The session's cookies are not sent with them. */
+  /** The session's cookies and headers are not sent with them. */
   isIsolated: boolean;
 }
 
@@ -39,7 +39,7 @@ function swapIn(headers: Record<string, string>, { own, by }: { own: string; by:
 
 /** The request's headers override the user's, which override the scanner's defaults. */
 export function headersFor(
-  { url, headers: asked, cookies: changed, as, isCrossSite, swapsCredential }: HttpRequest,
+  { url, method, headers: asked, cookies: changed, as, isCrossSite, swapsCredential }: HttpRequest,
   identity: Identity,
   probe?: ProbeCookies,
 ): Outgoing {
@@ -47,8 +47,9 @@ export function headersFor(
   const isAnonymous = as === ANONYMOUS;
   const isIsolated = probe?.isIsolated ?? false;
   const cookies = probe?.isIsolated ? probe.store : ofSession;
-  const ambient = isCrossSite ? crossSiteCredentials(identity.headersFor(url), cookies.keptFor(url)) : [];
-  const given = (isAnonymous ? ambient : identity.headersFor(url)).filter(
+  const all = isIsolated ? identity.givenHeadersFor(url) : identity.headersFor(url, method);
+  const ambient = isCrossSite ? crossSiteCredentials(all, cookies.keptFor(url)) : [];
+  const given = (isAnonymous ? ambient : all).filter(
     ({ name }) => !isIsolated || name.toLowerCase() !== 'cookie',
   );
   if (given.length === 0 && !asked && !changed && !probe && !cookies.hasAnyFor(url))

@@ -1,6 +1,8 @@
 import type { Cookie } from 'playwright-core';
-import type { Credentials, Header } from '../credentials.js';
+import { type Credentials, type Header, without } from '../credentials.js';
 import { destinationOf } from '../host.js';
+import type { HttpRequest, HttpResponse } from '../http-message.js';
+import type { RequestClass } from '../writes/policy.js';
 import { CookieStore } from './cookies.js';
 import type { Session } from './session.js';
 
@@ -18,12 +20,25 @@ export interface OriginStorage {
   origin: string;
   localStorage: StorageItems;
   sessionStorage?: StorageItems;
+  /** In Playwright's own format. */
+  indexedDB?: unknown[];
 }
 
 /** What a browser tab starts with. */
 export interface BrowserState {
   cookies: Cookie[];
   origins: OriginStorage[];
+}
+
+/** How a session sends its own requests, which do not wait for it. Writes are refused. */
+export interface SessionChannel {
+  identity: Identity;
+  /** As for a signed-in user. */
+  classify(request: HttpRequest): RequestClass;
+  /** With the identity's headers and cookies, which keeps those that it gets. */
+  send(request: HttpRequest): Promise<HttpResponse>;
+  /** With the headers that the user gave, and these cookies alone. */
+  sendWithoutSession(request: HttpRequest, cookies: CookieStore): Promise<HttpResponse>;
 }
 
 /** An identity with all that sites have given it. Identities share none of this. */
@@ -40,8 +55,14 @@ export class Identity {
     this.session = session;
   }
 
-  headersFor(url: URL): Header[] {
+  /** Those that the user gave. */
+  givenHeadersFor(url: URL): Header[] {
     return this.credentials.headersFor(destinationOf(url));
+  }
+
+  headersFor(url: URL, method?: string): Header[] {
+    const [given, ofSession] = [this.givenHeadersFor(url), this.session?.headersFor(url, method)];
+    return ofSession?.length ? [...without(given, ofSession), ...ofSession] : given;
   }
 
   /** Whether it acts as a user there. */

@@ -1,22 +1,25 @@
+import type { Header } from '../credentials.js';
 import type { HttpRequest, HttpResponse } from '../http-message.js';
-import type { CookieStore } from './cookies.js';
 
 /** @param keepsCookies Called when the response arrives. */
 export type SessionSend = (request: HttpRequest, keepsCookies: () => boolean) => Promise<HttpResponse>;
 
-/** Sends a request as an anonymous user, with a separate cookie jar. */
-export type AnonymousSend = (url: URL, cookies: CookieStore) => Promise<HttpResponse>;
-
-/** Keeps the requests to an origin signed in. */
+/** Signs an identity in, and keeps its requests signed in. */
 export interface Session {
   /** Counts sign-ins. */
   readonly generation: number;
+  /** A request is known that the identity and an anonymous user get different responses to. */
+  readonly isProven: boolean;
   covers(url: URL): boolean;
-  /** `sendItself` sends the request as its caller wants it read; `sendOther` is for the session's own. */
-  send(
+  /** What carries the session besides cookies. */
+  headersFor(url: URL, method?: string): Header[];
+  /** Signs in, unless it has. */
+  ready(): Promise<void>;
+  /** @param sendItself Sends the request as its caller wants it read. It is called again after a renewal. */
+  send(request: HttpRequest, sendItself: SessionSend): Promise<HttpResponse>;
+  /** For what a page of the identity's sends, which may show how the session travels. */
+  fromPage(
     request: HttpRequest,
-    sendItself: SessionSend,
-    sendOther: SessionSend,
-    sendAnonymously: AnonymousSend,
-  ): Promise<HttpResponse>;
+    send: (request: HttpRequest) => Promise<HttpResponse | undefined>,
+  ): Promise<HttpResponse | undefined>;
 }

@@ -28,6 +28,10 @@ export abstract class HttpWrapper implements Http {
     return this.http.isSignedIn(url);
   }
 
+  get isSessionProven(): boolean {
+    return this.http.isSessionProven;
+  }
+
   get signIns(): number {
     return this.http.signIns;
   }

@@ -17,6 +17,7 @@ import { secrets } from './014-secrets/columns.js';
 import { confirmedAddresses } from './015-confirmed-addresses.js';
 import { controls } from './016-controls.js';
 import { callbacks } from './017-callbacks.js';
+import { signInFailures } from './018-sign-in-failures.js';
 
 export interface Migration {
   name: string;
@@ -51,4 +52,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'confirmed addresses', statements: confirmedAddresses },
   { name: 'controls of findings', statements: controls },
   { name: 'callbacks', statements: callbacks },
+  { name: 'failures of sign-ins', statements: signInFailures },
 ];

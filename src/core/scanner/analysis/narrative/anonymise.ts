@@ -38,7 +38,7 @@ function namesIn(report: Report): Set<string> {
     scan.asset,
     engagement.client,
     engagement.tester,
-    ...scope.identities.flatMap((identity) => identity.match(/(?<=\buser |CN=)\S+/g) ?? []),
+    ...scope.identities.flatMap((identity) => identity.match(/(?<=\buser |\bclient |CN=)\S+/g) ?? []),
   ];
   return new Set(texts.flatMap((text) => text?.toLowerCase().match(WORD) ?? []));
 }

@@ -66,7 +66,12 @@ async function judgeBlock(blockReason: string, page: Page, visit: Visit, unit: U
   // Trying words turns up many protected paths, which says nothing against the scan.
   if (visit.isUnlinked) return { status: 'skipped', reason: `Protected: ${blockReason}` };
   // A sign-in has been proven, and is renewed when it lapses. Given headers may simply be wrong.
-  if (visit.role === 'found' && unit.http.sendsUserHeaders(page.url) && page.status !== 403) {
+  if (
+    visit.role === 'found' &&
+    unit.http.sendsUserHeaders(page.url) &&
+    !unit.http.isSessionProven &&
+    page.status !== 403
+  ) {
     return { status: 'partial', reason: `Access denied despite the given headers: ${blockReason}` };
   }
   const wasOpen = visit.canRecheck && visit.redirects.length === 0 ? visit.foundOn : null;

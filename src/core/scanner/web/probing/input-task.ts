@@ -180,7 +180,7 @@ export function enqueueInsertionPoints(task: InputTask, lead: Lead, work: StepCo
 /** To probe the field that holds the user's name would rename the account that the scan signs in to. */
 export function probedPointsOf(template: RequestTemplate, { plan }: StepContext): InsertionPoint[] {
   const user =
-    isWrite(template) && template.edits ? plan.identities[0]?.login?.user.toLowerCase() : undefined;
+    isWrite(template) && template.edits ? plan.identities[0]?.login?.user?.toLowerCase() : undefined;
   return insertionPointsOf(template).filter(
     ({ in: where, value }) => where === 'query' || value.toLowerCase() !== user,
   );

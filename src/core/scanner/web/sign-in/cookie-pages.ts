@@ -15,7 +15,7 @@ const PAGES_AT_ONCE = 8;
 export function noteCookiePage({ url, response }: Page, { notes, plan }: StepContext): void {
   // Without the varying part that some names have.
   const names = headerValues(response, 'set-cookie').map((line) => line.replace(/[=\d].*/s, '').slice(0, 12));
-  for (const name of plan.identities[0]?.login ? ['', ...names] : names)
+  for (const name of plan.identities.length > 0 ? ['', ...names] : names)
     notes.write({ topic: TOPIC, key: `${url.origin} ${name}`, value: url.href }, MAX_PAGES);
 }
 

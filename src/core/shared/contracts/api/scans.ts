@@ -3,6 +3,7 @@ import { SCAN_TYPE_IDS } from '../../catalogue/presets.js';
 import { stepIdSchema, timestampSchema } from '../common.js';
 import { freshCredentialsSchema, scanRequestSchema, scanTuningSchema } from '../request.js';
 import { scanSchema, scanStatusSchema } from '../scan.js';
+import { signInResultSchema } from '../sign-in.js';
 import { uploadKindSchema } from '../upload.js';
 import { idSchema, orderSchema, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
@@ -52,6 +53,8 @@ export const scanPreviewSchema = z.object({
   hours: z.array(z.string()),
   /** Only their names. */
   headers: z.array(z.string()),
+  /** Whom it would sign in as. */
+  identities: z.array(z.string()).default([]),
   rate: z.number().nullable(),
   concurrency: z.int().nullable(),
   skip_checks: z.array(z.string()),
@@ -106,6 +109,11 @@ export const SCANS = {
     ...start,
     summary: 'What a scan would do. Nothing is sent or stored',
     response: scanPreviewSchema,
+  }),
+  testSignIn: route('POST', '/api/v1/scan/sign-in', {
+    ...start,
+    summary: "Sign in as each of a scan's identities, and scan nothing",
+    response: z.object({ identities: z.array(signInResultSchema) }),
   }),
   startPracticeScan: route('POST', '/api/v1/scan/practice', {
     summary: "Scan the server's practice site, in the caller's project `demo`, whatever the tier and quota",
