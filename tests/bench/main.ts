@@ -4,6 +4,7 @@ import { hostileSite } from '../labs/hostile-site.js';
 import { BIN, Cli } from '../support/cli.js';
 import { lacks } from '../support/programs.js';
 import { stopEverything } from '../support/resources.js';
+import { benchAccess } from './access.js';
 import { analysisContest } from './analysis.js';
 import { benchApi } from './api.js';
 import { benchApplications } from './applications.js';
@@ -84,6 +85,10 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
   applications: (words) => {
     need('php', 'mariadbd', 'gitea', 'chromium', 'wapiti');
     return benchApplications(words);
+  },
+  access: (words) => {
+    need('php', 'mariadbd', 'gitea', 'git', 'chromium');
+    return benchAccess(words);
   },
   api: () => {
     need('gitea', 'git');

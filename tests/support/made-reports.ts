@@ -94,6 +94,7 @@ export function madeReport(
     urls: [],
     forms: [],
     buckets: [],
+    access: [],
     findings,
     coverage: [],
     refused: [],

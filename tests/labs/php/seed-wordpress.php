@@ -10,7 +10,7 @@ wp_set_current_user($admin);
 for ($round = 1; $round <= $argv[3]; $round++) {
     $n = $round > 1 ? $round : '';
     $author = wp_insert_user([
-        'user_login' => "author$n", 'user_pass' => wp_generate_password(), 'user_email' => "author$n@lab.test", 'role' => 'author',
+        'user_login' => "author$n", 'user_pass' => $argv[2], 'user_email' => "author$n@lab.test", 'role' => 'author',
     ]);
     $category = wp_create_category("Masonry$n");
 

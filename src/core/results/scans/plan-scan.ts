@@ -128,6 +128,10 @@ export async function planScan(
   const templateIds = request.skip_checks?.length ? await templateIdsOf(db, draft) : [];
   plan.skippedChecks = parseCheckIds(request.skip_checks ?? [], templateIds);
   await planTemplates(db, plan, request.all_templates ?? false);
+  if (plan.identities.length > 1 && !steps.includes('api_security'))
+    plan.notices.push(
+      'Only the first identity is used, since api_security, which tests access control, was not chosen.',
+    );
   if (plan.proxy)
     plan.notices.push('HTTP goes through the proxy. Port scans and TLS analyses connect directly.');
   plan.notices.push(...noticesOfNoForms(request), ...dropUnusedFiles(plan));

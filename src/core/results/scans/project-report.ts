@@ -114,6 +114,7 @@ export async function combineScans(
     technologies: merged('technologies'),
     urls: merged('urls'),
     buckets: merged('buckets'),
+    access: merged('access'),
     forms: merged('forms'),
     findings,
     coverage: surveys.flatMap(({ scan, coverage }) =>

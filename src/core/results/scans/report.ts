@@ -83,6 +83,7 @@ export async function buildSurvey(db: Database, scan: Scan): Promise<Report> {
     urls: await observed('url', identityIn('urls')),
     forms: await observed('form', identityIn('forms')),
     buckets: await observed('bucket', identityIn('buckets')),
+    access: await observed('access', identityIn('access')),
     findings: [],
     coverage: sortedBy(await coverageOf(db, scan), ({ step, place }) => `${step} ${place}`),
     refused: await observed('refusal', identityIn('refused')),

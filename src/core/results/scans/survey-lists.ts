@@ -16,6 +16,7 @@ const IDENTITIES = {
   urls: ({ url, method }) => `${url} ${method}`,
   forms: ({ action, method }) => `${action} ${method}`,
   buckets: ({ url }) => url,
+  access: ({ url, method, id }) => `${url} ${method} ${id}`,
   refused: ({ place }) => place,
   withheld: ({ url, method, id }) => `${url} ${method} ${id}`,
   cleanup: ({ at, id, url, method }) => `${at} ${id} ${url} ${method}`,

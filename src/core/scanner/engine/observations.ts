@@ -13,6 +13,8 @@ const OWN_FIELDS = new Set([
   'reason',
   'category',
   'access',
+  'outcome',
+  'identity',
   'id',
   'code',
   'at',
@@ -57,6 +59,7 @@ export function keyPartsOf(observation: Observation): (string | number)[] {
       return [observation.data.host, observation.data.port];
     case 'technology':
       return [observation.data.place, observation.data.name.toLowerCase(), observation.data.version ?? ''];
+    case 'access':
     case 'withheld':
     case 'leftover':
       return [observation.data.id];

@@ -64,7 +64,8 @@ export const STEP_CATALOGUE = {
   },
   api_security: {
     name: 'API Security',
-    description: 'Operations that answer without their declared authentication',
+    description:
+      "Operations that answer without their declared authentication, and users who can read one another's records",
     tierRequired: 'Professional',
   },
   xss_scan: {

@@ -1,4 +1,5 @@
 export * from '../catalogue/index.js';
+export * from './access.js';
 export * from './account.js';
 export * from './admin.js';
 export * from './analysis.js';

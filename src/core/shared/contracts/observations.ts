@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { WRITE_REASON_CODES } from '../catalogue/writes.js';
+import { accessRowSchema } from './access.js';
 import { analysisSchema } from './analysis.js';
 import { portSchema, timestampSchema } from './common.js';
 import { RECON_OBSERVATIONS } from './recon.js';
@@ -181,6 +182,7 @@ export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('advisories'), data: advisorySourceSchema }),
   z.object({ kind: z.literal('url'), data: crawledUrlSchema }),
   z.object({ kind: z.literal('form'), data: formSchema }),
+  z.object({ kind: z.literal('access'), data: accessRowSchema }),
   z.object({ kind: z.literal('refusal'), data: refusalSchema }),
   z.object({ kind: z.literal('bucket'), data: bucketSchema }),
   z.object({ kind: z.literal('withheld'), data: withheldSchema }),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { accessRowSchema } from './access.js';
 import { type Analysis, analysisSchema } from './analysis.js';
 import { daySchema, timestampSchema } from './common.js';
 import { coverageSchema } from './coverage.js';
@@ -74,6 +75,8 @@ export const reportSchema = z.object({
   urls: z.array(crawledUrlSchema),
   forms: z.array(formSchema),
   buckets: z.array(bucketSchema).default([]),
+  /** With several identities: their reads, and what each of them got. */
+  access: z.array(accessRowSchema).default([]),
   findings: z.array(findingSchema),
   coverage: z.array(coverageSchema),
   refused: z.array(refusalSchema),

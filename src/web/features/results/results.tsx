@@ -14,6 +14,7 @@ import { OverviewTiles } from './overview-tiles.js';
 import { StatusNotice, WithheldNotice } from './status-notice.js';
 import { VulnerabilitiesTab } from './vulnerabilities-tab.js';
 
+const AccessTab = ui.onDemand(async () => (await import('./access-tab.js')).AccessTab);
 const AnalysisTab = ui.onDemand(async () => (await import('./analysis-tab.js')).AnalysisTab);
 const ChangesTab = ui.onDemand(async () => (await import('./changes-tab.js')).ChangesTab);
 const CoverageTab = ui.onDemand(async () => (await import('./coverage-tab.js')).CoverageTab);
@@ -61,6 +62,13 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
       content: <CoverageTab {...shared} />,
     },
   ];
+  if (overview.access.length > 0)
+    tabs.push({
+      id: 'access',
+      label: 'Access',
+      count: overview.access.length,
+      content: <AccessTab {...shared} />,
+    });
   if (overview.withheld.length > 0) {
     tabs.push({
       id: 'withheld',

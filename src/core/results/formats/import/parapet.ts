@@ -45,6 +45,7 @@ const OBSERVATION_LISTS = new Map([
   ['urls', 'url'],
   ['forms', 'form'],
   ['buckets', 'bucket'],
+  ['access', 'access'],
 ]);
 
 const entrySchema = z.object({

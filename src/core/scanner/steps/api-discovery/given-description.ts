@@ -18,7 +18,8 @@ export class GivenDescription {
   readonly bundle: Bundle;
   readonly servedAt: URL | null;
   /** What was left out of a collection. */
-  readonly omissions: string[] = [];
+  private readonly omissions: string[];
+  readonly notices: string[];
   readonly isInScope = (url: URL): boolean => !this.scope.check(destinationOf(url));
 
   constructor(
@@ -35,6 +36,7 @@ export class GivenDescription {
     const surroundings = { environments, given: apiValues, target, isInScope: this.isInScope };
     const converted = format === 'postman' ? openApiOfCollection(document, surroundings) : undefined;
     this.omissions = converted?.omissions ?? [];
+    this.notices = converted?.notices ?? [];
     this.bundle = new Bundle(converted?.document ?? (format === 'har' ? {} : document), location);
     this.servedAt = location.protocol === 'file:' ? null : location;
   }

@@ -47,7 +47,6 @@ export const apiDiscovery: Step = {
     'served_description',
     'graphql_service',
     'described_api',
-    'api_read',
   ],
   consumes: () => ['page', 'url'],
   givesLeads: true,

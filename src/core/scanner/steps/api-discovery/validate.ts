@@ -100,7 +100,7 @@ function validateFile(
   // What lies at a URL is known only once the scan has fetched it.
   if (given.bundle.takeWanted(/^http/)) return [];
   if (endpoints.length === 0) throw new ParapetError(['it describes no operation', ...omissions].join('; '));
-  return omissions;
+  return [...given.notices, ...omissions];
 }
 
 function validateRecording(

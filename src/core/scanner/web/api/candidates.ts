@@ -259,6 +259,10 @@ function choicesIn(
     const isOwn = (field: string): boolean => parameter.source !== 'choice' || field === parameter.name;
     taken.push(fields.find((field) => isOwn(field) && !taken.includes(field)));
   }
+  const lacksOne = parameters.some(
+    (one, at) => one !== last && one.source === 'made-up' && taken[at] === undefined,
+  );
+  if (lacksOne) return [];
   return fieldsFor(last, record)
     .filter((field) => !taken.includes(field))
     .slice(0, MAX_FIELDS_TRIED)

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { type RequestTemplate, requestTemplateSchema } from '../requests/request-template.js';
 import { endpointSchema } from './leads.js';
 
@@ -38,8 +37,6 @@ declare module '../../engine/step.js' {
   interface LeadKinds {
     /** The reads of a described API, before any is called. */
     described_api: { operations: ApiOperation[] };
-    /** What one of them answered with success. It must not be kept. */
-    api_read: HttpResponse;
   }
 }
 

@@ -38,6 +38,14 @@ export function stemOf(word: string): string {
     .replace(/(?<=ch|sh|ss|x|us)es$|(?<![su])s$/, '');
 }
 
+/** What a response is about, by the last words of its path. `/me` is a user. */
+export function subjectsOfPath(words: readonly string[]): string[] {
+  const stems = words.slice(-2).map(stemOf);
+  return /^(?:me|self|whoami|profile|account|userinfo|session)$/.test(stems.at(-1) ?? '')
+    ? [...stems, 'user']
+    : stems;
+}
+
 /** What a name such as `orderId` or `page_name` is the key of. */
 export function subjectOf(name: string): string {
   return stemOf(normalName(name).replace(/(?:uuid|id|name|slug|key|code|number)$/, ''));

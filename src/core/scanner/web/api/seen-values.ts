@@ -1,7 +1,16 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { isSecretName } from '../../../shared/redaction/fields.js';
 import type { Json } from './json.js';
-import { type ApiRecord, isGeneric, isUsable, linksIn, normalName, recordsIn, stemOf } from './records.js';
+import {
+  type ApiRecord,
+  isGeneric,
+  isUsable,
+  linksIn,
+  normalName,
+  recordsIn,
+  stemOf,
+  subjectsOfPath,
+} from './records.js';
 
 const MAX_KEYS = 5000;
 const MAX_OF_A_KEY = 40;
@@ -53,7 +62,7 @@ export class SeenValues {
       // A record inside another is mostly the same few again, and must not crowd out the lists.
       if (field !== undefined)
         this.lists.add(`in ${stemOf(field)}`, `${[...(records[0]?.values() ?? [])]}`, list);
-      else for (const key of [source.route, ...words.map(stemOf)]) this.lists.add(key, identity, list);
+      else for (const key of [source.route, ...subjectsOfPath(words)]) this.lists.add(key, identity, list);
       for (const [name, value] of records.flatMap((record) => [...record]))
         this.addField(name, value, source);
     }

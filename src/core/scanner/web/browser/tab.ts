@@ -65,11 +65,13 @@ export function whyNoBrowser({ browser }: Plan): string | undefined {
  * Runs work in a browser tab that sends reads, and what a page sends by itself as it loads, and nothing else.
  * @param onRequest Sees every request in scope that the page tries, before it is sent or dropped. It may
  *   give the request a `purpose`.
+ * @param as The identity whose tab it is. By default, the first.
  */
 export async function inTab(
   unit: Unit,
   work: (client: TabClient) => Promise<void>,
   onRequest?: (request: HttpRequest, kind: string, loadsWithPage: boolean) => void,
+  as?: string,
 ): Promise<void> {
   const { gate, http, scope } = unit;
   // A retest must see for itself that each script loads.
@@ -162,7 +164,7 @@ export async function inTab(
 
   try {
     await withChildSignal(unit.signal, (signal) =>
-      gate.browser().withTab(fetch, LOAD_TIMEOUTS * gate.timeoutMs, (tab) => visit(tab, signal)),
+      gate.browser().withTab(fetch, LOAD_TIMEOUTS * gate.timeoutMs, (tab) => visit(tab, signal), as),
     );
   } catch (error) {
     // As where it may not have its sandbox. That is the same as having no browser.

@@ -56,7 +56,6 @@ export class ReadOutcomes {
     listRequest(call.template, described.foundOn, unit, call.answer.response, described.operation);
     this.keepIfAnonymous(call);
     shareIfSecured({ ...described, operation: call.template }, unit);
-    unit.share({ kind: 'api_read', data: call.answer.response });
 
     // Made-up filters may empty the result, and a probe of the path then shows less.
     const isAsGood = full !== undefined && (full.holdsData || !call.holdsData);

@@ -9,6 +9,7 @@ import { contentOf } from './body.js';
 import { entriesOf, VARIABLE, Variables } from './variables.js';
 
 const MAX_FOLDER_DEPTH = 20;
+const MAX_NOTICES = 3;
 
 interface Surroundings {
   /** The `values` of Postman environments. */
@@ -22,6 +23,8 @@ interface Surroundings {
 
 interface Address {
   server: string;
+  /** The variable without a value that the target stands for. */
+  unset?: string;
   path: string;
   query: Entries[];
 }
@@ -30,7 +33,7 @@ interface Address {
 export function openApiOfCollection(
   collection: Entries,
   { environments, given, target, isInScope }: Surroundings,
-): { document: Entries; omissions: string[] } {
+): { document: Entries; omissions: string[]; notices: string[] } {
   const own = Object.entries(given).map(([key, value]) => ({ key, value }));
   const variables = new Variables([collection.variable, ...environments, own]);
   const items = requestsIn(collection, 0).slice(0, BOUNDS.operations + 1);
@@ -70,6 +73,12 @@ export function openApiOfCollection(
   ];
   return {
     document: { openapi: '3.1.0', [RECORDED_SERVERS]: true, paths },
+    notices: [...new Set(requests.flatMap(({ address }) => address.unset ?? []))]
+      .slice(0, MAX_NOTICES)
+      .map(
+        (name) =>
+          `${name} has no value, so the target takes its place. Give the collection's environment, or --api-value`,
+      ),
     omissions: omissions.filter((omission) => omission !== false),
   };
 }
@@ -109,6 +118,7 @@ function addressOf(url: unknown, variables: Variables, target: string): Address 
   const isKnown = expanded !== '' && !expanded.includes('{{');
   return {
     server: isKnown ? expanded.replace(/^(?!\w+:\/\/)/, 'http://') : target,
+    unset: expanded.match(VARIABLE)?.[0],
     path: rest,
     query: query
       ? entriesOf(query)

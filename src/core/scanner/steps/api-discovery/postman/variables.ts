@@ -12,7 +12,7 @@ export function entriesOf(list: unknown): (Entries & { key: string; value: strin
     .map(recordOf)
     .filter(({ disabled, enabled }) => disabled !== true && enabled !== false)
     .flatMap((entry) => {
-      const key = textOf(entry.key ?? entry.id);
+      const key = textOf(entry.key ?? entry.id)?.trim();
       const value = typeof entry.value === 'object' ? '' : String(entry.value ?? '');
       return key ? [{ ...entry, key, value }] : [];
     });
