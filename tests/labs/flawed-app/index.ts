@@ -91,7 +91,7 @@ export async function flawedApp(cases: Case[] = CASES): Promise<FlawedApp> {
 
 function entrance({ path, via = 'query', sample = 'hello', shows }: Twin, tokens: Set<string>): MockResponse {
   if (via === 'cookie' || via === 'pair in a cookie') {
-    const cookie = `v=${via === 'cookie' ? sample : `lang=en&v=${sample}`}; Path=${path}`;
+    const cookie = `v=${via === 'cookie' ? sample : `v=${sample}&lang=en`}; Path=${path}`;
     return { headers: { 'set-cookie': cookie }, body: links(`${path}/do.html`) };
   }
   if (via.endsWith('base64')) {
@@ -124,7 +124,7 @@ function inputOf(
     case 'cookie':
       return percentDecode(cookie ?? sample);
     case 'pair in a cookie':
-      return percentDecode(/&v=([^&]*)/.exec(cookie ?? '')?.[1] ?? sample);
+      return percentDecode(/^v=([^&]*)/.exec(cookie ?? '')?.[1] ?? sample);
     case 'header':
       return String(headers['x-forwarded-for'] ?? '');
     case 'base64':

@@ -88,7 +88,7 @@ function traversal(
     answer: ({ value, isSafe }) =>
       readFile(isSafe ? join(folder, basename(value)) : pathOf(value), 'utf8').then(
         (text) => `<pre>${escaped(text)}</pre>`,
-        () => ({ status: 404, body: 'No such file.' }),
+        () => ({ status: sample === '' ? 200 : 404, body: 'No such file.' }),
       ),
   };
 }
@@ -214,7 +214,7 @@ export const INJECTION_CASES: Case[] = [
   sql('timing, string', "select * from books where title = '?'", 'nothing', 'Walls'),
   sql('boolean, a bare date', 'select * from books where id < ?', 'status', '2020-01-01'),
   sql('timing, a bare list', 'select * from books where id in (?)', 'nothing', '1,2'),
-  sql('boolean, a number in a blank field', 'select * from books where id = ?', 'status', '', 'form'),
+  sql('timing, a number in a blank field', 'select * from books where id = ?', 'rows', '', 'form'),
   sql('boolean, quotes taken out', 'select * from books where id = ?', 'rows', '1', 'query', (value) =>
     value.replace(/['"]/g, ''),
   ),

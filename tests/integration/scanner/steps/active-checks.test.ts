@@ -30,7 +30,7 @@ describe('the flawed application', () => {
     const proven = report.findings.filter(({ severity }) => severity === 'critical' || severity === 'high');
     expect(
       proven.filter(
-        ({ evidence }) => evidence.exchanges.length < 3 || !evidence.command?.startsWith('curl '),
+        ({ evidence }) => evidence.exchanges.length < 3 || !/(?:^|\| )curl /.test(evidence.command ?? ''),
       ),
     ).toEqual([]);
     expect(JSON.stringify(report)).not.toContain('/bin/');
@@ -42,6 +42,14 @@ describe('the flawed application', () => {
     )!;
     const { stdout } = await execa('sh', ['-c', ofForm.evidence.command!], { env: { no_proxy: '*' } });
     expect(stdout).toContain(/ to (\d+)/.exec(ofForm.evidence.summary)![1]);
+  });
+
+  test.skipIf(lacks('curl'))('so does one that has to upload a picture', async () => {
+    const { evidence } = findingsOf(report, 'sql-injection').find((one) =>
+      one.evidence.command!.startsWith('printf'),
+    )!;
+    const { stdout } = await execa('sh', ['-c', evidence.command!], { env: { no_proxy: '*' } });
+    expect(stdout).toContain('Query failed');
   });
 
   test('only harmless methods are sent, and what may have stored a marker is listed', () => {
@@ -148,6 +156,15 @@ test('a GET form that saves is forgeable unless its token is checked', async () 
   });
   const report = await scan(lab.origin, { steps: ['web_security_advanced'], allow_writes: true });
   expect(findingsOf(report, 'csrf').map(({ location }) => new URL(location).pathname)).toEqual(['/one']);
+});
+
+test('a sign-in form is known by a name in camel case, unless that names a change', async () => {
+  const form = (action: string) =>
+    `<form method="post" action="${action}"><input name="u"><input type="password" name="p"></form>`;
+  const lab = await site({ '/': form('/userLogin') + form('/updateLogin'), '/userLogin': 'Try again.' });
+  await scan(lab.origin, { steps: ['xss_scan'] });
+  const posted = lab.requests.filter(({ method }) => method === 'POST').map(({ path }) => path);
+  expect([...new Set(posted)]).toEqual(['/userLogin']);
 });
 
 test('a credential beside a finding is masked, even where the excerpt cuts through it', async () => {

@@ -80,14 +80,21 @@ export function curlFlagsOf({ url, isHttp2 }: HttpResponse): string[] {
 }
 
 function curlOf(response: HttpResponse, redactor: Redactor): string {
-  const { url, method = 'GET', body } = response.request;
+  const { url, method = 'GET', body, charset } = response.request;
   const words = ['curl', ...curlFlagsOf(response)];
   if (writtenHrefOf(url) !== url.href) words.push('--path-as-is');
   if (method === 'HEAD') words.push('--head');
   else if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', method);
   for (const header of requestHeaders(response, redactor)) words.push('-H', header);
-  if (body !== undefined) words.push('--data-raw', redactor.body(masked(body)));
-  return shellLine(...words, redactor.url(masked(writtenHrefOf(url))));
+  const [shown, target] = [body && redactor.body(masked(body)), redactor.url(masked(writtenHrefOf(url)))];
+  if (shown === undefined) return shellLine(...words, target);
+  if (charset !== 'latin1') return shellLine(...words, '--data-raw', shown, target);
+  // No argument can hold every byte.
+  const octal = shown.replace(
+    /[^ -[\]-~]/g,
+    (byte) => `\\0${byte.charCodeAt(0).toString(8).padStart(3, '0')}`,
+  );
+  return `${shellLine('printf', '%b', octal)} | ${shellLine(...words, '--data-binary', '@-', target)}`;
 }
 
 function requestHeaders({ request, userHeaders }: HttpResponse, redactor: Redactor): string[] {

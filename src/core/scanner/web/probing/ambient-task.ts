@@ -21,7 +21,7 @@ import { requestKeyOf, SharedResponses } from './shared-responses.js';
 
 const MAX_COOKIES = 8;
 /** Large pages share a framework, which reads cookies and headers for all of them. */
-const PAGES = { large: { screened: 8, probed: 2 }, small: { screened: 500, probed: 12 } };
+const PAGES = { large: { screened: 30, probed: 2 }, small: { screened: 500, probed: 12 } };
 /** Kept for documentation, so it is nobody's. */
 const EXAMPLE_ADDRESS = '192.0.2.1';
 

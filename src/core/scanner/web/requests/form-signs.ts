@@ -110,12 +110,18 @@ function isSignInForm(
     !password?.autocomplete.includes('new-password');
   const words = [...namesIn(action), text];
   if (!isShaped || makesAnAccount(words) || gravityIn(words)) return false;
-  const isNamed = words.some((word) => SIGN_IN_PATH.test(word));
+  const isNamed = words.some((word) => SIGN_IN_PATH.test(word) || namesSignInWithin(word));
   return (
     isNamed ||
     (isSignInPage && names.length === 1) ||
     password?.autocomplete.includes('current-password') === true
   );
+}
+
+/** As in `userLogin`, and not in `updateLogin`. */
+function namesSignInWithin(name: string): boolean {
+  const words = wordsOf(name);
+  return SIGN_IN_PATH.test(words.join('-')) && !words.some(mayChange);
 }
 
 /** Markup that says so counts twice, and each name that agrees counts once. */
