@@ -168,9 +168,12 @@ describe.skipIf(lacks('chromium'))('with Chromium', () => {
     const pages = {
       '/ash': writing('textContent'),
       '/elm': writing('innerText'),
+      '/fir': writing('title'),
+      '/yew': writing('lang'),
       '/oak': writing('innerHTML'),
     };
-    const lab = await site({ '/': links(...Object.keys(pages)), ...pages });
+    // The crawl samples fewer of the pages that the start page does not link to.
+    const lab = await site({ '/': links('/trees'), '/trees': links(...Object.keys(pages)), ...pages });
     const report = await scan(lab.origin, { steps: ['xss_scan'] });
     expect(findingsOf(report, 'dom-xss')).toMatchObject([{ location: `${lab.origin}/oak` }]);
   }, 120_000);

@@ -16,9 +16,10 @@ import { echoOf } from './dom-trace.js';
 import { type Echo, isRendered, type Look, lookWith } from './escape.js';
 import { showResponse } from './views.js';
 
-const MAX_INPUTS = { inScripts: 40, elsewhere: 12 };
+/** A large application's pages are slow to load, and share their scripts. */
+const MAX_INPUTS = { small: { inScripts: 40, elsewhere: 12 }, large: { inScripts: 8, elsewhere: 4 } };
 
-const inputSchema = z.object({ input: insertionPointSchema, isInScript: z.boolean() });
+const inputSchema = z.object({ input: insertionPointSchema, isInScript: z.boolean(), isLarge: z.boolean() });
 
 /** Opens the response to a probe, whose scripts may turn what the server has escaped well into markup or code. */
 export const domEchoTask: Task<z.infer<typeof inputSchema>> = {
@@ -35,7 +36,7 @@ export const domEchoTask: Task<z.infer<typeof inputSchema>> = {
   priority: 'late',
   usesBrowser: true,
   concurrency: { total: 2, perHost: 1 },
-  describe: ({ input }) => {
+  describe: ({ input, isInScript, isLarge }) => {
     const { method, url } = input.operation;
     return {
       host: hostOf(url),
@@ -43,14 +44,14 @@ export const domEchoTask: Task<z.infer<typeof inputSchema>> = {
       identity: [
         method,
         pathShapeOf(new URL(url)),
-        namedRouteOf(pairsInUrl(url), input.name),
+        isLarge ? isInScript : namedRouteOf(pairsInUrl(url), input.name),
         input.name,
       ].join(),
       waitsFor: awaitedBy(input.operation),
     };
   },
-  quotas({ input, isInScript }) {
-    const limit = isInScript ? MAX_INPUTS.inScripts : MAX_INPUTS.elsewhere;
+  quotas({ input, isInScript, isLarge }) {
+    const limit = MAX_INPUTS[isLarge ? 'large' : 'small'][isInScript ? 'inScripts' : 'elsewhere'];
     const reason = `The browser follows only ${limit} inputs that pages repeat ${isInScript ? 'in' : 'outside'} their scripts`;
     return [{ place: `${new URL(input.operation.url).origin}/…`, limit, reason }];
   },

@@ -63,8 +63,9 @@ export const domXssTask: Task<Input> = {
 export function enqueuePage(page: Page, work: StepContext): void {
   const { url, pageType } = pageSampleOf(page.url, work);
   const files = page.links.filter(({ use }) => use === 'active').length;
-  const isSmall =
-    files <= MAX_FILES_OF_A_SMALL_PAGE && !siteMapOf(page.url, work).clusterOf(page.url)?.isRich;
+  const siteMap = siteMapOf(page.url, work);
+  const isPlain = !siteMap.isLargeApplication && !siteMap.clusterOf(page.url)?.isRich;
+  const isSmall = isPlain && files <= MAX_FILES_OF_A_SMALL_PAGE && page.url.search === '';
   const [topic, readers] = [`inline readers of ${page.url.origin}`, inlineReadersOf(page.text)];
   work.notes.write({ topic, key: readers, value: url }, MAX_PAGES_OF_THEIR_OWN);
   const isOfItsOwn = isSmall || work.notes.on(topic).get(readers) === url;

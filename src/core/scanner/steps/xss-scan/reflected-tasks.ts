@@ -40,6 +40,7 @@ const reflectedCheck: InputCheck = {
     if (isWithinReach(control) && hasScripts({ isDocument: true, text: probed.text }))
       probe.unit.enqueue(domEchoTask, {
         input,
+        isLarge: probe.takesShortcuts,
         isInScript: control.reflections.some((one) => 'code' in one),
       });
     return undefined;

@@ -39,7 +39,8 @@ export const xssScan: Step = {
     if (lead.kind === 'page' && hasScripts(lead.data)) enqueuePage(lead.data, work);
     const callback = lead.kind === 'page' && guessedCallbackOf(lead.data, work);
     if (callback) work.enqueue(reflectedTask, callback);
-    if (lead.kind === 'route') work.enqueue(domXssTask, { url: lead.data });
+    // A plain anchor shows the same page.
+    if (lead.kind === 'route' && /#.*[/?=!]/.test(lead.data)) work.enqueue(domXssTask, { url: lead.data });
     if (work.plan.submitsForms) remember(lead, work);
   },
 

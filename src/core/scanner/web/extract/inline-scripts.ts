@@ -60,8 +60,11 @@ export function inlineCodeOf(html: string): { names: string; outline: string; re
   });
 }
 
-/** Equal for pages whose inline scripts do the same with the sources of DOM XSS. */
+/** Equal for pages whose inline scripts do the same with the sources of DOM XSS. Empty if none reads one. */
 export function inlineReadersOf(html: string): string {
-  const readers = inlineCodeOf(html).flatMap(({ names, readsSource }) => (readsSource ? names : []));
-  return digestOf([...new Set(readers)].join('\n'));
+  const scripts = READS_A_SOURCE.test(html) ? inlineCodeOf(html) : [];
+  const names = scripts.flatMap(({ names, readsSource }) =>
+    readsSource ? names.replace(/\d+/g, '').split(',') : [],
+  );
+  return names.length === 0 ? '' : digestOf([...new Set(names)].sort().join());
 }

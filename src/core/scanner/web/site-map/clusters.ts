@@ -1,5 +1,6 @@
 import { isRich, profileOf } from '../classifier/profile.js';
 import { hashOf } from '../classifier/sketch.js';
+import { inlineReadersOf } from '../extract/inline-scripts.js';
 import type { Page } from '../pages/page.js';
 import { pathShapeOf } from '../pages/shape.js';
 
@@ -8,7 +9,7 @@ const MAX_CLUSTERS = 1000;
 
 /** What a page is clustered by. It holds hashes only, so it can be stored of any page. */
 export interface Structure {
-  /** Must be equal: the status, the format, where it redirects, the forms and the script files. */
+  /** Must be equal: the status, the format, where it redirects, the forms, the script files and the inline code that reads input. */
   outline: string;
   features: string[];
   isRich: boolean;
@@ -31,7 +32,10 @@ export function structureOf(page: Page): Structure {
   const scripts = page.links
     .filter(({ use, url }) => use === 'active' && /\.m?js$/.test(url.pathname))
     .map(({ url }) => pathShapeOf(url));
-  const surface = hashOf([format, destination, ...new Set([...forms, ...scripts].sort())].join('\n'));
+  const readers = (page.kind === 'html' && inlineReadersOf(page.text)) || [];
+  const surface = hashOf(
+    [format, destination, ...new Set([...forms, ...scripts].sort()), readers].flat().join('\n'),
+  );
   return {
     outline: `${page.status} ${surface}`,
     features: Array.from(structure, hashOf),
