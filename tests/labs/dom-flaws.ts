@@ -14,6 +14,7 @@ const parameter = (name: string) => `new URLSearchParams(location.search).get('$
 const script = (code: string) => `<p id=a></p><p id=b></p><p id=c></p><script>${code}</script>`;
 const sink = (isSafe: boolean) => (isSafe ? 'textContent' : 'innerHTML');
 const ownUrl = (isSafe: boolean, value: string) => (isSafe ? `'/to-' + encodeURIComponent(${value})` : value);
+const inScript = (text?: string | null) => JSON.stringify(text ?? '').replaceAll('<', '\\u003c');
 const added = (tag: string) => `document.body.appendChild(document.createElement('${tag}'))`;
 
 const CASES: Record<string, DomCase> = {
@@ -82,9 +83,7 @@ const CASES: Record<string, DomCase> = {
     findings: ['dom-xss sum high'],
     link: '?sum=1',
     page: (isSafe, { searchParams }) =>
-      script(
-        `a.textContent = ${isSafe ? 'Number' : 'eval'}(${JSON.stringify(searchParams.get('sum')).replaceAll('<', '\\u003c')})`,
-      ),
+      script(`a.textContent = ${isSafe ? 'Number' : 'eval'}(${inScript(searchParams.get('sum'))})`),
   },
 };
 
@@ -95,7 +94,7 @@ export interface DomFlaws extends Site {
   isFixed: boolean;
 }
 
-/** Serves each case and its safe twin, and two boards whose scripts draw stored notes from an API. */
+/** Serves each case and its safe twin, and boards whose scripts draw stored notes, from an API and from the page. */
 export async function domFlaws(): Promise<DomFlaws> {
   const pages: Record<string, Handler> = {};
   const entries: string[] = [];
@@ -112,21 +111,32 @@ export async function domFlaws(): Promise<DomFlaws> {
         fetch('/notes${twin}').then((response) => response.json()).then((all) => {
           for (const note of all) ${added('li')}.${sink(isSafe())} = note;
         })`)}`;
-    pages[`/notes${twin}`] = (_, request, response) => {
-      if (request.method === 'GET') return typed('application/json', JSON.stringify(notes));
-      bodyOf(request).then((body) => {
-        notes.push(new URLSearchParams(body).get('note') ?? '');
-        response.writeHead(200, { 'content-type': 'text/plain' }).end('Saved.');
-      });
-      return undefined;
-    };
+    entries.push(`/wall${twin}`);
+    const posts: string[] = [];
+    pages[`/wall${twin}`] = () =>
+      `<form method=post action=/notes-on-wall${twin}><input name=post><button>Add</button></form>${script(
+        `a.${sink(isSafe())} = ${inScript(posts.at(-1))}`,
+      )}`;
+    pages[`/notes-on-wall${twin}`] = storing(posts, 'post');
+    pages[`/notes${twin}`] = storing(notes, 'note');
   }
   const flaws = Object.entries(CASES).flatMap(([name, { findings }]) =>
     findings.map((one) => `/${name} ${one}`),
   );
   const lab: DomFlaws = Object.assign(await site({ '/': links(...entries), ...pages }), {
-    flaws: [...flaws, '/notes stored-xss note high'],
+    flaws: [...flaws, '/notes stored-xss note high', '/notes-on-wall stored-xss post high'],
     isFixed: false,
   });
   return lab;
+}
+
+function storing(values: string[], name: string): Handler {
+  return (_, request, response) => {
+    if (request.method === 'GET') return typed('application/json', JSON.stringify(values));
+    bodyOf(request).then((body) => {
+      values.push(new URLSearchParams(body).get(name) ?? '');
+      response.writeHead(200, { 'content-type': 'text/plain' }).end('Saved.');
+    });
+    return undefined;
+  };
 }

@@ -26,6 +26,7 @@ type Markers = ReadonlyMap<Source, string>;
  */
 export class DomSearch {
   private readonly known = new Set<string>();
+  private readonly flawed = new Set<Source>();
   private spare: number;
 
   constructor(
@@ -44,11 +45,7 @@ export class DomSearch {
 
   async run(sources: readonly Source[]): Promise<void> {
     for (const { name } of sources) this.known.add(name);
-    // A script may take a linked parameter from where the server has written it.
-    const alone = this.isRetest ? sources.filter(({ isLinked }) => isLinked) : [];
-    for (const source of alone) await this.tryAlone(source, true);
-
-    let left = sources.filter((source) => !alone.includes(source));
+    let left = [...sources];
     for (let round = 0; left.length > 0 && round < MAX_ROUNDS; round++) {
       const markers: Markers = new Map(left.map((source) => [source, newMarker()]));
       const trace = await this.tab.trace(
@@ -70,10 +67,18 @@ export class DomSearch {
         ...this.newSourcesIn(trace),
       ];
     }
+
+    // A script may take a linked parameter from where the server has written it, and a filter may stand before that.
+    for (const source of this.isRetest ? sources.filter(({ isLinked }) => isLinked) : []) {
+      const markers: Markers = new Map([[source, newMarker()]]);
+      const trace = await this.tab.trace(this.url, this.setupOf(markers), [...markers.values()]);
+      await this.examine(source, markers, trace);
+    }
   }
 
   /** Tests a source if its marker gave cause to, and says whether it is done with. */
   private async examine(source: Source, markers: Markers, trace: Trace): Promise<boolean> {
+    if (this.flawed.has(source)) return true;
     const marker = markers.get(source) ?? '';
     const echo = echoOf(marker, trace);
     const sightings = sightingsOf(marker, trace);
@@ -112,15 +117,15 @@ export class DomSearch {
     if (reader === '' || source.kind === 'event' || !this.isNew(subject, reader) || this.spare-- <= 0)
       return false;
     this.noteKnown(subject, reader);
-    await this.tryAlone(source, isDecoded, this.ordinary);
+    await this.tryAlone(source, isDecoded);
     return true;
   }
 
   /** With markup, since a library may take a value for markup only if it looks like it. */
-  private async tryAlone(source: Source, isDecoded: boolean, response?: HttpResponse): Promise<void> {
-    const first = await lookWith(this.lookAt(source, isDecoded, { response }), element);
+  private async tryAlone(source: Source, isDecoded: boolean): Promise<void> {
+    const first = await lookWith(this.lookAt(source, isDecoded, { response: this.ordinary }), element);
+    if (first.reflections.length === 0) return;
     const look = this.lookAt(source, isDecoded);
-    if (first.reflections.length === 0 && response) return;
     const control = await lookWith(look, (marker) => marker);
     const reflections: Echo['reflections'] = first.proofOf('script')
       ? [{ context: 'text', value: control.marker }]
@@ -132,6 +137,7 @@ export class DomSearch {
     const { url, unit } = this;
     const found = await findFlawInBrowser(this.checksOf(source), look, control, describe(source));
     if (!found) return false;
+    this.flawed.add(source);
     const { summary, exhibits } = found.proof;
     unit.report(found.check, {
       location: url,
@@ -148,7 +154,7 @@ export class DomSearch {
   private lookAt(
     source: Source,
     isDecoded: boolean,
-    { companions = [], response }: { companions?: Source[]; response?: HttpResponse | undefined } = {},
+    { companions = [], response }: { companions?: Source[]; response?: HttpResponse } = {},
   ): Look {
     return async (value, marker) => {
       const setup = this.setupOf(new Map(companions.map((other) => [other, newMarker()])));

@@ -51,10 +51,11 @@ export const watchedSchema = z.object({
 export const READ_WATCH = `{
   const watch = ${WATCH};
   watch?.catchUp();
+  const listed = (notes = []) => [...notes].map(([key, callers]) => [key, [...callers].sort().join()]);
   ({
     sightings: [...watch?.sightings.values() ?? []],
-    reads: [...watch?.reads ?? []],
-    decoded: [...watch?.decoded ?? []],
+    reads: listed(watch?.reads),
+    decoded: listed(watch?.decoded),
     listeners: [...watch?.listeners ?? [], self.onmessage ?? []].flat().map((one) => String(one.handleEvent ?? one).slice(0, ${MAX_LISTENER_LENGTH})),
     hasFields: !!watch && !!document.querySelector('input, textarea'),
   })

@@ -8,6 +8,7 @@ export const WATCH = `self.${MARKER_PREFIX}Watch`;
 const MAX_SIGHTINGS = 100;
 const MAX_VALUE_LENGTH = 200_000;
 const MAX_READS = 100;
+const MAX_CALLERS = 20;
 
 const STATE = `
   const watch = ${WATCH} = {
@@ -35,7 +36,10 @@ const STATE = `
     const value = text.slice(from, from + ${MAX_VALUE_LENGTH});
     watch.sightings.set(sink + text, { sink, value, by: by ?? caller(), ...more });
   };
-  const noteIn = (notes, key) => notes.size < ${MAX_READS} && !notes.has(key) && notes.set(key, caller());
+  const noteIn = (notes, key) => {
+    const callers = notes.get(key) ?? new Set();
+    if (notes.size < ${MAX_READS} && callers.size < ${MAX_CALLERS}) notes.set(key, callers.add(caller()));
+  };
   const wrap = (owner, name, around) => {
     owner[name] = new Proxy(owner[name], {
       apply: (original, subject, values) => around((...others) => Reflect.apply(original, subject, others), values, subject),
@@ -56,7 +60,8 @@ const SOURCES = `
   wrapAccessor(Document.prototype, 'cookie', {
     get(own) {
       const planted = Object.keys(watch.values).filter((source) => source.startsWith('cookie '));
-      const others = own.split('; ').filter((pair) => pair && !read('cookie ' + pair.split('=')[0]));
+      const others = own.split('; ').filter((pair) => pair && !planted.includes('cookie ' + pair.split('=')[0]));
+      for (const pair of others) read('cookie ' + pair.split('=')[0]);
       read('document.cookie');
       return [...planted.map((source) => source.slice(7) + '=' + watch.values[source]), ...others].join('; ');
     },

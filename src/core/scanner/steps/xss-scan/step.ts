@@ -40,7 +40,7 @@ export const xssScan: Step = {
     const callback = lead.kind === 'page' && guessedCallbackOf(lead.data, work);
     if (callback) work.enqueue(reflectedTask, callback);
     // A plain anchor shows the same page.
-    if (lead.kind === 'route' && /#.*[/?=!]/.test(lead.data)) work.enqueue(domXssTask, { url: lead.data });
+    if (lead.kind === 'route' && !/#[^/?=!]*$/.test(lead.data)) work.enqueue(domXssTask, { url: lead.data });
     if (work.plan.submitsForms) remember(lead, work);
   },
 

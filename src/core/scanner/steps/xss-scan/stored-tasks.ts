@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
+import { groupBy } from '../../../shared/support/group.js';
 import { plural } from '../../../shared/support/text.js';
 import type { Task, Unit } from '../../engine/step.js';
 import { findRoute } from '../../web/probing/find-route.js';
@@ -7,7 +8,7 @@ import { InputProof } from '../../web/probing/input-proof.js';
 import { placeOf } from '../../web/probing/input-task.js';
 import { Probe, type Proof } from '../../web/probing/probe.js';
 import { restoringAfter } from '../../web/probing/restore.js';
-import { insertionPointSchema } from '../../web/requests/insertion-points.js';
+import { type InsertionPoint, insertionPointSchema } from '../../web/requests/insertion-points.js';
 import { refreshInsertionPoint } from '../../web/requests/refresh-form.js';
 import { requestTemplateSchema } from '../../web/requests/request-template.js';
 import { storedXss } from './checks/registry.js';
@@ -16,7 +17,7 @@ import { echoOf } from './dom-trace.js';
 import { findEscape, type Look, lookAtResponses, lookWith } from './escape.js';
 import { notedDataOf } from './page-data.js';
 import { StoredSearch } from './stored-search.js';
-import { showIn, viewSchema } from './views.js';
+import { showIn, type View, viewSchema } from './views.js';
 
 const searchSchema = z.object({
   origin: z.string(),
@@ -36,8 +37,11 @@ export const storedSearchTask: Task<z.infer<typeof searchSchema>> = {
 
   async run({ origin, operations: templates, pages }, unit) {
     const search = new StoredSearch(unit);
-    for (const stored of await search.run(templates, pages, notedDataOf(origin, unit)))
-      unit.enqueue(storedEscapeTask, stored);
+    for (const { input, views } of await search.run(templates, pages, notedDataOf(origin, unit))) {
+      // Apart, so that a finding needs a browser for its retest only if it took one to find.
+      for (const alike of groupBy(views, ({ isDrawn }) => isDrawn).values())
+        unit.enqueue(storedEscapeTask, { input, views: alike });
+    }
     if (search.failures > 0)
       unit.cover({ status: 'partial', reason: `${plural(search.failures, 'request')} failed` });
   },
@@ -61,40 +65,29 @@ export const storedEscapeTask: Task<z.infer<typeof escapeSchema>> = {
   checks: [storedXss.id],
   // One at a time, or two inputs of a form would overwrite each other.
   concurrency: { total: 8, perHost: 1 },
-  describe: ({ input }) => ({
+  describe: ({ input, views: [view] }) => ({
     host: hostOf(input.operation.url),
     place: placeOf(input),
+    identity: view?.isDrawn ? `${placeOf(input)} drawn on ${view.page}` : placeOf(input),
   }),
 
   run: (stored, unit) => restoringAfter([stored.input.operation], unit, () => tryViews(stored, unit)),
 };
 
+interface Outcome {
+  wasShown: boolean;
+  proof?: Proof | undefined;
+}
+
 async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Unit): Promise<void> {
   const probe = new Probe(input, unit);
   let wasShown = false;
   for (const view of views) {
-    const page = view.page ?? 'the page that follows the submission';
-    const look = lookAtResponses(showIn(view, probe));
-    const control = view.isDrawn ? undefined : await lookWith(look, (marker) => marker);
-    wasShown ||= Boolean(control?.reflections.length);
-    let proof =
-      control &&
-      (await findEscape(
-        look,
-        control,
-        'script',
-        `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`,
-      ));
-    // Data in a script is there for the script to use.
-    const isDrawn =
-      control?.reflections.some(
-        (one) => one.context === 'script' || ('tag' in one && one.tag === 'script'),
-      ) ?? true;
-    if (!proof && isDrawn && view.page !== null && !view.isBehindLink) {
-      const drawn = await tryInBrowser(view.page, probe);
-      wasShown ||= drawn.wasShown;
-      proof = drawn.proof;
-    }
+    const outcome = await (view.isDrawn && view.page
+      ? tryInBrowser(view.page, probe)
+      : tryView(view, input, probe));
+    const { proof } = outcome;
+    wasShown ||= outcome.wasShown;
     if (proof)
       return unit.report(storedXss, {
         ...probe.found(proof),
@@ -114,12 +107,22 @@ async function tryViews({ input, views }: z.infer<typeof escapeSchema>, unit: Un
     });
 }
 
+async function tryView(view: View, input: InsertionPoint, probe: Probe): Promise<Outcome> {
+  const look = lookAtResponses(showIn(view, probe));
+  const control = await lookWith(look, (marker) => marker);
+  const page = view.page ?? 'the page that follows the submission';
+  const where = `on ${view.isBehindLink ? 'a page linked from ' : ''}${page}`;
+  const proof = await findEscape(look, control, 'script', where);
+  // Data in a script is there for the script to use.
+  const isInScript = control.reflections.some((one) => ('tag' in one ? one.tag : one.context) === 'script');
+  if (!proof && isInScript && view.page !== null && !view.isBehindLink && !probe.isRetest)
+    probe.unit.enqueue(storedEscapeTask, { input, views: [{ ...view, isDrawn: true }] });
+  return { wasShown: control.reflections.length > 0, proof };
+}
+
 /** Stores values, and opens the page whose script draws them. */
-async function tryInBrowser(
-  page: string,
-  probe: Probe,
-): Promise<{ wasShown: boolean; proof?: Proof | undefined }> {
-  let outcome: Awaited<ReturnType<typeof tryInBrowser>> = { wasShown: false };
+async function tryInBrowser(page: string, probe: Probe): Promise<Outcome> {
+  let outcome: Outcome = { wasShown: false };
   await inWatchedTab(probe.unit, async (tab) => {
     let wasShown = false;
     const look: Look = async (value, marker) => {
