@@ -5,6 +5,7 @@ import { type ExternalKey, isSecretKey } from '../../core/platform/settings/exte
 import { externalVariableOf } from '../../core/platform/settings/external-settings.js';
 import { chooseSteps } from '../../core/results/scans/choose-steps.js';
 import { OWNER_TIER } from '../../core/shared/catalogue/tiers.js';
+import { isSecretName } from '../../core/shared/redaction/fields.js';
 import { REDACTED } from '../../core/shared/redaction/redact.js';
 import { isErrorOfKind, ParapetError } from '../../core/shared/support/errors.js';
 import { printable } from '../../core/shared/support/text.js';
@@ -31,6 +32,9 @@ const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   storage_state: 'it belongs to one target',
   identities: 'they belong to one target',
   authorized: 'it is confirmed host by host',
+  openapi: 'it belongs to one target',
+  har: 'it belongs to one target',
+  api_values: 'they belong to one target',
   asset: 'it belongs to one target',
   baseline: 'it belongs to one target',
   suppressions: 'they belong in parapet.yaml, where they can be reviewed',
@@ -125,6 +129,11 @@ function preferenceEntries(layers: readonly Layer[]): SettingRow[] {
   const settings = {
     ...merged,
     proxy: merged.proxy?.replace(/[^/]*@/, `${REDACTED}@`),
+    api_values:
+      merged.api_values &&
+      Object.entries(merged.api_values).map(
+        ([name, value]) => `${name}=${isSecretName(name) ? REDACTED : value}`,
+      ),
     identities: merged.identities?.map(({ name }) => name),
     headers: merged.headers?.map((header) => header.replace(/(:|^(?=[^:]*$)).*/s, `$1 ${REDACTED}`)),
   };

@@ -418,7 +418,9 @@ export class ScanRun implements ScanContext {
       const crawling = this.tracker.tasksProducing('request_template');
       if (crawling.some((task) => this.timeLeft.of(task).running > 0)) return;
       catchUp.isGathering = true;
-      for (const units of this.waiting.values()) for (const unit of units.splice(0)) this.catchUpWith(unit);
+      // Those that wait for pages are paused with the crawl, and could never catch up.
+      for (const [kind, units] of this.waiting)
+        if (kind !== 'page') for (const unit of units.splice(0)) this.catchUpWith(unit);
       this.tracker.finishEarly(this.finalContext);
       catchUp.isGathering = false;
     } else if (ended) catchUp.units.delete(ended);

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { type ScanOptions, scan } from '../../../../src/index.js';
 import { fileOf, json } from '../../../labs/api.js';
-import { type Handler, links, type MockResponse, site } from '../../../labs/servers.js';
+import { type Handler, links, type MockResponse, site, wordPaths } from '../../../labs/servers.js';
 import { Cli } from '../../../support/cli.js';
 import { findingsOf } from '../../../support/reports.js';
 
@@ -111,6 +111,18 @@ describe.concurrent('real values', () => {
     expect(report.coverage.filter(({ place }) => place.includes('/hooks/'))).toMatchObject(
       Array(2).fill({ status: 'skipped', reason: expect.stringMatching(/^Not tested.*--api-value/) }),
     );
+  });
+
+  test('do not hold up a crawl that has a time limit', async () => {
+    const paths = wordPaths(2000);
+    const api = await site({
+      '/orders/1': json({}, 404),
+      '*': ({ pathname }) => links(paths[paths.indexOf(pathname) + 1] ?? '/'),
+    });
+    api.delayMs = 20;
+    const openapi = [fileOf({ openapi: '3.0.3', paths: reads('/orders/{id}') })];
+    const report = await scan(api.origin, { steps, openapi, max_time: 3, depth: 2000, browser: false });
+    expect(report.scan.reason).toMatch(/--max-time/);
   });
 
   test('an allowed POST makes the record that the others take, and no older one is deleted or given samples', async () => {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { NetError } from '../../../../platform/net/errors.js';
 import { hostOf } from '../../../../platform/net/host.js';
+import { inBatches } from '../../../../shared/support/batches.js';
 import { digestOf } from '../../../../shared/support/digest.js';
 import { groupBy } from '../../../../shared/support/group.js';
 import type { Task, Unit, UnitDescription } from '../../../engine/step.js';
@@ -20,6 +21,9 @@ import { type ApiEndpoints, publish } from '../publish.js';
 import { crawledValues } from './crawled-values.js';
 import { type Miss, missSchema, ReadOutcomes } from './outcomes.js';
 import { Writes } from './writes.js';
+
+/** A checkpoint lets the probes begin, but stores the whole description again. */
+const MIN_READS_OF_A_CHECKPOINT = 10;
 
 const apiSchema = z.object({ operations: z.array(operationSchema) });
 const missesSchema = z.object({ misses: z.array(missSchema), reads: z.int() });
@@ -53,6 +57,7 @@ export const callTask: Task<z.infer<typeof apiSchema>> = {
     const outcomes = new ReadOutcomes(reads.length, unit);
     const misses = new Map<ApiOperation, Miss>();
     const records = new Map<string, Call>();
+    let accepted = 0;
     const others = new Set(operations);
     for (const read of reads) others.delete(read);
     unit.share({ kind: 'described_api', data: { operations: reads } });
@@ -67,7 +72,8 @@ export const callTask: Task<z.infer<typeof apiSchema>> = {
           misses.delete(described);
           if (best.holdsData) records.set(keyOfRoute(described.route), best);
           await outcomes.accept(described, best, walk);
-          unit.checkpoint(null);
+          if (++accepted % Math.max(MIN_READS_OF_A_CHECKPOINT, Math.ceil(reads.length / 10)) === 0)
+            unit.checkpoint(null);
         } else if (failure !== undefined) unit.cover({ status: 'failed', place, reason: failure });
         else if (best && isBusy(best.answer.response))
           unit.cover({ ...unservedGap(best.answer.response), place });
@@ -153,12 +159,12 @@ export const crawledValuesTask: Task<z.infer<typeof missesSchema>> = {
 };
 
 async function conclude(misses: readonly Miss[], outcomes: ReadOutcomes, unit: Unit): Promise<void> {
-  for (const miss of misses) {
+  await inBatches(misses, async (miss) => {
     await outcomes.miss(miss).catch((error: unknown) => {
       if (!(error instanceof NetError)) throw error;
       unit.cover({ status: 'failed', place: placeOfOperation(miss.described), reason: error.message });
     });
-  }
+  });
 }
 
 /** An empty response to a made-up key or search word is no better than a 404, until other values have been tried. */

@@ -1,3 +1,4 @@
+import { inBatches } from '../../../../shared/support/batches.js';
 import { whyNoBrowser } from '../../../web/browser/tab.js';
 import { marksOf } from './content.js';
 import { crawl, walkApi } from './crawl.js';
@@ -5,7 +6,7 @@ import type { Exposure, Judge } from './judge.js';
 import { idOfRead, type Read } from './read.js';
 import { Samples } from './samples.js';
 import { seedsAt } from './seeds.js';
-import { inBatches, type Survey } from './survey.js';
+import type { Survey } from './survey.js';
 
 const MAX_SEEDS = 400;
 const MAX_ROUNDS = 8;

@@ -2,6 +2,7 @@ import type { Http, SendOptions } from '../../../../platform/net/http/client.js'
 import { HttpWrapper } from '../../../../platform/net/http/wrapper.js';
 import type { HttpRequest, HttpResponse } from '../../../../platform/net/http-message.js';
 import type { RequestClass } from '../../../../platform/net/writes/policy.js';
+import { inBatches } from '../../../../shared/support/batches.js';
 import type { ApiOperation } from '../../../web/api/operation.js';
 import { SeenValues } from '../../../web/api/seen-values.js';
 import { ApiWalk } from '../../../web/api/walk.js';
@@ -11,7 +12,7 @@ import { templateOf } from '../../../web/requests/request-template.js';
 import type { Read } from './read.js';
 import { render } from './render.js';
 import { Samples } from './samples.js';
-import { inBatches, type Survey } from './survey.js';
+import type { Survey } from './survey.js';
 import type { Visitor } from './visitor.js';
 
 const MAX_PAGES = { ofUser: 200, ofNobody: 60 };

@@ -12,8 +12,6 @@ import { slotsOf } from './keys.js';
 import { FIRST_BYTES, idOfRead, type Read, viewOf } from './read.js';
 import { Visitor } from './visitor.js';
 
-const AT_ONCE = 6;
-
 /** The reads of one origin, and what each identity got for them. */
 export class Survey {
   readonly reads = new Map<string, Read>();
@@ -99,12 +97,4 @@ function withHeadersOf(template: RequestTemplate, { headers: own }: Visitor): Re
     isCsrfHeader(name) ? (own.get(name) ?? value) : value,
   ]);
   return { ...template, headers: Object.fromEntries(headers) };
-}
-
-export async function inBatches<Item>(
-  items: readonly Item[],
-  work: (item: Item) => Promise<unknown>,
-): Promise<void> {
-  for (let from = 0; from < items.length; from += AT_ONCE)
-    await Promise.all(items.slice(from, from + AT_ONCE).map(work));
 }
