@@ -4,11 +4,15 @@ import { createServer, request as forward } from 'node:http';
 import { connect } from 'node:net';
 import { text as bodyOf } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
+import type { WebSocketClient } from '../../../../src/core/platform/net/http/web-socket.js';
+import { NEVER_ABORTS } from '../../../../src/core/shared/support/abort.js';
 import { scan } from '../../../../src/index.js';
 import { certificate } from '../../../labs/certificates.js';
 import { freePort } from '../../../labs/ports.js';
 import { links, redirect, site, type Where, wordPaths } from '../../../labs/servers.js';
+import { acceptWebSockets } from '../../../labs/web-sockets.js';
 import { Cli } from '../../../support/cli.js';
+import { gateTo } from '../../../support/gate.js';
 import { checksIn } from '../../../support/reports.js';
 import { atEnd } from '../../../support/resources.js';
 
@@ -120,7 +124,7 @@ describe('signing in through a form', () => {
   });
 });
 
-test('HTTP, HTTPS and HTTP/2 go through a proxy, which is asked for nothing out of scope', async () => {
+test('HTTP, HTTPS, HTTP/2 and WebSockets go through a proxy, which is asked for nothing out of scope', async () => {
   const [asked, port] = [[] as string[], await freePort()];
   const proxy = createServer((request, response) => {
     asked.push(`${request.url} ${request.headers['proxy-authorization']}`);
@@ -159,6 +163,22 @@ test('HTTP, HTTPS and HTTP/2 go through a proxy, which is asked for nothing out 
   );
   expect(asked.filter((line) => line.includes(plain.origin))).toHaveLength(plain.requests.length);
   expect(asked.join()).not.toContain(other.endpoint);
+
+  for (const lab of [plain, secure]) {
+    acceptWebSockets(lab, (text) => `${text} too`);
+    const { http } = gateTo([lab.origin], { proxy: { host: '127.0.0.1', port, authorization: null } });
+    const reply = new Promise((onMessage, reject) => {
+      const webSocket: WebSocketClient = {
+        protocols: [],
+        signal: NEVER_ABORTS,
+        onOpen: (send) => send('hello'),
+        onMessage,
+        onClose() {},
+      };
+      http.send({ url: new URL(lab.origin) }, { webSocket }).catch(reject);
+    });
+    expect([await reply, asked.at(-1)]).toEqual(['hello too', `CONNECT ${lab.endpoint}`]);
+  }
 });
 
 test.for([undefined, 'alone'] as const)(

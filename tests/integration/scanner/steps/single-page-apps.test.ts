@@ -65,7 +65,7 @@ describe.skipIf(lacks('chromium')).concurrent('a single-page app', { timeout: 12
         for (const name of ['roofs', 'walls']) add(app, 'a', name, go, { href: at(name) });
         add(app, 'a', 'Gates', null, { href: '#' + at('gates') });
       };
-      draw()`),
+      setTimeout(draw, 800)`),
     });
     expect(calls).toEqual(['gates', 'roofs', 'walls']);
     expect(report.withheld).toEqual([]);
@@ -108,6 +108,9 @@ describe.skipIf(lacks('chromium')).concurrent('a single-page app', { timeout: 12
             });
             add(row, 'button', 'Sperren', () => get('x', id));
           }
+          add(app, 'button', 'Später', () => setTimeout(() => get('w', 3), 400));
+          add(app, 'button', 'Info', null, { role: 'tab' });
+          add(app, 'a', 'Stopp', (event) => (event.preventDefault(), get('u', 4)), { href: at('walls', 4, 'stoppen') });
           add(app, 'a', 'Deutsch', () => get('y'), { lang: 'de' });
           add(app, 'button', 'Leeren', () => add(add(app, 'div', 'Wirklich?', null, { role: 'dialog' }), 'button', 'Ja', () => get('z')));
           add(app, 'button', 'Merken', () => fetch(at('api', 'merken'), { method: 'POST' }));

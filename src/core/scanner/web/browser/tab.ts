@@ -153,6 +153,7 @@ export async function inTab(
     };
 
     const page = {
+      as,
       url: () => loading?.url ?? address,
       phase: () => phaseOf(loading),
       onRequest: onRequest ?? (() => {}),

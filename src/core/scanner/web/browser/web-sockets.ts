@@ -23,6 +23,8 @@ export type Phase = 'loading' | 'replaying' | 'loaded';
 
 /** What the relay needs to know of its tab. */
 export interface SocketPage {
+  /** Its identity. */
+  as: string | undefined;
   url(): string;
   phase(): Phase;
   /** Sees each handshake, and each message that is not sent. */
@@ -47,7 +49,7 @@ export class WebSocketRelay {
     const { page, unit } = this;
     const url = new URL(socket.url().replace(/^ws/, 'http'));
     if (!isInScope(url, page.url(), unit) || ++this.sockets > MAX_SOCKETS) return socket.close();
-    const request = { url, headers: { origin: new URL(page.url()).origin } };
+    const request = { url, as: page.as, headers: { origin: new URL(page.url()).origin } };
     const loadsWithPage = this.isPartOfLoad(url.href);
     page.onRequest(request, 'websocket', loadsWithPage);
     if (!loadsWithPage && unit.http.classify(request).write) return socket.close();
@@ -81,9 +83,10 @@ export class WebSocketRelay {
   private maySend(message: WebSocketMessage, url: URL): boolean {
     if (++this.messages > MAX_MESSAGES) return false;
     const { http } = this.unit;
+    const { as } = this.page;
     const body = typeof message === 'string' ? message : message.toString('latin1');
-    const { write } = http.classify({ method: 'POST', url: new URL(url.origin), body });
-    const isHarmless = !write || mayLoadWithPage(write, http.hasIdentity(url));
+    const { write } = http.classify({ method: 'POST', url: new URL(url.origin), body, as });
+    const isHarmless = !write || mayLoadWithPage(write, http.hasIdentity(url, as));
     if (isHarmless && this.isPartOfLoad(`${url.origin} ${body}`)) {
       this.awaitReply();
       return true;

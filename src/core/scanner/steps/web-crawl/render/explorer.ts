@@ -14,7 +14,7 @@ import { servedAddressOf, viewOf } from './views.js';
 /** For one move, in time-outs of a request. */
 const MOVE_TIMEOUTS = 3;
 const MAX_SCROLLS = 6;
-const MAX_WAITS = 3;
+const MAX_WAITS = 2;
 const MAX_BANNER_CLICKS = 4;
 /** Only the order of a banner's buttons depends on it. */
 const AGREES = /accept|agree|allow|akzept|zustimm|acept|accett|^ok/i;
@@ -57,13 +57,19 @@ export class Explorer {
 
   private async arrive(): Promise<void> {
     const { page, plan } = this;
-    for (let waits = 0; waits < MAX_WAITS && page.isShell && page.screen.controls.length === 0; waits++)
-      await page.wait();
+    await this.awaitControls();
     this.hasFoundNews = page.effects.endLoad();
     await this.passBanner();
     await page.markStart();
     plan.add(page.screen, undefined, undefined);
     await this.scrollDown(undefined);
+  }
+
+  /** An application may show only a splash screen at first. */
+  private async awaitControls(): Promise<void> {
+    const { page } = this;
+    for (let waits = 0; waits < MAX_WAITS && page.isShell && page.screen.controls.length === 0; waits++)
+      await page.wait();
   }
 
   /** Each tab starts without the consent that another has given. */
@@ -164,6 +170,7 @@ export class Explorer {
     if (control || !plan.isWorthALoad(move)) return control;
     this.patience.spend(move.view, CLICKS_OF_A_LOAD);
     await page.reopen();
+    await this.awaitControls();
     await this.passBanner();
     control = await this.retrace(chain, true);
     if (!control) plan.dropNeighbours(move, page.screen);

@@ -10,6 +10,8 @@ const MAX_FRAMES = 10;
 /** An element with a handler and more elements than this in it listens for them, and is no control itself. */
 const MAX_PARTS_OF_A_CONTROL = 80;
 const MAX_EVENTS_OF_A_CONTROL = 40;
+/** What a click, or a page that shows nothing yet, puts off for longer is not waited for. */
+export const MAX_DELAY_MS = { click: 1000, load: 3000 };
 const MAX_CONTROLS_OF_A_BANNER = 10;
 
 export const PAGE = `self.${MARKER_PREFIX}Page`;
@@ -27,6 +29,11 @@ const before = (owner, name, note) => {
 };
 before(EventTarget.prototype, 'addEventListener', (target, type) => {
   if (target instanceof Element && typeof type === 'string') (target[EVENTS] ??= new Set()).add(type);
+});
+let longestTimer = 0, dueAt = 0;
+before(self, 'setTimeout', (_, __, delay) => {
+  if (delay <= ${MAX_DELAY_MS.click}) longestTimer = Math.max(longestTimer, delay);
+  if (delay <= ${MAX_DELAY_MS.load}) dueAt = Math.max(dueAt, performance.now() + Number(delay));
 });
 const watched = new Set();
 before(IntersectionObserver.prototype, 'observe', (_, element) => watched.add(element));`;
@@ -216,11 +223,13 @@ ${PAGE} = {
   // Menus and tabs act on the press of the button, and some on where it is pressed.
   click(index) {
     const element = listed[index];
-    if (!element) return;
+    if (!element) return 0;
+    longestTimer = 0;
     const { x, y, width, height } = element.getBoundingClientRect();
     const where = { bubbles: true, cancelable: true, composed: true, view: element.ownerDocument.defaultView, detail: 1, clientX: x + width / 2, clientY: y + height / 2, pointerType: 'mouse', isPrimary: true };
     for (const name of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', ...(opensOnTwo(element) ? ['dblclick'] : [])])
       element.dispatchEvent(new PointerEvent(name, { ...where, buttons: name.endsWith('down') ? 1 : 0 }));
+    return longestTimer;
   },
   // To the next element that the page watches for, and then to the end of each box.
   scroll() {
@@ -234,6 +243,7 @@ ${PAGE} = {
       return box.scrollTop > from;
     }).length > 0;
   },
+  timeLeft: () => Math.max(0, dueAt - performance.now()),
   storage() {
     try { return JSON.stringify([{ ...localStorage }, { ...sessionStorage }]) } catch { return '[]' }
   },

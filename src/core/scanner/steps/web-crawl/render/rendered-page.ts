@@ -16,6 +16,7 @@ import { type Click, recordAddress, recordRequest } from './requests.js';
 import {
   type Control,
   clearTyped,
+  expectTimers,
   formOf,
   goBackTo,
   look,
@@ -138,7 +139,7 @@ export class RenderedPage {
 
   /** For a page that has not shown anything yet. */
   async wait(): Promise<void> {
-    this.client.tab.noteTraffic();
+    await expectTimers(this.client.tab);
     await this.client.tab.settle('patient');
     await this.look(true);
   }

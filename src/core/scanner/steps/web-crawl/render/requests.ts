@@ -92,8 +92,8 @@ function doubtOfClick({ control, from }: Click, url: URL, cause: Cause, unit: Un
   if (isConfirming) return 'confirmation';
   const onlyOpens =
     kind === 'tab' ||
-    (kind === 'link' && !isRepeated) ||
-    (id !== undefined && (hasOpened(id, from, cause) || isNameOf(id, title, cause)));
+    (kind === 'link' && !isRepeated && text !== '' && leadsToPage(control.href, unit)) ||
+    (id !== undefined && (hasOpened(id, from, cause) || (!isRepeated && isNameOf(id, title, cause))));
   const isButton = !onlyOpens && kind !== 'opener';
   const clickable = {
     // Without a word, what only opens something would be taken for an icon that acts.
@@ -103,6 +103,12 @@ function doubtOfClick({ control, from }: Click, url: URL, cause: Cause, unit: Un
     isRowControl: isButton && isRepeated,
   };
   return doubtOf(clickable, url, unit.http.hasIdentity(url));
+}
+
+/** A route in the fragment is judged as the path that it stands for. */
+function leadsToPage(href: string, unit: Unit): boolean {
+  const [, route = href] = /#!?(\/.*)/.exec(href) ?? [];
+  return URL.canParse(route, href) && !unit.http.classify({ url: new URL(route, href) }).write;
 }
 
 /** The click has led to a view whose address names the record. */

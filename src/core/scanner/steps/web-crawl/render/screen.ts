@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import type { Tab } from '../../../../platform/net/browser/tab.js';
 import { groupBy } from '../../../../shared/support/group.js';
-import { PAGE } from './page-script.js';
+import { MAX_DELAY_MS, PAGE } from './page-script.js';
 import { viewOf } from './views.js';
 
 const controlSchema = z.object({
@@ -89,7 +89,15 @@ export async function formOf(tab: Tab, { index }: Control): Promise<string> {
 
 export async function operate(tab: Tab, { kind, index }: Control, mayFill: boolean): Promise<void> {
   if (mayFill && kind === 'button') await tab.evaluate(`${PAGE}.fillIn(${index})`);
-  await tab.evaluate(kind === 'fields' ? `${PAGE}.fillInAll()` : `${PAGE}.click(${index})`);
+  const delayMs = await tab.evaluate(kind === 'fields' ? `${PAGE}.fillInAll()` : `${PAGE}.click(${index})`);
+  // What a button puts off must not be taken for the doing of the next control. An opener's timers only animate.
+  if (kind !== 'opener' && typeof delayMs === 'number')
+    tab.noteTraffic(Math.min(delayMs, MAX_DELAY_MS.click));
+}
+
+/** Keeps the tab from counting as quiet until the page's timers have run. */
+export async function expectTimers(tab: Tab): Promise<void> {
+  tab.noteTraffic(Math.min(z.number().parse(await tab.evaluate(`${PAGE}.timeLeft()`)), MAX_DELAY_MS.load));
 }
 
 /** Says whether a field outside any form or dialog still held what was typed. */
