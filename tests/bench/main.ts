@@ -98,9 +98,9 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
     need('chromium');
     return benchBrowser();
   },
-  'single-page': () => {
-    need('chromium');
-    return benchSinglePage();
+  'single-page': (words) => {
+    need('chromium', 'verdaccio', 'jupyter-lab');
+    return benchSinglePage(words);
   },
   templates: benchTemplates,
   order: benchOrder,

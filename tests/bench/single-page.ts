@@ -1,10 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { API, type CallName, changesNothing } from '../../src/core/shared/contracts/index.js';
+import type { Application } from '../labs/changes.js';
+import { jupyterlab } from '../labs/jupyterlab.js';
+import { pageTypesReached } from '../labs/page-types.js';
 import { site } from '../labs/servers.js';
+import { verdaccio } from '../labs/verdaccio.js';
 import { Cli } from '../support/cli.js';
 import { everyRow, fillEstate } from '../support/estate.js';
+import { stopEverything } from '../support/resources.js';
 import { finished, installation, serverProcess, withServerAt } from '../support/server.js';
-import { addRow, verdict } from './table.js';
+import { addRow, chooser, verdict } from './table.js';
 
 const SCREENS = 'src/web';
 const MAKES_A_CALL = /\b(?:use\w*Call|useDownload|call|download|send|urlOf)\(\s*'(\w+)'/g;
@@ -38,7 +43,7 @@ async function ownServer() {
 }
 
 /** Crawls Parapet's own dashboard as an admin whose project holds something of every kind. */
-export async function benchSinglePage(): Promise<void> {
+async function benchDashboard(bounds: string[]): Promise<void> {
   const server = await ownServer();
   const { user, lab } = await fillEstate(server);
   await server.folder.call('updateUser', { user: user.user.id, role: 'admin' });
@@ -60,6 +65,7 @@ export async function benchSinglePage(): Promise<void> {
     'web_crawl',
     '-H',
     `Authorization: Bearer ${user.accessToken}`,
+    ...bounds,
   ]);
   const seconds = (performance.now() - startedAt) / 1000;
 
@@ -83,4 +89,47 @@ export async function benchSinglePage(): Promise<void> {
     verdict(Math.ceil((100 * missed.length) / calls.length), 10, '% missed'),
   );
   addRow('The same: tables changed', `${changed.length}`, '', '', verdict(changed.length, 0, ''));
+}
+
+async function benchApplication(name: string, lab: Application, bounds: string[]): Promise<void> {
+  const listChanges = await lab.watch();
+  const before = readFileSync(lab.accessLog, 'utf8').length;
+  const { url, user, password } = lab.login;
+  const flags = [
+    '--steps',
+    'web_crawl',
+    '--login-url',
+    url,
+    ...(user ? ['--login-user', user] : []),
+    ...bounds,
+  ];
+  const { scan } = await new Cli().scan([lab.origin, ...flags], {
+    env: { PARAPET_LOGIN_PASSWORD: password },
+  });
+  const log = readFileSync(lab.accessLog, 'utf8').slice(before);
+  const { total, missed } = pageTypesReached(lab.pageTypes, log, true);
+  const changes = await listChanges();
+  console.error(`Missed: ${missed.join(', ')}\nChanged: ${changes.join(', ')}`);
+  addRow(
+    `${name} signed in, in ${scan.requests} requests`,
+    `${total - missed.length} of ${total} page types, ${changes.length} changes`,
+    '',
+    '',
+    verdict(missed.length + changes.length, 0, ' missed or changed'),
+  );
+}
+
+/** The word `trial` cuts each crawl short. */
+export async function benchSinglePage(words: string[]): Promise<void> {
+  const bounds = words.includes('trial') ? ['--max-time', '60'] : [];
+  const cases = {
+    dashboard: () => benchDashboard(bounds),
+    verdaccio: async () => benchApplication('Verdaccio', await verdaccio(), bounds),
+    jupyterlab: async () => benchApplication('JupyterLab', await jupyterlab(), bounds),
+  };
+  const names = Object.keys(cases) as (keyof typeof cases)[];
+  for (const name of chooser(words, [...names, 'trial'])(names)) {
+    await cases[name]();
+    await stopEverything();
+  }
 }
