@@ -15,6 +15,8 @@ export interface Line {
   address: CallbackAddress;
   /** How much later than the listener the scan may hear of a call. */
   lagMs: number;
+  /** False once the process that listened for the scan has gone, and none has taken over. */
+  isUp(): boolean;
   close(): Promise<void>;
 }
 
@@ -47,7 +49,7 @@ export class Exchange {
       .catch((error: unknown) => {
         throw new ListenError(at(0), error);
       });
-    return { address: at(port), lagMs: 0, close: async () => close() };
+    return { address: at(port), lagMs: 0, isUp: () => true, close: async () => close() };
   }
 
   /** Listens at an address, or leaves that to the process that does so already. A call may be given more than once. */
@@ -64,6 +66,7 @@ export class Exchange {
 
     const alarm = new Alarm();
     let isOpen = true;
+    let pollsUnheard = 0;
     const collect = async (): Promise<void> => (await relayedCalls(db, this.prefix)).forEach(onCall);
     const keepUp = async (): Promise<void> => {
       while (isOpen) {
@@ -71,6 +74,8 @@ export class Exchange {
         // The scan that has the port may end before this one.
         if (!isServed) relay ??= await startRelay(this.store, wanted, { take }).catch(() => undefined);
         await collect().catch(() => {});
+        const isHeard = relay !== undefined || (await isRelayed(db, wanted).catch(() => true));
+        pollsUnheard = isHeard ? 0 : pollsUnheard + 1;
       }
     };
     await collect().catch(() => {});
@@ -78,6 +83,7 @@ export class Exchange {
     return {
       address: relay?.address ?? wanted,
       lagMs: relay ? 0 : 3 * POLL_MS,
+      isUp: () => pollsUnheard < CLAIM_TRIES,
       async close() {
         isOpen = false;
         alarm.ring();

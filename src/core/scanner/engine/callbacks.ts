@@ -1,5 +1,10 @@
 import * as z from 'zod';
-import { type CallbackAddress, isLoopback, isOwnAddress } from '../../platform/callbacks/address.js';
+import {
+  type CallbackAddress,
+  formatCallback,
+  isLoopback,
+  isOwnAddress,
+} from '../../platform/callbacks/address.js';
 import type { Exchange, Line } from '../../platform/callbacks/exchange.js';
 import { type Call, callSchema } from '../../platform/callbacks/listener.js';
 import { ListenError } from '../../platform/callbacks/relay.js';
@@ -79,6 +84,8 @@ export class Callbacks {
   private onLoopback: Promise<Line> | undefined;
   private readonly pending = new Map<string, Pending>();
   private readonly hostsThatCalled = new Set<string>();
+  /** The address that probes have named, while it is not known that any target can reach it. */
+  private unproven: CallbackAddress | undefined;
   private start: ((followUp: FollowUp) => void) | undefined;
 
   constructor(
@@ -119,6 +126,7 @@ export class Callbacks {
     const issued: Issued = { host, atMs: clockMs(), isTargetLocal };
     const pending: Pending = { ...issued, calls: [], alarm: new Alarm() };
     this.pending.set(token, pending);
+    if (!isTargetLocal) this.unproven = line.address;
 
     const { zone, port } = line.address;
     const address = `${formatEndpoint({ host: zone ? `${token}.${zone.host}` : line.address.host, port })}/${token}`;
@@ -164,6 +172,12 @@ export class Callbacks {
     return wasLocal && isTargetLocal && isOwnAddress(line.address.host) && line.address.zone === null;
   }
 
+  /** For the end of a scan. */
+  get notice(): string | undefined {
+    if (!this.unproven || this.hostsThatCalled.size > 0 || this.scan.plan.retests) return undefined;
+    return `No target called the listener at ${formatCallback(this.unproven)}. That is as it should be, unless a firewall keeps targets from it: then blind flaws were missed.`;
+  }
+
   async close(): Promise<void> {
     for (const line of [this.named, this.onLoopback])
       await line?.then((open) => open?.close()).catch(() => {});
@@ -180,6 +194,8 @@ export class Callbacks {
       throw error instanceof ListenError ? new NoListener(error.message, 'failed') : error;
     });
     if (!line) throw new NoListener(IS_OFF);
+    if (!line.isUp())
+      throw new NoListener(`Nothing listens at ${formatCallback(line.address)} any more`, 'failed');
     // The target would call a port of its own, on which anything may listen.
     if (isLoopback(line.address.host) && !isTargetLocal) throw new NoListener(IS_ELSEWHERE);
     return { line, isTargetLocal };

@@ -194,6 +194,7 @@ export class ScanRun implements ScanContext {
     const timers = this.spreadTime();
     await this.scheduler.idle();
     this.callbacks.deliverTo(undefined);
+    if (this.callbacks.notice) recorder.notice(this.callbacks.notice);
     for (const timer of timers) clearTimeout(timer);
     if (this.stopped) this.tracker.abandon(this.stopped.message);
     this.retester.close(this.stopped?.message);

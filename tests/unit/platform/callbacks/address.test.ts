@@ -42,7 +42,7 @@ function callbacksFor(plan: { callback?: string; proxy?: string }, addresses: Re
     allowRestricted: [],
     authorized: [],
   });
-  const lineAt = async (address: unknown) => ({ address, lagMs: 0 });
+  const lineAt = async (address: unknown) => ({ address, lagMs: 0, isUp: () => true });
   const exchange = {
     newToken: () => 'token',
     serverAddress: async () => null,

@@ -75,7 +75,7 @@ export async function findCall(
     const prompt = await callOf(first, Math.max(0, startedAt + waitMs - performance.now()));
     const seen = prompt ?? late;
     if (!seen) {
-      first.callback.onLateCall({ label, task: LATE_CALL_TASK, input });
+      if (!probe.isRetest) first.callback.onLateCall({ label, task: LATE_CALL_TASK, input });
       continue;
     }
     const control = await attempt(lure.sendControl);

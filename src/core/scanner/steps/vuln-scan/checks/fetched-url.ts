@@ -3,11 +3,7 @@
 import { type Probe, type ProbeResponse, probeResponseOf } from '../../../web/probing/probe.js';
 import { sendTemplate } from '../../../web/probing/sender.js';
 import { SharedResponses } from '../../../web/probing/shared-responses.js';
-import {
-  type InsertionPoint,
-  isAmbient,
-  withIgnoredParameter,
-} from '../../../web/requests/insertion-points.js';
+import { type InsertionPoint, withIgnoredParameter } from '../../../web/requests/insertion-points.js';
 import { assertSilenceCounts, type CalledBack, findCall, type Lure } from './called-back.js';
 
 const URL_VALUE = /^(?:https?:)?\/\/./i;
@@ -54,8 +50,7 @@ async function lookForFetch(
   probe: Probe,
   isPatient: boolean,
 ): Promise<CalledBack | undefined> {
-  if (!isPatient && (probe.takesShortcuts || isAmbient(input)) && !probe.isRetest && !mayBeFetched(input))
-    return undefined;
+  if (!isPatient && probe.takesShortcuts && !mayBeFetched(input)) return undefined;
   const find = (): Promise<CalledBack | undefined> =>
     findCall(input, probe, luresOf(input, probe), isPatient);
   if (probe.isBatched && !isPatient) {

@@ -67,7 +67,7 @@ export const unverifiedToken: PageProbe = {
         const sendForged = (): Promise<HttpResponse> =>
           sendWith(forge(header, claims, token.split('.')[2] ?? ''));
         const forged = await sendForged();
-        if (forged.status !== ordinary.status) continue;
+        if (forged.status !== ordinary.status || isExactly(forged, control, '')) continue;
         const ofUser = await tellApart(() => sendWith(token), sendNonsense);
         const repeat = await sendForged();
         if (!ofUser || ![forged, repeat].every((response) => isLikeFirst(response, ofUser))) continue;
