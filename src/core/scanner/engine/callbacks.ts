@@ -86,6 +86,7 @@ export class Callbacks {
   private readonly hostsThatCalled = new Set<string>();
   /** The address that probes have named, while it is not known that any target can reach it. */
   private unproven: CallbackAddress | undefined;
+  private wasOff = false;
   private start: ((followUp: FollowUp) => void) | undefined;
 
   constructor(
@@ -174,7 +175,9 @@ export class Callbacks {
 
   /** For the end of a scan. */
   get notice(): string | undefined {
-    if (!this.unproven || this.hostsThatCalled.size > 0 || this.scan.plan.retests) return undefined;
+    if (this.scan.plan.retests) return undefined;
+    if (this.wasOff) return 'Blind flaws such as SSRF were not tested beyond loopback. They need --callback.';
+    if (!this.unproven || this.hostsThatCalled.size > 0) return undefined;
     return `No target called the listener at ${formatCallback(this.unproven)}. That is as it should be, unless a firewall keeps targets from it: then blind flaws were missed.`;
   }
 
@@ -193,6 +196,7 @@ export class Callbacks {
     const line = await (needsNoAddress ? this.loopbackLine() : this.namedLine()).catch((error: unknown) => {
       throw error instanceof ListenError ? new NoListener(error.message, 'failed') : error;
     });
+    this.wasOff ||= !line;
     if (!line) throw new NoListener(IS_OFF);
     if (!line.isUp())
       throw new NoListener(`Nothing listens at ${formatCallback(line.address)} any more`, 'failed');

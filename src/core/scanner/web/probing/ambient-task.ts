@@ -4,6 +4,7 @@ import { USER_AGENT } from '../../../platform/net/http/headers.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { isToken } from '../../../platform/net/writes/parameters.js';
 import { isSecretName } from '../../../shared/redaction/fields.js';
+import { NoListener } from '../../engine/callbacks.js';
 import type { Lead, StepContext, Task, Unit } from '../../engine/step.js';
 import { isExactly } from '../classifier/compare.js';
 import {
@@ -116,10 +117,22 @@ export function ambientTask(checks: InputTask, { findsBlindFlaws = false } = {})
       const alsoOn = !isFirst && isReadable(new URL(page.first), unit) ? page.first : undefined;
       const peers = chosen.map(({ name }) => name);
       for (const point of chosen) unit.enqueue(checks, { ...point, peers, alsoOn });
-      unit.cover({ status: 'completed' });
+      await coverScreened(checks, new URL(page.url), unit);
     },
   };
   return task;
+}
+
+/** A call is an effect too, so without a listener the screening clears no check that needs one. */
+async function coverScreened({ checks, listenerChecks }: InputTask, url: URL, unit: Unit): Promise<void> {
+  try {
+    if (listenerChecks.length > 0) await unit.callbacks.assertOn(url);
+    unit.cover({ status: 'completed' });
+  } catch (error) {
+    if (!(error instanceof NoListener)) throw error;
+    unit.cover({ status: error.status, reason: error.message, checks: listenerChecks });
+    unit.cover({ status: 'completed', checks: checks.filter((id) => !listenerChecks.includes(id)) });
+  }
 }
 
 function keyOfPage(url: string): string {

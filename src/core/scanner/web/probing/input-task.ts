@@ -69,6 +69,8 @@ interface InputTaskOptions {
 }
 
 export interface InputTask extends Task<InsertionPoint> {
+  /** The ids of its checks that need the callback listener. */
+  listenerChecks: readonly string[];
   /** Whether any of its checks is for this insertion point. */
   accepts(input: InsertionPoint): boolean;
 }
@@ -100,6 +102,7 @@ export function inputTask({
     }),
     retest: { provesReach: true, needsAcceptedRequest: true, refresh: refreshInsertionPoint },
     quotas: quotasOf,
+    listenerChecks: idsOf(checks.filter(({ needsListener }) => needsListener)),
     accepts: (input) => checks.some((check) => accepts(check, input)),
 
     async run(input, unit) {
