@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../core/shared/support/version.js';
 import { declareLogin, declareToken, declareUsers } from './declare/accounts.js';
 import { declareAssets } from './declare/assets.js';
+import { declareProfiles, declareSchedules } from './declare/automation.js';
 import { declareBackup } from './declare/backup.js';
 import { declareCompletion } from './declare/completion.js';
 import { declareCompliance } from './declare/compliance.js';
@@ -15,6 +16,7 @@ import { declareProjects } from './declare/projects.js';
 import { declareImport, declareReport, declareRetest } from './declare/results.js';
 import { declareScan, declareScans } from './declare/scans.js';
 import { lazy, withFormat, withOutput } from './declare/shared.js';
+import { declareTrackers } from './declare/trackers.js';
 import { declareWorkers } from './declare/workers.js';
 
 /** Declares every command. Their code is loaded only when one runs, which keeps `--help` quick. */
@@ -36,6 +38,9 @@ export function createProgram(): Command {
   declareReport(program);
   declareImport(program);
   declareAssets(program);
+  declareProfiles(program);
+  declareSchedules(program);
+  declareTrackers(program);
   declareCompliance(program);
   declareFeeds(program);
   declareProjects(program);

@@ -19,7 +19,7 @@ import { LabClient } from './lab-client.js';
 import { type PageTypes, under } from './page-types.js';
 import { freePort } from './ports.js';
 
-const ADMIN = { user: 'keeper', password: 'gitea-lab-password' };
+export const GITEA_ADMIN = { user: 'keeper', password: 'gitea-lab-password' };
 const MEMBER = 'member';
 
 /** A sign-in stores its time, and with it the time of the row's last change. Sessions are kept in memory. */
@@ -38,10 +38,10 @@ const SET_ASIDE_STATEMENTS = [
 /** The first visit to each marks a notification as read, stores a default, or makes the token that the page shows. */
 function firstVisits(n: string, round: number): string[] {
   const [issue, pull] = [3 * round + 1, 3 * round + 3];
-  const repositories = [`${ADMIN.user}/walls${n}`, `${MEMBER}${n}/payroll`, `builders${n}/plans`];
+  const repositories = [`${GITEA_ADMIN.user}/walls${n}`, `${MEMBER}${n}/payroll`, `builders${n}/plans`];
   return [
     ...under(
-      `/${ADMIN.user}/walls/`,
+      `/${GITEA_ADMIN.user}/walls/`,
       `issues/${issue} issues/${issue + 1} pulls/${pull} pulls/${pull}/files?show-outdated=false`,
     ),
     ...['-/admin', ...['user', `org/builders${n}`, ...repositories].map((name) => `${name}/settings`)].map(
@@ -174,18 +174,18 @@ async function seed(origin: string, n: string, round: number): Promise<void> {
     const response = await fetch(`${origin}/api/v1${path}`, {
       method: 'POST',
       headers: {
-        authorization: `Basic ${btoa(`${user}:${ADMIN.password}`)}`,
+        authorization: `Basic ${btoa(`${user}:${GITEA_ADMIN.password}`)}`,
         'content-type': 'application/json',
       },
       body: JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${response.status} from ${path}: ${await response.text()}`);
   }
-  const [admin, member, walls] = [ADMIN.user, MEMBER + n, `/repos/${ADMIN.user}/walls`];
+  const [admin, member, walls] = [GITEA_ADMIN.user, MEMBER + n, `/repos/${GITEA_ADMIN.user}/walls`];
   await post(admin, '/admin/users', {
     username: member,
     email: `${member}@lab.test`,
-    password: ADMIN.password,
+    password: GITEA_ADMIN.password,
     must_change_password: false,
   });
   await post(admin, '/orgs', { username: `builders${n}` });
@@ -224,18 +224,18 @@ export async function gitea({ scale = 1 } = {}): Promise<Application> {
     'create',
     '--admin',
     '--username',
-    ADMIN.user,
+    GITEA_ADMIN.user,
     '--password',
-    ADMIN.password,
+    GITEA_ADMIN.password,
     '--email',
     'keeper@lab.test',
   );
   for (const [round, n] of rounds(scale).entries()) await seed(origin, n, round);
 
   const [admin, url] = [new LabClient(origin), `${origin}/user/login`];
-  await admin.open(url, { user_name: ADMIN.user, password: ADMIN.password });
+  await admin.open(url, { user_name: GITEA_ADMIN.user, password: GITEA_ADMIN.password });
   for (const page of rounds(scale).flatMap(firstVisits)) await admin.open(page);
-  const [, commit] = /\/commit\/(\w+)/.exec(await admin.open(`/${ADMIN.user}/walls`))!;
+  const [, commit] = /\/commit\/(\w+)/.exec(await admin.open(`/${GITEA_ADMIN.user}/walls`))!;
 
   const watch = watchAll(
     watchRecords('row', () => sqliteRows(join(folder, 'gitea.db'), SET_ASIDE_COLUMNS)),
@@ -247,7 +247,7 @@ export async function gitea({ scale = 1 } = {}): Promise<Application> {
   const settle = () => run('manager', 'flush-queues');
   return {
     origin,
-    login: { url, ...ADMIN },
+    login: { url, ...GITEA_ADMIN },
     admin,
     accessLog: join(folder, 'log/access.log'),
     pageTypes: pageTypes(commit!),

@@ -37,7 +37,7 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
     subdomains: await readSubdomains(textOf(flags.subdomains)),
     ...(await signInOf(flags, layers)),
     github_token: githubToken(),
-    browser: flags.browser !== false,
+    browser: flags.browser === false ? false : undefined,
     targets: [...operands.flatMap(targetsIn), ...(await readLists(lists))],
   };
 
@@ -46,7 +46,8 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
     if (wantsForm && !(canAsk() && canDraw())) {
       throw new ParapetError(`${lineOf(MESSAGES.noTarget)}, as in "parapet scan http://localhost:3000".`);
     }
-    const request = await withAppsUploaded(workspace, wantsForm ? await askForScan(workspace, given) : given);
+    const filled = wantsForm ? await askForScan(workspace, given) : given;
+    const request = { ...(await withAppsUploaded(workspace, filled)), profile: textOf(flags.profile) };
     if (flags.dryRun) {
       await printPreview(await workspace.call('previewScan', request), launching.output.format);
       return EXIT.done;

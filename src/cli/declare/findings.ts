@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { collect, commandsIn, DEFAULT, withFormat } from './shared.js';
+import { collect, commandsIn, DEFAULT, lazy, withFormat } from './shared.js';
 
 export function declareFindings(program: Command): void {
   const findings = program.command('findings').description('list, show, triage and add findings');
@@ -31,6 +31,11 @@ export function declareFindings(program: Command): void {
     .addOption(new Option('--unassign', 'remove the assignee').conflicts('assignee'))
     .option('--note <text>', 'add a note')
     .option(...attachment, collect);
+  withFormat(
+    findings.command('ticket <findings...>').description('make a ticket of each in GitHub or Jira, once'),
+  )
+    .option('--tracker <name>', 'which, if the project has several')
+    .action(lazy(async () => (await import('../commands/trackers.js')).ticket));
   withFormat(command('add', 'record a finding that was made by hand', 'add'))
     .requiredOption('--title <text>', 'what the flaw is')
     .requiredOption('--severity <severity>', 'critical, high, medium, low or info')

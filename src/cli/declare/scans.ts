@@ -27,6 +27,7 @@ export function declareScan(program: Command): void {
     .option('--steps <ids>', 'steps, separated by commas (see "parapet steps")', collect)
     .option('--type <type>', SCAN_TYPE_IDS.join(', '))
     .option('--preset <name>', PRESETS.map(({ id }) => id).join(', '))
+    .option('--profile <name>', 'take what is not given, and the credentials, from this saved profile')
     .option('--skip-check <id>', 'do not run this check, such as sql-injection', collect)
     .option('-p, --ports <ports>', 'such as 22,80,8000-8100, or - for all (default: common ports)')
     .option('--scope <entry>', 'also allow this host, *.domain, range or origin', collect)

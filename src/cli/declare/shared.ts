@@ -44,8 +44,8 @@ export function withCallback(command: Command): Command {
     .option('--callback-zone <name[:port]>', 'a DNS zone that is delegated to that listener');
 }
 
-export function withCredentials(command: Command): Command {
-  command
+export function withSignIn(command: Command): Command {
+  return command
     .option('-H, --header <header>', "send 'Name: value' to the targets alone", collect)
     .option('--login-url <url>', 'sign in on this page, if the target does not lead to it')
     .option(
@@ -53,10 +53,14 @@ export function withCredentials(command: Command): Command {
       'sign in as this user, with PARAPET_LOGIN_PASSWORD and any PARAPET_LOGIN_TOTP',
     )
     .option('--storage-state <file>', 'take up a session that Playwright saved')
-    .option('--proxy <url>', 'send HTTP through this proxy, such as Burp or ZAP')
     .option('--client-cert <file>', 'present this certificate, in PEM, to the targets')
     .option('--client-key <file>', 'its key, if that is in a file of its own');
-  return withCallback(command);
+}
+
+export function withCredentials(command: Command): Command {
+  return withCallback(
+    withSignIn(command).option('--proxy <url>', 'send HTTP through this proxy, such as Burp or ZAP'),
+  );
 }
 
 export function withEngagement(command: Command): Command {

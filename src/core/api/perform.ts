@@ -27,6 +27,7 @@ const HANDLERS: { [Group in ApiGroup]: () => Promise<{ handlers: Handlers<Group>
   monitoring: () => import('./handlers/monitoring.js'),
   warnings: () => import('./handlers/warnings.js'),
   siem: () => import('./handlers/siem.js'),
+  tickets: () => import('./handlers/tickets.js'),
   notifications: () => import('./handlers/notifications.js'),
   compliance: () => import('./handlers/compliance.js'),
   teams: () => import('./handlers/teams.js'),

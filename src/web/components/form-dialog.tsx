@@ -11,7 +11,7 @@ interface FormDialogProps {
   /** The label of the submit button. */
   submit: string;
   action: { isPending: boolean; error: Error | null };
-  onSubmit: (field: (name: string) => string) => void;
+  onSubmit: Parameters<typeof onFields>[0];
   onClose: () => void;
   children: ReactNode;
 }

@@ -38,6 +38,7 @@ import { operationsCalls } from './access/operations.js';
 import { schedulesCalls } from './access/schedules.js';
 import { siemCalls } from './access/siem.js';
 import { teamsCalls } from './access/teams.js';
+import { ticketsCalls } from './access/tickets.js';
 import { warningsCalls } from './access/warnings.js';
 import type { Calls, Use } from './access/world.js';
 
@@ -54,6 +55,7 @@ const AREAS = [
   warningsCalls,
   siemCalls,
   notificationsCalls,
+  ticketsCalls,
   complianceCalls,
   teamsCalls,
   contentCalls,

@@ -19,13 +19,13 @@ export type AuditAction =
   | `team.${'create' | 'change' | 'delete' | 'owner' | 'invite' | 'revoke' | 'join' | 'role' | 'remove' | 'leave'}`
   | `sso.${'change' | 'remove' | 'link' | 'unlink'}`
   | `feed.${'update' | 'import' | 'schedule' | 'refresh'}`
-  | 'finding.triage'
+  | `finding.${'triage' | 'ticket'}`
   | `asset.${'create' | 'change' | 'delete' | 'import'}`
   | `${'schedule' | 'profile'}.${'create' | 'change' | 'delete'}`
   | `monitor.${'start' | 'stop'}`
   | `connector.${'deploy' | 'enrol' | 'revoke'}`
   | `warning.${'reopen' | 'acknowledge' | 'resolve'}`
-  | `${'siem' | 'channel'}.${'create' | 'change' | 'delete'}`
+  | `${'siem' | 'channel' | 'tracker'}.${'create' | 'change' | 'delete'}`
   | `compliance.${'attest' | 'change' | 'settings' | 'snapshot' | 'export'}`
   | `project.${'create' | 'change' | 'members' | 'export' | 'purge'}`
   | `scan.${'start' | 'test_sign_in' | 'retest' | 'resume' | 'add_steps' | 'allow_writes' | 'cancel' | 'import' | 'delete' | 'restore'}`;

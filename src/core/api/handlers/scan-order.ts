@@ -1,5 +1,7 @@
 import type { Actor } from '../../access/accounts/actor.js';
-import { withProfile } from '../../features/schedules/profiles.js';
+import { chooseProject } from '../../access/projects/access.js';
+import { withCredentials } from '../../features/schedules/credentials.js';
+import { findProfile, withProfile } from '../../features/schedules/profiles.js';
 import { splitTargets } from '../../platform/net/target.js';
 import type { Store } from '../../platform/store/store.js';
 import type { RequestWithApps } from '../../results/scans/plan-apps.js';
@@ -10,7 +12,16 @@ import { stringsIn } from '../../shared/contracts/upload.js';
 import { ParapetError } from '../../shared/support/errors.js';
 
 /** Turns the API's scan order into a scan request: resolves its aliases, applies its profile and reads its uploads. */
-export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrder): Promise<RequestWithApps> {
+export async function requestOfOrder(
+  store: Store,
+  actor: Actor,
+  { profile: name, ...order }: ScanOrder,
+): Promise<RequestWithApps> {
+  const { db } = store;
+  const profile =
+    name === undefined
+      ? undefined
+      : await findProfile(db, (await chooseProject(db, actor, order.project, 'change')).id, name);
   const {
     target = '',
     targets = [],
@@ -18,7 +29,7 @@ export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrde
     scan_type,
     uploads = [],
     ...request
-  } = await withProfile(store.db, actor, order);
+  } = withProfile(profile, order);
   if ((modules && request.steps) || (scan_type && request.type)) {
     throw new ParapetError('Give modules or steps, and scan_type or type, but not both spellings.');
   }
@@ -30,7 +41,7 @@ export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrde
   const names = files.filter(({ kind }) => kind === 'subdomains').flatMap(textsIn);
   const steps = modules ?? request.steps;
 
-  return {
+  return withCredentials(store, actor, profile, {
     ...request,
     targets: [...targets, ...(isUpload ? originsIn(scripts) : splitTargets(target))],
     // A file without steps selects the step that reads it, or else the default steps.
@@ -41,7 +52,7 @@ export async function requestOfOrder(store: Store, actor: Actor, order: ScanOrde
       .filter(({ kind }) => kind === 'app')
       .map(({ content }) => appSchema.parse(JSON.parse(content))),
     subdomains: [...(request.subdomains ?? []), ...names],
-  };
+  });
 }
 
 function textsIn({ content }: StoredUpload): string[] {

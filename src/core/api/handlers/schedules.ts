@@ -43,13 +43,13 @@ export const handlers: Handlers<'schedules'> = {
     profiles: await listProfiles(db, (await chooseProject(db, actor, project, 'read')).id),
   }),
 
-  async createProfile({ store: { db }, actor }, { project, ...fields }) {
-    const { id } = await chooseProject(db, actor, project, 'change');
-    return saveProfile(db, actor, { project_id: id }, fields);
+  async createProfile({ store, actor }, { project, ...fields }) {
+    const { id } = await chooseProject(store.db, actor, project, 'change');
+    return saveProfile(store, actor, { project_id: id }, fields);
   },
 
-  updateProfile: async ({ store: { db }, actor }, { id, ...fields }) =>
-    saveProfile(db, actor, await chooseProfile(db, actor, id), fields),
+  updateProfile: async ({ store, actor }, { id, ...fields }) =>
+    saveProfile(store, actor, await chooseProfile(store.db, actor, id), fields),
 
   deleteProfile: async ({ store: { db }, actor }, { id }) =>
     deleteProfile(db, actor, await chooseProfile(db, actor, id)),

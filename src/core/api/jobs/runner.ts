@@ -23,6 +23,8 @@ export interface RunnerOptions {
   onError(error: unknown, job?: JobKey): void;
   /** `run` returns once no job has been due for this long. By default it keeps running. */
   idleMs?: number;
+  /** No other job is run. */
+  only?: JobKey;
   jobs?: Record<string, () => Promise<JobHandler>>;
 }
 
@@ -60,7 +62,8 @@ export class JobRunner {
   private async round(): Promise<void> {
     const { db } = this.store;
     await this.keepLeases();
-    for (const key of await dueJobs(db, MAX_RUNNING)) {
+    const { only } = this.options;
+    for (const key of only ? [only] : await dueJobs(db, MAX_RUNNING)) {
       if (this.runs.size >= MAX_RUNNING) break;
       if (!this.runs.has(nameOf(key)) && (await claimJob(db, key, this.id))) this.begin(key);
     }
@@ -111,6 +114,22 @@ export class JobRunner {
       }
     } while (!this.options.signal.aborted);
   }
+}
+
+/** Runs one job here for as long as it is due, unless another process has it. */
+export async function runWhileDue(
+  store: Store,
+  only: JobKey,
+  signal = new AbortController().signal,
+): Promise<void> {
+  const errors: unknown[] = [];
+  await new JobRunner(store, {
+    signal,
+    only,
+    idleMs: ROUND_MS / 2,
+    onError: (error) => errors.push(error),
+  }).run();
+  if (errors.length > 0) throw errors[0];
 }
 
 function nameOf({ kind, subject }: JobKey): string {

@@ -7,8 +7,9 @@ import {
   FAMILIES,
   type Family,
   type SiemProviderId,
+  type TrackerProviderId,
 } from '../../shared/catalogue/providers.js';
-import type { Channel, Destination, SiemIntegration } from '../../shared/contracts/destinations.js';
+import type { Channel, Destination, SiemIntegration, Tracker } from '../../shared/contracts/destinations.js';
 import { SEVERITIES } from '../../shared/contracts/finding.js';
 
 export function listDestinations(db: Database, projectId: string, family: Family): Promise<DestinationRow[]> {
@@ -39,6 +40,14 @@ export async function asChannel(db: Database, row: DestinationRow): Promise<Chan
     provider: row.provider as ChannelProviderId,
     event_types: JSON.parse(row.event_types),
     digest_interval: row.interval_seconds,
+  };
+}
+
+export async function asTracker(db: Database, row: DestinationRow): Promise<Tracker> {
+  return {
+    ...(await describe(db, row)),
+    provider: row.provider as TrackerProviderId,
+    sync_interval: row.interval_seconds,
   };
 }
 
@@ -75,7 +84,7 @@ async function statusOf(db: Database, row: DestinationRow): Promise<Destination[
   const atWork = await db
     .selectFrom('duties')
     .select('kind')
-    .where('kind', 'in', ['outbox', 'siem'])
+    .where('kind', 'in', ['outbox', 'siem', 'tickets'])
     .where('subject', '=', row.id)
     .where((eb) => eb.or([eb('lease_until', '>', moment), eb('due_at', '<=', moment)]))
     .executeTakeFirst();

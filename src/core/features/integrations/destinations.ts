@@ -76,7 +76,7 @@ export async function createDestination(
   const existing = store.db.selectFrom('destinations').where('project_id', '=', projectId);
   if ((await countOf(existing)) >= LIMITS.destinationsPerProject)
     throw new ParapetError(
-      `A project has at most ${LIMITS.destinationsPerProject} SIEM integrations and channels. Delete one first.`,
+      `A project has at most ${LIMITS.destinationsPerProject} SIEM integrations, channels and trackers. Delete one first.`,
     );
   const settings = checkSettings(provider, fields.settings);
   const caveat = await assertConnects(store, actor, provider, settings);
@@ -156,7 +156,7 @@ export function deleteDestination(
 ): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await trx.deleteFrom('destinations').where('id', '=', id).execute();
-    for (const kind of ['outbox', 'siem'] as const) await cancelJob(trx, kind, id);
+    for (const kind of ['outbox', 'siem', 'tickets'] as const) await cancelJob(trx, kind, id);
     await audit(trx, actor, `${familyOf(provider)}.delete`, name, PROVIDER_NAMES[provider]);
   });
 }
@@ -172,6 +172,7 @@ export async function wakeDestination(
     .where('id', '=', id)
     .execute();
   await enqueueJob(trx, 'outbox', id);
+  if (familyOf(provider) === 'tracker') await enqueueJob(trx, 'tickets', id);
   if (pullsAlerts(provider, JSON.parse(settings))) await enqueueJob(trx, 'siem', id);
 }
 
@@ -187,8 +188,11 @@ export async function testConnection(
     const caveat = await PROVIDERS[provider].test(
       await DestinationClient.open(store, provider, settings, user, signal),
     );
-    const message =
-      familyOf(provider) === 'siem' ? `Successfully connected to ${name} SIEM` : 'A test message was sent';
+    const message = {
+      siem: `Successfully connected to ${name} SIEM`,
+      channel: 'A test message was sent',
+      tracker: `Successfully connected to ${name}`,
+    }[familyOf(provider)];
     return { ok: true, message, detail: caveat ?? null };
   } catch (error) {
     if (!(error instanceof ParapetError) && !signal.aborted) throw error;

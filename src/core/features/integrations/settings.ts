@@ -97,6 +97,8 @@ export function checkSettings(
     const problem =
       value.length > maxLength ? `is longer than ${maxLength} characters` : PROBLEMS[field.kind](value);
     if (problem) throw new ParapetError(`${field.label} ${problem}.`);
+    if (field.pattern?.test(value) === false)
+      throw new ParapetError(`${field.label} must look like ${field.example}.`);
   }
   return settings;
 }

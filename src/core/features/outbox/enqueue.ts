@@ -7,6 +7,7 @@ export const MAIL_QUEUE = 'mail';
 
 type NewItem = Pick<OutboxRow, 'destination_id' | 'project_id' | 'event_id' | 'type' | 'rank'> & {
   body: object;
+  finding_id?: string;
 };
 
 /** An event that its destination has had already is ignored. */

@@ -116,6 +116,8 @@ function sentFindingOf(
 }
 
 function titleOf({ type }: OutboxRow, { title, status, severity }: SentFinding): string {
+  if (type === 'ticket.open') return `Ticket: ${title}`;
+  if (type === 'ticket.verdict') return `Verdict: ${title}`;
   if (type === 'finding.created') return `New finding: ${title}`;
   return `Now ${type === 'finding.status_changed' ? status.replace('_', ' ') : severity}: ${title}`;
 }

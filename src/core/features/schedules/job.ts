@@ -85,7 +85,7 @@ async function startRun(
 ): Promise<void> {
   const actor = await jobActorOf(store.db, row.user_id, row.project_id, SCHEDULES.createSchedule.tier);
   if (typeof actor === 'string') throw new ParapetError(`${actor}. Save it again to take it over.`);
-  const request = await scheduledRequest(store, row.project_id, wholeFieldsOf(store.vault, row));
+  const request = await scheduledRequest(store, actor, row.project_id, wholeFieldsOf(store.vault, row));
   if (request.targets.length === 0)
     throw new ParapetError('No asset has any of its tags. Tag some, or change the schedule.');
   if (closesAt)

@@ -1,27 +1,41 @@
 import * as z from 'zod';
 import { type Actor, isAtFolder } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
-import { assertCanChange, chooseProject, isVisible } from '../../access/projects/access.js';
+import { assertCanChange, isVisible } from '../../access/projects/access.js';
 import { parsePorts } from '../../platform/net/ports.js';
 import { parseExcludeRule } from '../../platform/net/rules.js';
 import { parseSubmitRule } from '../../platform/net/writes/submit-rule.js';
 import type { ProfileRow } from '../../platform/store/schedule-tables.js';
 import { type Database, now, storable } from '../../platform/store/sql.js';
+import type { Store } from '../../platform/store/store.js';
 import { parseCheckIds } from '../../results/scans/check-ids.js';
 import { templateIdsOf } from '../../results/scans/plan-templates.js';
 import type { ScanOrder } from '../../shared/contracts/api/index.js';
 import { stepIdSchema } from '../../shared/contracts/common.js';
+import type { ProfileCredentials } from '../../shared/contracts/schedule.js';
 import { allowsAnyWrite, type ProfileOptions, type ScanProfile } from '../../shared/contracts/schedule.js';
 import { ForbiddenError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { pluck, withoutUndefined } from '../../shared/support/objects.js';
 import { compareNaturally, listSome, newId, truncate } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
+import { assertOwnCredentials, checkCredentials, storeCredentials } from './credentials.js';
 
 const MAX_PROFILES = 100;
 
 export async function listProfiles(db: Database, projectId: string): Promise<ScanProfile[]> {
-  const rows = await db.selectFrom('scan_profiles').selectAll().where('project_id', '=', projectId).execute();
-  return rows.map(profileOf).sort((a, b) => compareNaturally(a.name, b.name));
+  const rows = await db
+    .selectFrom('scan_profiles')
+    .leftJoin('profile_credentials', 'profile_id', 'id')
+    .select(['id', 'name', 'options', 'created_at', 'origin', 'kinds', 'user_id'])
+    .where('project_id', '=', projectId)
+    .execute();
+  return rows
+    .map(({ origin, kinds, user_id, ...profile }) => ({
+      ...profile,
+      options: JSON.parse(profile.options),
+      credentials: origin && kinds && user_id ? { origin, kinds: JSON.parse(kinds), user_id } : null,
+    }))
+    .sort((a, b) => compareNaturally(a.name, b.name));
 }
 
 /** Finds a profile that the actor may change. */
@@ -49,14 +63,11 @@ export async function findProfile(db: Database, projectId: string, reference: st
  * Applies a profile to an order. The order's values win, but exclusions add up. An order with write settings takes none
  * from the profile.
  */
-export async function withProfile(
-  db: Database,
-  actor: Actor,
-  { profile, ...order }: ScanOrder,
-): Promise<Omit<ScanOrder, 'profile'>> {
-  if (profile === undefined) return order;
-  const project = await chooseProject(db, actor, order.project, 'change');
-  const found = await findProfile(db, project.id, profile);
+export function withProfile(
+  found: ScanProfile | undefined,
+  order: Omit<ScanOrder, 'profile'>,
+): Omit<ScanOrder, 'profile'> {
+  if (!found) return order;
   const { steps, type, exclude = [], submit, allow_writes, ...options } = found.options;
   const choosesWrites = order.submit !== undefined || order.allow_writes !== undefined;
   if (!choosesWrites && allowsAnyWrite(found.options) && holdsCredentials(order)) {
@@ -95,16 +106,23 @@ function holdsCredentials(order: ScanOrder): boolean {
 }
 
 export async function saveProfile(
-  db: Database,
+  store: Store,
   actor: Actor,
   { id, project_id }: { id?: string; project_id: string },
-  { name, options }: Pick<ScanProfile, 'name' | 'options'>,
+  {
+    name,
+    options,
+    credentials: given,
+  }: Pick<ScanProfile, 'name' | 'options'> & { credentials?: ProfileCredentials | null },
 ): Promise<ScanProfile> {
+  const { db } = store;
+  const credentials = given && (await checkCredentials(given));
   assertUsable(options);
   if (options.skip_checks?.length) parseCheckIds(options.skip_checks, await templateIdsOf(db));
   return db.transaction().execute(async (trx) => {
     const all = await listProfiles(trx, project_id);
     const before = all.find((other) => other.id === id);
+    if (before && credentials === undefined) assertOwnCredentials(actor, before);
     if (before && addsWrites(before.options, options)) await assertInNoOthersSchedule(trx, actor, before);
     const others = all.filter((other) => other !== before);
     if (others.some((other) => isSameName(other.name, name)))
@@ -118,8 +136,9 @@ export async function saveProfile(
       .onConflict((conflict) => conflict.column('id').doUpdateSet(fields))
       .returningAll()
       .executeTakeFirstOrThrow();
+    if (credentials !== undefined) await storeCredentials(trx, store, actor, row.id, credentials);
     await audit(trx, actor, id ? 'profile.change' : 'profile.create', name, fields.options);
-    return profileOf(row);
+    return findProfile(trx, project_id, row.id);
   });
 }
 
@@ -170,8 +189,4 @@ function assertUsable({ steps, type, ports, exclude = [], submit = [] }: Profile
 
 function isSameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
-}
-
-function profileOf({ id, name, options, created_at }: ProfileRow): ScanProfile {
-  return { id, name, options: JSON.parse(options), created_at };
 }

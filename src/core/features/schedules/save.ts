@@ -109,8 +109,9 @@ async function validated(
     throw new ParapetError(
       'A scheduled target cannot hold a user name or password. Take them out of the URL.',
     );
-  const request = await scheduledRequest(store, projectId, fields);
-  if (!paused && request.targets.length > 0)
+  // Anyone may pause a schedule, whoever's credentials it uses.
+  const request = paused ? undefined : await scheduledRequest(store, actor, projectId, fields);
+  if (request && request.targets.length > 0)
     await authorizedPlan(db, await planScan(db, request, actor), isAuthorized ? actor.name : undefined);
 
   const [whole, shown] = [JSON.stringify(targets), JSON.stringify(targets.map(shownTarget))];

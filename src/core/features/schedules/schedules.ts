@@ -12,6 +12,7 @@ import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { taggedIn } from '../assets/list.js';
 import { syncAssets } from '../assets/sync.js';
 import { wholeTargetOf } from '../assets/whole-target.js';
+import { withCredentials } from './credentials.js';
 import { findProfile } from './profiles.js';
 
 export async function listSchedules(db: Database, projectId: string): Promise<Schedule[]> {
@@ -107,6 +108,7 @@ export function deleteSchedule(db: Database, actor: Actor, { id, name }: Schedul
 /** The scan that a schedule stands for at this moment. */
 export async function scheduledRequest(
   store: Store,
+  actor: Actor,
   projectId: string,
   { targets, tags, profile_id }: ScheduleFields,
 ): Promise<ScanRequest> {
@@ -119,11 +121,11 @@ export async function scheduledRequest(
     .orderBy('name_key')
     .execute();
   const profile = profile_id === null ? undefined : await findProfile(db, projectId, profile_id);
-  return {
+  return withCredentials(store, actor, profile, {
     ...profile?.options,
     project: projectId,
     targets: [
       ...new Set([...targets, ...(await Promise.all(tagged.map((asset) => wholeTargetOf(store, asset))))]),
     ],
-  };
+  });
 }

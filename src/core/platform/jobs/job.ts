@@ -9,6 +9,7 @@ export type JobKind =
   | 'exploited'
   | 'siem'
   | 'outbox'
+  | 'tickets'
   | 'feeds'
   | 'compliance';
 

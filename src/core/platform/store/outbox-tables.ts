@@ -1,9 +1,10 @@
 import type { Generated, Selectable } from 'kysely';
 import type { ProviderId } from '../../shared/catalogue/providers.js';
 import type { EventType, SiemEvent } from '../../shared/contracts/destinations.js';
+import type { Ticket } from '../../shared/contracts/finding.js';
 import type { Json, Sealed, Timestamp } from './columns.js';
 
-/** A SIEM integration or a notification channel. */
+/** A SIEM integration, a notification channel or an issue tracker. */
 export interface DestinationsTable {
   id: string;
   project_id: string;
@@ -49,7 +50,7 @@ export interface OutboxTable {
   finding_id: string | null;
   /** What the receiver sees, the same on every attempt. */
   event_id: string;
-  type: EventType | 'mail';
+  type: EventType | 'mail' | 'ticket.open' | 'ticket.verdict';
   rank: number;
   /** A change to a finding, an announcement or a mail. It is emptied once sent. */
   body: Json;
@@ -70,7 +71,20 @@ export interface SiemEventRow extends Omit<SiemEvent, 'siem_integration_id' | 'i
   raw_data: Json;
 }
 
+export interface TicketRow extends Pick<Ticket, 'finding_id' | 'key' | 'url' | 'state' | 'verdict'> {
+  id: string;
+  project_id: string;
+  destination_id: string;
+  /** When an attempt to make it began that may have succeeded. */
+  tried_at: Timestamp | null;
+  /** Its latest retest, and the reason for that one's verdict. */
+  scan_id: string | null;
+  reason: string | null;
+  created_at: Timestamp;
+}
+
 export interface OutboxTables {
+  tickets: TicketRow;
   destinations: DestinationsTable;
   outbox: OutboxTable;
   siem_events: SiemEventRow;

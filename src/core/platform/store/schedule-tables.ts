@@ -9,6 +9,16 @@ export interface ProfileRow {
   created_at: Timestamp;
 }
 
+export interface ProfileCredentialsRow {
+  profile_id: string;
+  /** Who gave them, and alone may use them. */
+  user_id: string;
+  origin: string;
+  /** Which there are, so that a listing needs no key. */
+  kinds: Json;
+  credentials: Sealed;
+}
+
 export interface ScheduleRow
   extends Pick<
     Schedule,
@@ -35,5 +45,6 @@ export interface ScheduleRow
 
 export interface ScheduleTables {
   scan_profiles: ProfileRow;
+  profile_credentials: ProfileCredentialsRow;
   schedules: ScheduleRow;
 }

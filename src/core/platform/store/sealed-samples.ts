@@ -22,6 +22,7 @@ export async function sealedSamples(db: Database): Promise<SealedSample[]> {
     ['uploads', db.selectFrom('uploads').select('content as value').limit(1)],
     ['two-factor sign-in', db.selectFrom('factors').select('secret as value').limit(MAX_ROWS)],
     ['integrations', db.selectFrom('destinations').select('secrets as value').limit(MAX_ROWS)],
+    ['scan profiles', db.selectFrom('profile_credentials').select('credentials as value').limit(MAX_ROWS)],
     ['single sign-on', db.selectFrom('sso_providers').select('client_secret as value').limit(MAX_ROWS)],
     ['settings', db.selectFrom('settings').select('value')],
   ] as const;

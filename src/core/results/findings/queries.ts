@@ -9,6 +9,7 @@ import { describeFindings, type Shown } from './describe.js';
 import { historyOf } from './history.js';
 import { counts, IN_INVENTORY, SOURCE } from './inventory.js';
 import { findingsOfScan, latestSighting } from './of-scan.js';
+import { ticketsOf } from './tickets.js';
 
 /** Each as last seen, with the `change` of the last scan that had something to say of it. In the order given. */
 export async function getFindings(db: Database, ids: readonly string[]): Promise<Finding[]> {
@@ -132,5 +133,11 @@ async function withDetail(db: Database, finding: Finding): Promise<FindingDetail
     .where(counts('sightings.scan_id'))
     .orderBy('seen_at')
     .execute();
-  return { ...finding, project, history: await historyOf(db, finding.id), sightings };
+  return {
+    ...finding,
+    project,
+    history: await historyOf(db, finding.id),
+    sightings,
+    tickets: await ticketsOf(db, [finding.id]),
+  };
 }

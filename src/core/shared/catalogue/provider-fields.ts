@@ -6,6 +6,8 @@ export interface ProviderField {
   label: string;
   /** A `base` is a URL that paths are added to. A `word` has no spaces, and a `line` no line breaks. */
   kind: 'base' | 'url' | 'syslog' | 'word' | 'line' | 'document' | 'certificate' | 'fingerprints' | 'emails';
+  /** What a value that goes into a path or a query must look like. */
+  pattern?: RegExp;
   /** The value is stored encrypted, and never returned. */
   isSecret?: true;
   /** True, or the setting that makes it required once that is given. */
@@ -187,6 +189,35 @@ export const PROVIDER_FIELDS: Record<ProviderId, readonly ProviderField[]> = {
     },
     AUTHORITY,
     PINS,
+  ],
+  github: [
+    word('repository', 'Repository', {
+      example: 'owner/name',
+      pattern: /^[\w-]+\/(?!\.+$)[\w.-]+$/,
+      hint: 'A private one.',
+    }),
+    word('token', 'Token', { isSecret: true, hint: 'With the right to read and write its issues.' }),
+    {
+      ...cloud('api_url', 'API URL', 'https://api.github.com'),
+      hint: 'For GitHub Enterprise Server: https://HOST/api/v3.',
+    },
+    AUTHORITY,
+  ],
+  jira: [
+    { ...ENDPOINT, key: 'site_url', label: 'Site URL', example: 'https://example.atlassian.net' },
+    word('project_key', 'Project key', { example: 'SEC', pattern: /^[A-Z][A-Z\d_]+$/ }),
+    { key: 'issue_type', label: 'Issue type', kind: 'line', required: true, usual: 'Bug' },
+    {
+      key: 'account',
+      label: 'Account',
+      kind: 'word',
+      hint: "For Jira Cloud, the e-mail address of the token's user. Leave it empty for Data Center.",
+    },
+    word('token', 'Token', {
+      isSecret: true,
+      hint: "Cloud's API token, or Data Center's personal access token.",
+    }),
+    AUTHORITY,
   ],
 };
 

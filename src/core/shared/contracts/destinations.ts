@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CHANNEL_PROVIDERS, INTERVAL, SIEM_PROVIDERS } from '../catalogue/providers.js';
+import { CHANNEL_PROVIDERS, INTERVAL, SIEM_PROVIDERS, TRACKER_PROVIDERS } from '../catalogue/providers.js';
 import { timestampSchema } from './common.js';
 import { severitySchema } from './finding.js';
 
@@ -66,6 +66,17 @@ export const channelSchema = z.object({
   digest_interval: z.int(),
 });
 export type Channel = z.infer<typeof channelSchema>;
+
+export const trackerSchema = destinationSchema.extend({
+  provider: z.enum(TRACKER_PROVIDERS),
+  /** Seconds between two looks for closed tickets. */
+  sync_interval: z.int(),
+});
+export type Tracker = z.infer<typeof trackerSchema>;
+
+export function placeOfTracker({ settings }: Tracker): string {
+  return settings.repository ?? `${settings.project_key} at ${settings.site_url}`;
+}
 
 export const siemEventStatusSchema = z.enum(['new', 'investigating']);
 

@@ -180,8 +180,26 @@ export const historyEntrySchema = z.object({
 });
 export type HistoryEntry = z.infer<typeof historyEntrySchema>;
 
+/** A finding's issue in a tracker. */
+export const ticketSchema = z.object({
+  finding_id: z.string(),
+  tracker_id: z.string(),
+  tracker: z.string(),
+  /** Both are null while it is `waiting`. */
+  key: z.string().nullable(),
+  url: z.string().nullable(),
+  /** One that is closed is `retesting`, then `retested` until it has its verdict, and then `closed` or `open`. */
+  state: z.enum(['waiting', 'open', 'retesting', 'retested', 'closed']),
+  /** Of its latest retest. */
+  verdict: verdictSchema.nullable(),
+  /** Why it still waits, if an attempt has failed. */
+  error: z.string().nullable(),
+});
+export type Ticket = z.infer<typeof ticketSchema>;
+
 export const findingDetailSchema = findingSchema.extend({
   project: z.string(),
+  tickets: z.array(ticketSchema),
   /** Both oldest first. */
   history: z.array(historyEntrySchema),
   sightings: z.array(z.object({ at: timestampSchema, source: z.string(), scan_id: z.string().nullable() })),

@@ -4,7 +4,6 @@ import { labelSchema, timestampSchema } from './common.js';
 import { scanRequestSchema } from './request.js';
 import { scanStatusSchema } from './scan.js';
 
-/** A profile holds no credentials, since any member of its project may use it on any target. */
 export const profileOptionsSchema = scanRequestSchema.pick({
   steps: true,
   type: true,
@@ -29,10 +28,27 @@ export function allowsAnyWrite({ submit = [], allow_writes = false }: ProfileOpt
   return allow_writes || submit.length > 0;
 }
 
+export const credentialsSchema = scanRequestSchema.pick({
+  headers: true,
+  login: true,
+  storage_state: true,
+  identities: true,
+  client_certificate: true,
+});
+export type Credentials = z.infer<typeof credentialsSchema>;
+
+/** They are stored encrypted, go to this origin alone, and are never returned. */
+export const profileCredentialsSchema = credentialsSchema.extend({ origin: z.string().max(2000) });
+export type ProfileCredentials = z.infer<typeof profileCredentialsSchema>;
+
 export const scanProfileSchema = z.object({
   id: z.string(),
   name: z.string(),
   options: profileOptionsSchema,
+  /** What is stored, and who gave it. */
+  credentials: z
+    .object({ origin: z.string(), kinds: z.array(credentialsSchema.keyof()), user_id: z.string() })
+    .nullable(),
   created_at: timestampSchema,
 });
 export type ScanProfile = z.infer<typeof scanProfileSchema>;

@@ -2,7 +2,7 @@ import { CircleCheck, Pause, Play, Settings } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { FAMILIES, familyOf, PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
-import type { CallName, Channel, SiemIntegration } from '../../../core/shared/contracts/index.js';
+import type { CallName, Channel, SiemIntegration, Tracker } from '../../../core/shared/contracts/index.js';
 import { useAction, usePolledCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
@@ -13,9 +13,24 @@ import { DestinationStatus } from './destination-status.js';
 export const DESTINATION_CALLS: CallName[] = [
   'listSiemIntegrations',
   'listChannels',
+  'listTrackers',
   'listSiemEvents',
   'listDeliveries',
 ];
+
+const CALLS = {
+  siem: {
+    update: 'updateSiemIntegration',
+    remove: 'deleteSiemIntegration',
+    consequence: ' Its events go, and the warnings that they raised stay.',
+  },
+  channel: { update: 'updateChannel', remove: 'deleteChannel', consequence: '' },
+  tracker: {
+    update: 'updateTracker',
+    remove: 'deleteTracker',
+    consequence: ' Its tickets stay there, and closing one starts no retest.',
+  },
+} as const;
 
 interface DeliveriesDialogProps {
   id: string;
@@ -66,7 +81,7 @@ function DeliveriesDialog({ id, name, onClose }: DeliveriesDialogProps): ReactNo
 }
 
 interface ActionsProps {
-  destination: SiemIntegration | Channel;
+  destination: SiemIntegration | Channel | Tracker;
   onEdit: () => void;
 }
 
@@ -82,7 +97,7 @@ function Actions({ destination, onEdit }: ActionsProps): ReactNode {
     refreshes: DESTINATION_CALLS,
     failure: 'Failed to start a sync',
   });
-  const update = useAction(family === 'siem' ? 'updateSiemIntegration' : 'updateChannel', {
+  const update = useAction(CALLS[family].update, {
     refreshes: DESTINATION_CALLS,
     failure: `Failed to update ${name}`,
   });
@@ -101,11 +116,11 @@ function Actions({ destination, onEdit }: ActionsProps): ReactNode {
       />
       <ui.IconButton label={`Settings of ${name}`} icon={Settings} onClick={onEdit} />
       <ui.DeleteButton
-        call={family === 'siem' ? 'deleteSiemIntegration' : 'deleteChannel'}
+        call={CALLS[family].remove}
         id={id}
         noun={FAMILIES[family].noun}
         name={name}
-        consequence={`What still waits for it is not sent.${family === 'siem' ? ' Its events go, and the warnings that they raised stay.' : ''}`}
+        consequence={`What still waits for it is not sent.${CALLS[family].consequence}`}
         refreshes={DESTINATION_CALLS}
       />
     </>
@@ -113,7 +128,7 @@ function Actions({ destination, onEdit }: ActionsProps): ReactNode {
 }
 
 interface DestinationRowProps {
-  destination: SiemIntegration | Channel;
+  destination: SiemIntegration | Channel | Tracker;
   /** The destination's address and interval. */
   summary: string;
   onEdit: () => void;

@@ -1,7 +1,9 @@
-import { ChevronDown, Gauge, MessageSquarePlus, RefreshCw, UserRoundPlus } from 'lucide-react';
+import { ChevronDown, Gauge, MessageSquarePlus, RefreshCw, Ticket, UserRoundPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FINDING_STATUSES } from '../../../core/shared/contracts/index.js';
+import { FAMILIES } from '../../../core/shared/catalogue/index.js';
+import { FINDING_STATUSES, tierAllows } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
+import { useProject } from '../projects/current-project.js';
 import { ACTIONS, type Action } from './actions.js';
 import { STATUS_LOOKS } from './badges.js';
 import { Key } from './shortcuts-dialog.js';
@@ -12,14 +14,21 @@ const BUTTONS = [
   ['assignee', UserRoundPlus],
   ['note', MessageSquarePlus],
   ['retest', RefreshCw],
+  ['ticket', Ticket],
 ] as const;
 
 interface ActionBarProps {
   canRetest: boolean;
+  /** False for all that pass a filter, which are too many to be tickets. */
+  isListed?: boolean;
   onAction: (action: Action) => void;
 }
 
-export function ActionBar({ canRetest, onAction }: ActionBarProps): ReactNode {
+export function ActionBar({ canRetest, isListed = true, onAction }: ActionBarProps): ReactNode {
+  const isAllowed = {
+    retest: canRetest,
+    ticket: tierAllows(useProject().project.tier, FAMILIES.tracker.tier),
+  };
   if (!useMayTriage())
     return <span className="text-muted text-sm">You may read this project, and not change it.</span>;
   const trigger = (
@@ -39,7 +48,9 @@ export function ActionBar({ canRetest, onAction }: ActionBarProps): ReactNode {
           </ui.MenuItem>
         ))}
       </ui.Menu>
-      {BUTTONS.filter(([action]) => canRetest || action !== 'retest').map(([action, icon]) => (
+      {BUTTONS.filter(
+        ([action]) => (action !== 'retest' && action !== 'ticket') || (isListed && isAllowed[action]),
+      ).map(([action, icon]) => (
         <ui.Button
           key={action}
           icon={icon}

@@ -1,6 +1,6 @@
 import type { FindingStatus, InputOf } from '../../../core/shared/contracts/index.js';
 
-export type Action = FindingStatus | 'severity' | 'assignee' | 'note' | 'retest';
+export type Action = FindingStatus | 'severity' | 'assignee' | 'note' | 'retest' | 'ticket';
 
 /** Every finding of a project that passes a filter, listed or not. */
 export type Matching = Required<Pick<InputOf<'triageMatching'>, 'project' | 'filter' | 'at_most'>>;
@@ -22,4 +22,5 @@ export const ACTIONS: Record<Action, { label: string; key: string }> = {
   assignee: { label: 'Assign', key: 'u' },
   note: { label: 'Note', key: 'n' },
   retest: { label: 'Retest', key: 't' },
+  ticket: { label: 'Ticket', key: 'c' },
 };

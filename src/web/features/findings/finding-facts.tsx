@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { plural } from '../../../core/shared/catalogue/units.js';
-import type { FindingDetail } from '../../../core/shared/contracts/index.js';
+import type { FindingDetail, Ticket } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { DueDate } from './badges.js';
 
@@ -10,6 +10,15 @@ function FilterLink({ filter, value }: { filter: string; value: string }): React
     <Link to={`/findings?${new URLSearchParams({ [filter]: value })}`} className="link mr-2">
       {value}
     </Link>
+  );
+}
+
+function TicketLink({ ticket: { url, tracker, state, error } }: { ticket: Ticket }): ReactNode {
+  return (
+    <p className="wrap-anywhere">
+      {url ? <ui.ExternalLink url={url} /> : tracker} · {state}
+      {error && <span className="text-danger"> · {error}</span>}
+    </p>
   );
 }
 
@@ -39,13 +48,15 @@ export function technicalFacts(finding: FindingDetail): FactList {
 
 /** The finding's triage, and its sources. */
 export function handlingFacts(finding: FindingDetail): FactList {
-  const { assignee, due_at, original_severity } = finding;
+  const { assignee, due_at, original_severity, tickets } = finding;
   return {
     'Reported as': original_severity && joined(original_severity, finding.severity_reason),
     'Accepted until': finding.accepted_until,
     Reason: finding.status_reason,
     Assignee: assignee && <FilterLink filter="assignee" value={assignee} />,
     Due: due_at && <DueDate day={due_at} />,
+    Ticket:
+      tickets.length > 0 && tickets.map((ticket) => <TicketLink key={ticket.tracker_id} ticket={ticket} />),
     Check: <FilterLink filter="check" value={finding.check} />,
     'Found by': finding.sources.map((source) => <FilterLink key={source} filter="source" value={source} />),
     Seen:

@@ -104,7 +104,7 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
             <span className="mr-2 font-medium text-sm tabular-nums">
               {formatNumber(sizeOf(selection.subject))} selected
             </span>
-            <ActionBar canRetest={canRetest && Array.isArray(selection.subject)} onAction={act} />
+            <ActionBar canRetest={canRetest} isListed={Array.isArray(selection.subject)} onAction={act} />
             {selection.widen && (
               <ui.Button variant="ghost" className="text-accent!" onClick={selection.widen}>
                 Select all {formatNumber(total ?? 0)} that match

@@ -10,6 +10,7 @@ import { type Action, sizeOf, type TriageTarget } from './actions.js';
 import type { TriageChange } from './triage-dialog.js';
 
 const TriageDialog = ui.onDemand(async () => (await import('./triage-dialog.js')).TriageDialog);
+const TicketDialog = ui.onDemand(async () => (await import('./ticket-dialog.js')).TicketDialog);
 const RetestDialog = ui.onDemand(async () => (await import('../retest/retest-dialog.js')).RetestDialog);
 
 function withTriage(rows: FindingRow[], triaged: Finding[]): FindingRow[] {
@@ -70,7 +71,7 @@ export function useTriage(onDone?: () => void): {
 
   function act(action: Action, subject: TriageTarget): void {
     const isListed = Array.isArray(subject);
-    if (sizeOf(subject) === 0 || (action === 'retest' && !isListed)) return;
+    if (sizeOf(subject) === 0 || ((action === 'retest' || action === 'ticket') && !isListed)) return;
     triage.reset();
     // One key must not change findings that are not even in view.
     if (isListed && (action === 'open' || action === 'investigating' || action === 'resolved'))
@@ -83,6 +84,8 @@ export function useTriage(onDone?: () => void): {
   const dialog =
     action === 'retest' ? (
       Array.isArray(subject) && <RetestDialog findings={subject} onClose={close} />
+    ) : action === 'ticket' ? (
+      Array.isArray(subject) && <TicketDialog findings={subject} onClose={close} />
     ) : (
       <TriageDialog
         question={action}

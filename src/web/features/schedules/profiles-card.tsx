@@ -12,10 +12,12 @@ import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { withDots } from '../../support/format.js';
 import { entriesIn, numberIn } from '../../support/forms.js';
+import { toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { writesIn } from '../scan-start/advanced-options.js';
 import { WriteFields } from '../scan-start/write-fields.js';
 import { namesOfSteps } from '../scans/names.js';
+import { CredentialFields, credentialsIn } from './profile-credentials.js';
 
 const NUMBERS = {
   rate: 'Requests a second',
@@ -41,7 +43,14 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
   const [steps, setSteps] = useState(stepsOfProfile(before));
   const saved = { refreshes: ['listProfiles' as const], onSuccess: onClose };
   const [create, update] = [useAction('createProfile', saved), useAction('updateProfile', saved)];
-  const submit = (field: (name: string) => string): void => {
+  const submit = (field: (name: string) => string, form: HTMLFormElement): void => {
+    let credentials: ReturnType<typeof credentialsIn>;
+    try {
+      credentials = credentialsIn(new FormData(form));
+    } catch (mistake) {
+      toastError('Not Saved', mistake);
+      return;
+    }
     const options = {
       ...Object.fromEntries(NUMBER_KEYS.map((key) => [key, numberIn(field(key))])),
       steps: steps.length > 0 ? steps : undefined,
@@ -53,8 +62,8 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
       browser: field('browser') !== '',
       offline: field('offline') !== '',
     };
-    if (profile) update.mutate({ id: profile.id, name: field('name'), options });
-    else create.mutate({ project: project.id, name: field('name'), options });
+    if (profile) update.mutate({ id: profile.id, name: field('name'), options, credentials });
+    else create.mutate({ project: project.id, name: field('name'), options, credentials });
   };
   return (
     <ui.FormDialog
@@ -100,6 +109,7 @@ function ProfileDialog({ profile, onClose }: { profile?: ScanProfile; onClose: (
         defaultChecked={before.all_templates}
       />
       <ui.Checkbox name="offline" label="Ask no public source" defaultChecked={before.offline} />
+      <CredentialFields stored={profile?.credentials} />
     </ui.FormDialog>
   );
 }
@@ -145,6 +155,7 @@ export function ProfilesCard(): ReactNode {
                 namesOfSteps(stepsOfProfile(each.options)) || 'Every step that fits',
                 each.options.ports && `ports ${each.options.ports}`,
                 writesOfProfile(each.options),
+                each.credentials?.origin && `signs in to ${each.credentials.origin}`,
               )}
             </ui.ListRow>
           ))

@@ -1,4 +1,6 @@
 import type { ProviderId } from '../../../shared/catalogue/providers.js';
+import { providerFor } from '../tickets/provider.js';
+import { TRACKERS } from '../tickets/registry.js';
 import { arcsight } from './arcsight.js';
 import { chronicle } from './chronicle.js';
 import { elastic } from './elastic.js';
@@ -20,4 +22,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
   email,
   slack,
   webhook,
+  github: providerFor(TRACKERS.github),
+  jira: providerFor(TRACKERS.jira),
 };

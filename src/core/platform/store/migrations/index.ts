@@ -18,6 +18,7 @@ import { confirmedAddresses } from './015-confirmed-addresses.js';
 import { controls } from './016-controls.js';
 import { callbacks } from './017-callbacks.js';
 import { signInFailures } from './018-sign-in-failures.js';
+import { tickets } from './019-tickets.js';
 
 export interface Migration {
   name: string;
@@ -53,4 +54,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'controls of findings', statements: controls },
   { name: 'callbacks', statements: callbacks },
   { name: 'failures of sign-ins', statements: signInFailures },
+  { name: 'tickets and profile credentials', statements: tickets },
 ];

@@ -54,6 +54,9 @@ function factsOf(finding: FindingDetail): string[] {
     'Last test': [spaced(change), change_reason].filter(Boolean).join(': '),
     Assignee: finding.assignee,
     Due: dueOf(finding),
+    Ticket: finding.tickets
+      .map(({ url, tracker, state, error }) => `${url ?? tracker} (${error ?? state})`)
+      .join(', '),
     Location: finding.location,
     Asset: finding.asset,
     Places: places.length > 1 ? listSome(places, MAX_PLACES) : null,

@@ -20,6 +20,7 @@ import { SITE } from './site.js';
 import { SSO } from './sso.js';
 import { STATISTICS } from './statistics.js';
 import { TEAMS } from './teams.js';
+import { TICKETS } from './tickets.js';
 import { WARNINGS } from './warnings.js';
 
 export { type SettingEntry, settingEntrySchema } from '../admin.js';
@@ -53,6 +54,7 @@ export const API_GROUPS = {
   warnings: WARNINGS,
   siem: SIEM,
   notifications: NOTIFICATIONS,
+  tickets: TICKETS,
   compliance: COMPLIANCE,
   teams: TEAMS,
   sso: SSO,

@@ -54,20 +54,21 @@ export const NOTIFICATIONS = {
     input: one,
   }),
   testDestination: route('POST', '/api/v1/destinations/:id/test', {
-    summary: 'Test the connection of a channel or a SIEM integration',
+    summary: 'Test the connection of a channel, a tracker or a SIEM integration',
     access: 'user',
     tier,
     input: one,
     response: testResultSchema,
   }),
   syncDestination: route('POST', '/api/v1/destinations/:id/sync', {
-    summary: 'Have a channel or a SIEM integration send and pull now, and try again what has failed',
+    summary:
+      'Have a channel, a tracker or a SIEM integration send and pull now, and try again what has failed',
     access: 'user',
     tier,
     input: one,
   }),
   listDeliveries: route('GET', '/api/v1/destinations/:id/deliveries', {
-    summary: 'The events that have not reached a channel or a SIEM',
+    summary: 'The events that have not reached a channel, a tracker or a SIEM',
     access: 'user',
     input: one.extend(PAGING),
     response: z.object({ deliveries: z.array(deliverySchema), ...PAGED }),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { labelSchema } from '../common.js';
 import {
+  profileCredentialsSchema,
   profileOptionsSchema,
   scanProfileSchema,
   scheduleFieldsSchema,
@@ -11,7 +12,12 @@ import { idSchema, projectRefSchema, route } from './endpoint.js';
 const professional = { access: 'user', tier: 'Professional' } as const;
 const one = z.strictObject({ id: idSchema });
 const inProject = z.strictObject({ project: projectRefSchema });
-const profile = z.strictObject({ name: labelSchema, options: profileOptionsSchema });
+const profile = z.strictObject({
+  name: labelSchema,
+  options: profileOptionsSchema,
+  /** Left out, the stored ones stay. Null erases them. */
+  credentials: profileCredentialsSchema.nullish(),
+});
 
 const schedule = scheduleFieldsSchema.partial().extend({
   /** Confirms that the caller may test the public hosts that it covers now. */
@@ -58,13 +64,15 @@ export const SCHEDULES = {
   }),
   createProfile: route('POST', '/api/v1/scan-profiles', {
     ...professional,
-    summary: 'Save scan options under a name',
+    summary: 'Save scan options, and credentials for one origin, under a name',
+    isHeavyWith: ['credentials'],
     input: profile.extend(inProject.shape),
     response: scanProfileSchema,
   }),
   updateProfile: route('PUT', '/api/v1/scan-profiles/:id', {
     ...professional,
     summary: "Replace a profile's name and options",
+    isHeavyWith: ['credentials'],
     input: profile.extend(one.shape),
     response: scanProfileSchema,
   }),

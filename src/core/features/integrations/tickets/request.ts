@@ -1,0 +1,96 @@
+import type { Actor } from '../../../access/accounts/actor.js';
+import { audit } from '../../../access/accounts/audit.js';
+import { enqueueJob } from '../../../platform/jobs/timetable.js';
+import type { DestinationRow, TicketRow } from '../../../platform/store/outbox-tables.js';
+import { type Database, now } from '../../../platform/store/sql.js';
+import { getFindings } from '../../../results/findings/queries.js';
+import { type Finding, OPEN_STATUSES, SEVERITIES } from '../../../shared/contracts/finding.js';
+import { ParapetError } from '../../../shared/support/errors.js';
+import { listSome, newId, plural, truncate } from '../../../shared/support/text.js';
+import { enqueue } from '../../outbox/enqueue.js';
+import { listDestinations } from '../describe.js';
+
+/** By its id or name. A project's only tracker needs neither. */
+export async function findTracker(
+  db: Database,
+  projectId: string,
+  reference?: string,
+): Promise<DestinationRow> {
+  const all = await listDestinations(db, projectId, 'tracker');
+  const [first, second] = all.filter(
+    ({ id, name }) =>
+      reference === undefined || id === reference || name.toLowerCase() === reference.toLowerCase(),
+  );
+  if (first && !second) return first;
+  if (all.length === 0) throw new ParapetError('This project has no issue tracker. Add one first.');
+  const known = listSome(
+    all.map(({ name, id }) => `${name} (${id})`),
+    10,
+  );
+  const problem = first
+    ? 'Say which tracker is meant'
+    : `There is no tracker "${truncate(reference ?? '', 60)}"`;
+  throw new ParapetError(`${problem}. This project has ${known}.`);
+}
+
+/** Queues a ticket for each finding that has none there. Gives how many are new. */
+export async function requestTickets(
+  db: Database,
+  actor: Actor,
+  tracker: DestinationRow,
+  findingIds: readonly string[],
+): Promise<number> {
+  const findings = await getFindings(db, findingIds);
+  return db.transaction().execute(async (trx) => {
+    let added = 0;
+    for (const finding of findings) {
+      const ticket = await trx
+        .insertInto('tickets')
+        .values({
+          id: newId(),
+          project_id: tracker.project_id,
+          destination_id: tracker.id,
+          finding_id: finding.id,
+          state: 'waiting',
+          created_at: now(),
+        })
+        .onConflict((conflict) => conflict.columns(['finding_id', 'destination_id']).doNothing())
+        .returningAll()
+        .executeTakeFirst();
+      if (ticket) await queueForTracker(trx, ticket, finding, actor.name);
+      else if (OPEN_STATUSES.includes(finding.status)) await retestClosed(trx, tracker, finding);
+      added += Number(ticket !== undefined);
+    }
+    if (added > 0) await audit(trx, actor, 'finding.ticket', tracker.name, plural(added, 'finding'));
+    return added;
+  });
+}
+
+/** A flaw that has come back gets its old ticket again. */
+async function retestClosed(trx: Database, tracker: DestinationRow, finding: Finding): Promise<void> {
+  const { numUpdatedRows } = await trx
+    .updateTable('tickets')
+    .set({ state: 'retesting', scan_id: null })
+    .where((eb) => eb.and({ finding_id: finding.id, destination_id: tracker.id, state: 'closed' }))
+    .executeTakeFirst();
+  if (numUpdatedRows > 0n) await enqueueJob(trx, 'tickets', tracker.id);
+}
+
+/** A ticket that waits is to be made. Any other is to get its verdict. */
+export function queueForTracker(
+  trx: Database,
+  { id, state, destination_id, project_id, finding_id }: TicketRow,
+  { severity }: Pick<Finding, 'severity'>,
+  actor: string,
+): Promise<void> {
+  const isNew = state === 'waiting';
+  return enqueue(trx, {
+    destination_id,
+    project_id,
+    finding_id,
+    event_id: isNew ? id : `${id}.${newId()}`,
+    type: isNew ? 'ticket.open' : 'ticket.verdict',
+    rank: SEVERITIES.indexOf(severity),
+    body: { at: now(), actor, value: null, note: null },
+  });
+}
