@@ -6,7 +6,7 @@ import {
   deleteDestination,
   updateDestination,
 } from '../../features/integrations/destinations.js';
-import { findTracker, requestTickets } from '../../features/integrations/tickets/request.js';
+import { findTracker, requestTickets } from '../../features/integrations/tickets.js';
 import { chooseFindings } from '../../results/findings/choose.js';
 import { ticketsOf } from '../../results/findings/tickets.js';
 import { INTERVAL } from '../../shared/catalogue/providers.js';

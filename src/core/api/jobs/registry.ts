@@ -9,7 +9,7 @@ export const JOBS: Record<JobKind, () => Promise<JobHandler>> = {
   exploited: async () => (await import('../../features/warnings/known-exploited.js')).exploitedJob,
   siem: async () => (await import('../../features/integrations/alerts-job.js')).siemJob,
   outbox: async () => (await import('../../features/integrations/delivery-job.js')).outboxJob,
-  tickets: async () => (await import('../../features/integrations/tickets/job.js')).ticketsJob,
+  tickets: async () => (await import('../../features/integrations/tickets-job.js')).ticketsJob,
   feeds: async () => (await import('../../features/feeds/refresh.js')).feedsJob,
   compliance: async () => (await import('../../features/compliance/job.js')).complianceJob,
 };

@@ -120,7 +120,7 @@ export class JobRunner {
 export async function runWhileDue(
   store: Store,
   only: JobKey,
-  signal = new AbortController().signal,
+  signal: AbortSignal = new AbortController().signal,
 ): Promise<void> {
   const errors: unknown[] = [];
   await new JobRunner(store, {

@@ -1,16 +1,20 @@
-import type { ProviderId } from '../../../shared/catalogue/providers.js';
-import { providerFor } from '../tickets/provider.js';
-import { TRACKERS } from '../tickets/registry.js';
+import type { ProviderId, TrackerProviderId } from '../../../shared/catalogue/providers.js';
 import { arcsight } from './arcsight.js';
 import { chronicle } from './chronicle.js';
 import { elastic } from './elastic.js';
 import { email } from './email.js';
+import { github } from './github.js';
+import { jira } from './jira.js';
 import type { Provider } from './provider.js';
 import { qradar } from './qradar.js';
 import { sentinel } from './sentinel.js';
 import { slack } from './slack.js';
 import { splunk } from './splunk.js';
+import { providerFor } from './ticket-delivery.js';
+import type { Tracker } from './tracker.js';
 import { webhook } from './webhook.js';
+
+export const TRACKERS: Record<TrackerProviderId, Tracker> = { github, jira };
 
 export const PROVIDERS: Record<ProviderId, Provider> = {
   splunk,
@@ -22,6 +26,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
   email,
   slack,
   webhook,
-  github: providerFor(TRACKERS.github),
-  jira: providerFor(TRACKERS.jira),
+  github: providerFor(github),
+  jira: providerFor(jira),
 };

@@ -1,4 +1,4 @@
-import type { DestinationClient } from '../providers/client.js';
+import type { DestinationClient } from './client.js';
 
 /** A part of a ticket's text. Each tracker writes it so that none of it is read as markup. */
 export type Block = { kind: 'heading' | 'prose' | 'code' | 'link'; text: string };

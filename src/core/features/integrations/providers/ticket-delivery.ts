@@ -6,8 +6,8 @@ import { addHistory } from '../../../results/findings/history.js';
 import { MINUTE_MS } from '../../../shared/catalogue/units.js';
 import type { OutgoingEvent } from '../../outbox/events.js';
 import type { Refusal } from '../../outbox/items.js';
-import type { DestinationClient } from '../providers/client.js';
-import type { Provider } from '../providers/provider.js';
+import type { DestinationClient } from './client.js';
+import type { Provider } from './provider.js';
 import type { TrackedIssue, Tracker } from './tracker.js';
 
 /** How long an attempt with an unknown end may take to show in a tracker's lists. */
@@ -56,7 +56,7 @@ async function open(
   if (ticket.state !== 'waiting') return undefined;
   const { db } = client.store;
   // It loads every check's fixes, which other destinations do not need.
-  const { contentOf, markOf } = await import('./content.js');
+  const { contentOf, markOf } = await import('./ticket-content.js');
   if (ticket.tried_at !== null) {
     const triedAt = Date.parse(ticket.tried_at);
     for await (const issues of tracker.changedSince(client, new Date(triedAt - OVERLAP_MS))) {
@@ -104,7 +104,7 @@ function link(
 async function report(tracker: Tracker, client: DestinationClient, ticket: TicketRow): Promise<undefined> {
   const { key, verdict, state } = ticket;
   if (key === null || state !== 'retested') return;
-  const { verdictOf } = await import('./content.js');
+  const { verdictOf } = await import('./ticket-content.js');
   const isStillThere = verdict === 'still_there';
   // First, since doing this twice is harmless.
   const isReopened = isStillThere && (await tracker.reopen(client, key));

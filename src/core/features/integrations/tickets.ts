@@ -1,14 +1,14 @@
-import type { Actor } from '../../../access/accounts/actor.js';
-import { audit } from '../../../access/accounts/audit.js';
-import { enqueueJob } from '../../../platform/jobs/timetable.js';
-import type { DestinationRow, TicketRow } from '../../../platform/store/outbox-tables.js';
-import { type Database, now } from '../../../platform/store/sql.js';
-import { getFindings } from '../../../results/findings/queries.js';
-import { type Finding, OPEN_STATUSES, SEVERITIES } from '../../../shared/contracts/finding.js';
-import { ParapetError } from '../../../shared/support/errors.js';
-import { listSome, newId, plural, truncate } from '../../../shared/support/text.js';
-import { enqueue } from '../../outbox/enqueue.js';
-import { listDestinations } from '../describe.js';
+import type { Actor } from '../../access/accounts/actor.js';
+import { audit } from '../../access/accounts/audit.js';
+import { enqueueJob } from '../../platform/jobs/timetable.js';
+import type { DestinationRow, TicketRow } from '../../platform/store/outbox-tables.js';
+import { type Database, now } from '../../platform/store/sql.js';
+import { getFindings } from '../../results/findings/queries.js';
+import { type Finding, OPEN_STATUSES, SEVERITIES } from '../../shared/contracts/finding.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { listSome, newId, plural, truncate } from '../../shared/support/text.js';
+import { enqueue } from '../outbox/enqueue.js';
+import { listDestinations } from './describe.js';
 
 /** By its id or name. A project's only tracker needs neither. */
 export async function findTracker(

@@ -1,20 +1,20 @@
-import type { Actor } from '../../../access/accounts/actor.js';
-import { jobActorOf } from '../../../access/projects/job-actor.js';
-import type { JobContext, JobHandler } from '../../../platform/jobs/job.js';
-import type { DestinationRow, TicketRow } from '../../../platform/store/outbox-tables.js';
-import { type Database, fromNow, now, storable } from '../../../platform/store/sql.js';
-import type { Store } from '../../../platform/store/store.js';
-import { findingsOfScan } from '../../../results/findings/of-scan.js';
-import { getFindings } from '../../../results/findings/queries.js';
-import { getScanEntry } from '../../../results/scans/list.js';
-import { startRetest } from '../../../results/scans/start-retest.js';
-import { FAMILIES, type TrackerProviderId } from '../../../shared/catalogue/providers.js';
-import { isActive } from '../../../shared/contracts/scan.js';
-import { ParapetError } from '../../../shared/support/errors.js';
-import { changeDestination, openClient, readDestination } from '../open-client.js';
-import { OVERLAP_MS } from './provider.js';
-import { TRACKERS } from './registry.js';
-import { queueForTracker } from './request.js';
+import type { Actor } from '../../access/accounts/actor.js';
+import { jobActorOf } from '../../access/projects/job-actor.js';
+import type { JobContext, JobHandler } from '../../platform/jobs/job.js';
+import type { DestinationRow, TicketRow } from '../../platform/store/outbox-tables.js';
+import { type Database, fromNow, now, storable } from '../../platform/store/sql.js';
+import type { Store } from '../../platform/store/store.js';
+import { findingsOfScan } from '../../results/findings/of-scan.js';
+import { getFindings } from '../../results/findings/queries.js';
+import { getScanEntry } from '../../results/scans/list.js';
+import { startRetest } from '../../results/scans/start-retest.js';
+import { FAMILIES, type TrackerProviderId } from '../../shared/catalogue/providers.js';
+import { isActive } from '../../shared/contracts/scan.js';
+import { ParapetError } from '../../shared/support/errors.js';
+import { changeDestination, openClient, readDestination } from './open-client.js';
+import { TRACKERS } from './providers/registry.js';
+import { OVERLAP_MS } from './providers/ticket-delivery.js';
+import { queueForTracker } from './tickets.js';
 
 const WHILE_RETESTING_MS = 3000;
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ExternalError } from '../../../platform/external/errors.js';
 import { MINUTE_MS } from '../../../shared/catalogue/units.js';
 import { listSome } from '../../../shared/support/text.js';
-import type { Call, DestinationClient } from '../providers/client.js';
+import type { Call, DestinationClient } from './client.js';
 import { type Block, MAX_PAGES, type TrackedIssue, type Tracker } from './tracker.js';
 
 /** Every workflow sorts its own statuses into `new`, `indeterminate` and `done`. */

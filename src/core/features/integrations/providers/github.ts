@@ -6,7 +6,7 @@ import {
   markdownProse,
 } from '../../../results/formats/export/common/escape.js';
 import { sleep } from '../../../shared/support/abort.js';
-import type { Call, DestinationClient } from '../providers/client.js';
+import type { Call, DestinationClient } from './client.js';
 import { type Block, MAX_PAGES, type Tracker } from './tracker.js';
 
 /** GitHub asks for this pause between requests that create something. */
