@@ -231,6 +231,8 @@ describe.skipIf(lacks('chromium'))('the enterprise area', () => {
     await tab.fill({ 'Cron expression': '0 3 29 2 *' });
     await tab.press('Save');
     await tab.sees('Refreshed: 0 3 29 2 *');
+    await tab.sees('nuclei templates');
+    await tab.sees(/entries · [\d-]+ · [\d,]+ days old/);
     await page.getByLabel('Model provider').selectOption('ollama');
     await tab.fill({ 'Base URL': hook.origin, Model: 'small' });
     await tab.press('Save Endpoint');

@@ -107,6 +107,7 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     });
     await tab.go('/scan?steps=web_crawl,xss_scan');
     await tab.page.getByText('Advanced', { exact: true }).click();
+    await tab.page.getByLabel('Run all community templates').check();
     await tab.fill({ Target: 'http://203.0.113.5', Exclude: '/about', Headers: 'X-Team: red' });
     await tab.fill({ 'Requests at once': '2', 'Skip these checks': 'stored-xss, dom-xss' });
     await tab.page
@@ -125,7 +126,11 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     expect(await tab.toast('Scan Started')).toContain(`Started scan for ${lab.origin}`);
 
     await tab.page.getByRole('link', { name: 'View Results' }).waitFor();
-    expect(orders.at(-1)).toMatchObject({ concurrency: 2, skip_checks: ['stored-xss', 'dom-xss'] });
+    expect(orders.at(-1)).toMatchObject({
+      concurrency: 2,
+      skip_checks: ['stored-xss', 'dom-xss'],
+      all_templates: true,
+    });
     expect(lab.paths()).not.toContain('/about');
     expect(lab.requests[0]!.headers['x-team']).toBe('red');
     await tab.page.reload();

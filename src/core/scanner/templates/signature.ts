@@ -34,7 +34,7 @@ export function checkOf({ id, info }: Template, isBuiltIn = false): CheckInfo {
   const paragraphs = [description, impact].flatMap((text) => text?.trim() || []);
   return {
     id: isBuiltIn ? id : `template:${id}`,
-    title: truncate(name.trim(), 200),
+    title: truncate(name.trim() || id, 200),
     description: truncate(paragraphs.join('\n\n') || `The template ${id} matched.`, 2000),
     severity: severity === 'unknown' ? 'info' : severity,
     cwe: cwesOf(info),
@@ -64,4 +64,13 @@ export function checkIdsOf(signature: Signature): string[] {
 /** A template that asks for pages is one of `http`, whatever else it asks. */
 export function protocolOf({ template: { http, ssl } }: Signature): 'http' | 'ssl' | 'dns' {
   return http.length > 0 ? 'http' : ssl.length > 0 ? 'ssl' : 'dns';
+}
+
+/** Its match is no flaw and names no product, so it is worth telling only if it is not true of any response. */
+export function isRemark({ source, template: { info } }: Signature): boolean {
+  return (
+    source === 'feed' &&
+    info.severity === 'info' &&
+    !info.tags.some((tag) => tag === 'tech' || tag === 'panel')
+  );
 }

@@ -6,6 +6,7 @@ import { importFiles } from '../../../../src/core/results/imports/import-files.j
 import { buildReport } from '../../../../src/core/results/scans/report.js';
 import type { Report } from '../../../../src/index.js';
 import { feed, feedSources, filesOf, kevOf, nvdPage, nvdRecord } from '../../../labs/feeds.js';
+import { nsd } from '../../../labs/name-servers.js';
 import { links, type MockResponse, site } from '../../../labs/servers.js';
 import { at, template, word, zipped } from '../../../labs/templates.js';
 import { nucleiLines } from '../../../labs/tool-reports.js';
@@ -82,6 +83,24 @@ describe.concurrent('a scan', () => {
     expect(idsIn(await scan(application.origin, STEPS, options))).toEqual([]);
     const staging = await site({ '/': guarded('Home'), '/acme': guarded('Acme') });
     expect(idsIn(await scan(staging.origin, STEPS, options))).toEqual(['open']);
+  });
+
+  test.skipIf(lacks('nsd'))('makes no remark on a name that an empty answer would earn too', async () => {
+    const zone = '$TTL 60\n@ SOA ns root 1 60 60 60 60\n@ NS ns\n@ A 127.0.0.1\nns A 127.0.0.1\n';
+    const [{ db, scan }, lab, resolver] = [
+      await engagement(),
+      await site({}),
+      await nsd({ 'acme.test': zone }),
+    ];
+    const remark = (type: string) => {
+      const dns = [
+        { name: '{{FQDN}}', type, matchers: [{ type: 'regex', regex: [`IN\\s+${type}\\s+ns|SOA`] }] },
+      ];
+      return template(type, {}, { info: { severity: 'info' }, http: undefined, dns });
+    };
+    await feed(db, await zipped([remark('NS'), remark('CAA')]));
+    const report = await scan(`http://acme.test:${lab.port}`, STEPS, { browser: false, resolver });
+    expect(idsIn(report)).toEqual(['NS']);
   });
 
   test('makes one finding of a CVE that a template, a version and an import show', async () => {

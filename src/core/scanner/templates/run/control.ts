@@ -11,8 +11,7 @@ export interface Control {
 
 /**
  * A request that differs only in what the template guessed: the last name of its path, or else its query.
- * The folder's own page guesses nothing, and has none.
- * @param isRemark The match is no flaw and names no product, so it is worth telling only if it is not true of any page.
+ * The folder's own page guesses nothing, and has none, unless the match is only a remark.
  */
 export function controlOf(url: URL, folder: URL, madeUp: string, isRemark = false): Control | undefined {
   const [path = '', query = ''] = targetOf(url).split(/(\?.*)/s);

@@ -6,7 +6,7 @@ import { domainOf } from '../../dns/look-up.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Unit } from '../../engine/step.js';
 import type { DnsBlock } from '../format/template.js';
-import type { Signature } from '../signature.js';
+import { isRemark, type Signature } from '../signature.js';
 import { fieldsOfAnswer } from './dns-fields.js';
 import type { Reply } from './execution.js';
 import { reportMatch } from './report.js';
@@ -40,7 +40,9 @@ export class DnsRun {
     const answer = await this.query(name, block.type, block.recursion);
     return {
       views: [fieldsOfAnswer(answer)],
-      async prove({ lines }) {
+      async prove({ lines, holdsFor }) {
+        const empty = fieldsOfAnswer({ ...answer, rcode: 'NOERROR', aliases: [], records: [] });
+        if (isRemark(signature) && (await holdsFor([empty]))) return false;
         const summary = [`The answer for ${name} ${block.type} matched.`, ...lines].join('\n');
         const evidence = dnsEvidence(summary, [answer], unit.plan.resolver);
         reportMatch(signature, { location: host, confidence: 'likely', evidence }, host, unit);

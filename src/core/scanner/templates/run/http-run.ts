@@ -18,7 +18,7 @@ import { STAND_INS } from '../format/rehearse.js';
 import { rewritten } from '../format/spell-request.js';
 import { namesReadBy } from '../format/template.js';
 import { type Lookup, Unsupported } from '../language/values.js';
-import type { Signature } from '../signature.js';
+import { isRemark, type Signature } from '../signature.js';
 import { controlOf } from './control.js';
 import type { Match } from './execution.js';
 import type { Listening } from './listening.js';
@@ -199,14 +199,6 @@ export class HttpRun {
       (this.listening?.withStandIn(text) ?? text).replaceAll(hostname, STAND_INS.host),
     );
   }
-}
-
-function isRemark({ source, template: { info } }: Signature): boolean {
-  return (
-    source === 'feed' &&
-    info.severity === 'info' &&
-    !info.tags.some((tag) => tag === 'tech' || tag === 'panel')
-  );
 }
 
 function confidenceOf(block: HttpBlock, isShown: boolean): Confidence {
