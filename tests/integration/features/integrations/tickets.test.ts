@@ -25,7 +25,7 @@ describe.for(DATABASES)('tickets on $engine', ({ isMissing, url }) => {
     const estate = await estateIn(base);
     const { id } = await estate.call('createTracker', { name: 'Backlog', provider, settings });
     const runScans = async () => {
-      const { scans } = await estate.call('listScans');
+      const { scans } = await estate.call('listScans', { project: [estate.project] });
       for (const scan of scans.filter(({ status }: any) => status === 'pending'))
         await runQueuedScan(base.store, scan.id);
     };
