@@ -19,7 +19,10 @@ import { tokensIn } from '../../../shared/redaction/shown-url.js';
 const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 
 export type Call = Omit<ExternalRequest, 'signal'> &
-  Pick<ExternalService, 'credentials' | 'isAnswer'> & { json?: unknown; form?: Record<string, string> };
+  Pick<ExternalService, 'credentials' | 'isAnswer' | 'pauseAfter'> & {
+    json?: unknown;
+    form?: Record<string, string>;
+  };
 
 /** The client for one destination: its settings and secrets, under the address rules of whoever entered them. */
 export class DestinationClient {
@@ -61,7 +64,7 @@ export class DestinationClient {
   /** Makes one attempt. The outbox and the next sync do the retrying. */
   async request(
     baseUrl: string,
-    { credentials, isAnswer, json, form, ...request }: Call,
+    { credentials, isAnswer, pauseAfter, json, form, ...request }: Call,
   ): Promise<ExternalResponse> {
     const secrets = [
       ...PROVIDER_FIELDS[this.provider].flatMap(
@@ -72,7 +75,7 @@ export class DestinationClient {
       ),
       ...[...this.tokens.values()].map(({ value }) => value),
     ];
-    const service = { name: this.name, baseUrl, credentials, isAnswer, secrets, attempts: 1 };
+    const service = { name: this.name, baseUrl, credentials, isAnswer, pauseAfter, secrets, attempts: 1 };
     const body = form ? new URLSearchParams(form).toString() : (request.body ?? JSON.stringify(json));
     const type = form ? 'application/x-www-form-urlencoded' : 'application/json';
     return new ExternalClient({ ...service, ...this.trust }, this.policy).send({

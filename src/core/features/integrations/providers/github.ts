@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ExternalError } from '../../../platform/external/errors.js';
+import { githubPauseAfter } from '../../../platform/external/github-limits.js';
 import {
   escapeMarkdown,
   markdownCodeBlock,
@@ -9,7 +10,7 @@ import { sleep } from '../../../shared/support/abort.js';
 import type { Call, DestinationClient } from './client.js';
 import { type Block, MAX_PAGES, type Tracker } from './tracker.js';
 
-/** GitHub asks for this pause between requests that create something. */
+/** GitHub asks for this pause between requests that change something. */
 const PAUSE_MS = 1000;
 
 const issueSchema = z.object({
@@ -32,8 +33,6 @@ export const github: Tracker = {
   },
 
   async create(client, title, blocks) {
-    if (new URL(client.setting('api_url')).hostname === 'api.github.com')
-      await sleep(PAUSE_MS, client.signal);
     const json = { title: title.replaceAll('@', '@\u2060'), body: markdownOf(blocks) };
     const { number, html_url } = await read(client, issueSchema, { path: '/issues', json });
     return { key: String(number), url: html_url };
@@ -71,11 +70,14 @@ export const github: Tracker = {
   },
 };
 
-function read<Value>(client: DestinationClient, schema: z.ZodType<Value>, call: Call): Promise<Value> {
+async function read<Value>(client: DestinationClient, schema: z.ZodType<Value>, call: Call): Promise<Value> {
+  if (call.json && new URL(client.setting('api_url')).hostname === 'api.github.com')
+    await sleep(PAUSE_MS, client.signal);
   return client.read(schema, client.setting('api_url'), {
     ...call,
     path: `repos/${client.setting('repository')}${call.path}`,
     headers: { accept: 'application/vnd.github+json', 'x-github-api-version': '2022-11-28' },
+    pauseAfter: githubPauseAfter,
     credentials: { authorization: `Bearer ${client.setting('token')}` },
   });
 }
