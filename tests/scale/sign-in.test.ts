@@ -1,10 +1,8 @@
 import { URI } from 'otpauth';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import type { InputOf } from '../../src/index.js';
-import { gitea, lacksGitea } from '../labs/gitea.js';
 import { jupyterlab, lacksJupyterlab } from '../labs/jupyterlab.js';
 import { lacksVerdaccio, verdaccio } from '../labs/verdaccio.js';
-import { lacksWordpress, wordpress } from '../labs/wordpress.js';
 import { lacks, programPath } from '../support/programs.js';
 import { installation, PASSWORD, type TestServer, testServer } from '../support/server.js';
 
@@ -29,6 +27,7 @@ async function tablesOf({ db }: TestServer): Promise<Map<string, string>> {
   return tables;
 }
 
+// unchanged-applications.test.ts signs in to WordPress, phpMyAdmin and Gitea in the same way.
 describe.skipIf(lacks('chromium'))('an address, a name and a password sign in, and change nothing', () => {
   beforeAll(() => void vi.stubEnv('PARAPET_CHROMIUM', programPath('chromium')!));
 
@@ -45,13 +44,8 @@ describe.skipIf(lacks('chromium'))('an address, a name and a password sign in, a
     expect(await changes()).toEqual([]);
   });
 
-  test.for([
-    { name: 'JupyterLab', start: jupyterlab, isMissing: lacksJupyterlab() },
-    { name: 'Gitea', start: gitea, isMissing: lacksGitea() },
-    { name: 'WordPress', start: wordpress, isMissing: lacksWordpress() },
-  ])('$name', async ({ start, isMissing }, { skip }) => {
-    skip(isMissing);
-    const { origin, login, watch } = await start();
+  test.skipIf(lacksJupyterlab())('JupyterLab', async () => {
+    const { origin, login, watch } = await jupyterlab();
     const changes = await watch();
     expect(await signIn(origin, { ...login, url: undefined })).toMatch(/^Signed in.*cookies.*differs/);
     expect(await changes()).toEqual([]);

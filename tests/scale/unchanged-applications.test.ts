@@ -60,14 +60,7 @@ for (const { name, start, isMissing, entries, inside, hasPublicWrites } of APPLI
         const { origin, login, watch } = await start();
         const changes = await watch();
         const report = await scan(
-          [
-            origin,
-            ...entries.map((path) => origin + path),
-            '--login-url',
-            login.url,
-            '--login-user',
-            login.user,
-          ],
+          [origin, ...entries.map((path) => origin + path), '--login-user', login.user],
           {
             PARAPET_LOGIN_PASSWORD: login.password,
           },

@@ -25,8 +25,6 @@ export interface HttpRequest {
   body?: string;
   /** The name of the identity that sends it. By default the scan's first; `ANONYMOUS` has no headers or cookies. */
   as?: string;
-  /** Write `as: ANONYMOUS`. */
-  isAnonymous?: never;
   /** As the anonymous user, but with the credentials that a browser adds to a request from another site. */
   isCrossSite?: boolean;
   /** A part of the identity's headers or cookies, and what is sent in its place. A refusal then ends no session. */
