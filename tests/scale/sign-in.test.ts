@@ -55,10 +55,9 @@ describe.skipIf(lacks('chromium'))('an address, a name and a password sign in, a
     const server = await testServer();
     const member = await server.user();
     const { id, secret, uri } = await member.call('enrolFactor', { password: PASSWORD });
-    await member.call('verifyFactor', {
-      id,
-      code: URI.parse(uri).generate({ timestamp: Date.now() - 30_000 } as never),
-    });
+    await member.call('verifyFactor', { id, code: URI.parse(uri).generate() });
+    // Spares the wait for the next code.
+    await server.db.updateTable('factors').set({ last_step: 0 }).execute();
     await member.call('listProjects', {});
     const before = await tablesOf(server);
 

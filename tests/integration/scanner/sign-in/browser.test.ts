@@ -28,7 +28,7 @@ const IN_A_MENU = `
     };
   };`;
 
-/** The name, the password and a code in six boxes, which sends itself. */
+/** Once its logo has loaded: the name, the password and a code in six boxes, which sends itself. */
 const IN_THREE_STEPS = `
   const fields = {};
   const ask = (name, type, next) => {
@@ -40,7 +40,8 @@ const IN_THREE_STEPS = `
     const boxes = [...document.querySelectorAll('input')];
     boxes[5].oninput = async () => { if (await enter({ ...fields, code: boxes.map((box) => box.value).join('') })) askCode() };
   };
-  ask('user', 'text', () => ask('password', 'password', async () => { if (await enter(fields) === 'code') askCode() }));`;
+  const logo = Object.assign(new Image(), { src: '/logo.png' });
+  logo.onload = () => ask('user', 'text', () => ask('password', 'password', async () => { if (await enter(fields) === 'code') askCode() }));`;
 
 const PLAINLY = `
   show('<form><input name=u><input name=p type=password><button>Go</button></form>');

@@ -9,6 +9,13 @@ const QUIET_MS = 150;
 const MAX_DATA_WAIT_MS = 3000;
 const LOADED = ['Document', 'Script', 'Stylesheet', 'XHR', 'Fetch', 'Preflight'];
 
+/** No image is requested, but a page may wait for one to load before it shows its form. */
+const BLANK_IMAGE = {
+  responseCode: 200,
+  responseHeaders: [{ name: 'content-type', value: 'image/svg+xml' }],
+  body: btoa('<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"/>'),
+};
+
 export interface PageRequest extends HttpRequest {
   /** `page` replaces the tab's document, `code` is a script or a style, and `data` is what a script asks for. */
   kind: 'page' | 'frame' | 'code' | 'data';
@@ -151,9 +158,10 @@ export class SignInTab {
       const { url, method, postData: body } = request;
       const asked = { kind, url: new URL(url), method, headers: Object.fromEntries(headers), body };
       const response = isLoaded ? await fetch(asked) : undefined;
+      const fulfilment = response ? fulfilmentOf(response) : resourceType === 'Image' && BLANK_IMAGE;
+      if (fulfilment) await this.session.send('Fetch.fulfillRequest', { requestId, ...fulfilment });
       // An aborted navigation leaves the page where it is.
-      if (!response) await this.session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
-      else await this.session.send('Fetch.fulfillRequest', { requestId, ...fulfilmentOf(response) });
+      else await this.session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     } finally {
       if (this.underWay.delete(requestId)) this.lastRequestAt = performance.now();
     }
