@@ -27,7 +27,10 @@ const APPLICATIONS = [
     name: 'phpMyAdmin',
     start: phpmyadmin,
     isMissing: lacksPhpmyadmin(),
-    entries: ['/index.php?route=/table/operations&db=shop&table=orders'],
+    entries: [
+      '/index.php?route=/table/operations&db=shop&table=orders',
+      '/index.php?route=/database/structure&db=shop',
+    ],
     inside: 'route=/database/structure&db=',
     hasPublicWrites: false,
   },
