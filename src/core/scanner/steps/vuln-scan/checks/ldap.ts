@@ -55,6 +55,8 @@ async function byEscapes({ value }: InsertionPoint, probe: Probe): Promise<Proof
   const spell = (shift: number): string => `\\${(value.charCodeAt(0) ^ shift).toString(16)}${value.slice(1)}`;
   const pair = { yes: spell(0), no: spell(0x10) };
   if (!isAlike(await probe.send(pair.yes), await probe.baseline(), `${pair.yes} ${value}`)) return undefined;
+  // The wrong letter must lose the record, or the two could differ by their echo alone.
+  if (isAlike(await probe.send(pair.no), await probe.baseline(), `${pair.no} ${value}`)) return undefined;
   const control = mapPair(pair, (spelt) => spelt.replace('\\', '/'));
   return proveByPairs('LDAP escapes of the right and of a wrong letter', probe, () => pair, [control]);
 }
