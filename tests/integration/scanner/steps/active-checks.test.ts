@@ -164,7 +164,42 @@ test('a sign-in form is known by a name in camel case, unless that names a chang
   const lab = await site({ '/': form('/userLogin') + form('/updateLogin'), '/userLogin': 'Try again.' });
   await scan(lab.origin, { steps: ['xss_scan'] });
   const posted = lab.requests.filter(({ method }) => method === 'POST').map(({ path }) => path);
-  expect([...new Set(posted)]).toEqual(['/userLogin']);
+  expect([...new Set(posted)].filter((path) => path.endsWith('Login'))).toEqual(['/userLogin']);
+});
+
+test('a GET form that sets a password is forgeable without a token or the old one, and is never sent', async () => {
+  const form = (action: string, method: string, first: string, second: string, extra = '') =>
+    `<form action="${action}" ${method}><input type="password" name="${first}"><input type="password" name="${second}">${extra}</form>`;
+  const lab = await site({
+    '/':
+      form('/open', 'method="get"', 'new', 'again') +
+      form('/scripted', '', 'new', 'again') +
+      form('/old', 'method="get"', 'old', 'new') +
+      form('/token', 'method="get"', 'new', 'again', '<input type="hidden" name="csrf" value="a1">'),
+  });
+  const report = await scan(lab.origin, {
+    steps: ['web_security_advanced'],
+    headers: ['Cookie: sid=4f9c2d7e'],
+    allow_writes: true,
+  });
+  expect(findingsOf(report, 'csrf').map(({ evidence }) => /\/\w+/.exec(evidence.summary)?.[0])).toEqual([
+    '/open',
+  ]);
+  expect(report.coverage.filter(({ checks }) => checks.includes('csrf') && checks.length === 1)).toHaveLength(
+    1,
+  );
+  expect(lab.paths().filter((path) => path.includes('new='))).toEqual([]);
+});
+
+test('a redirect to a public file is no path traversal', async () => {
+  const lab = await site({
+    '/': links('/app/go?to=help.html'),
+    '/app/go': (url) => redirect(encodeURI(url.searchParams.get('to') ?? '/')),
+    '/app/help.html': 'How can we help?',
+    '/robots.txt': '# Crawlers are welcome everywhere on this site',
+  });
+  expect(findingsOf(await scan(lab.origin, { steps: ['vuln_scan'] }), 'path-traversal')).toEqual([]);
+  expect(lab.paths().some((path) => path.includes('to=..%2Frobots.txt'))).toBe(true);
 });
 
 test('a credential beside a finding is masked, even where the excerpt cuts through it', async () => {

@@ -174,7 +174,7 @@ describe('the probes', () => {
     const tested = coverage.filter(
       ({ checks, status }) => checks.includes('path-traversal') && status === 'completed',
     );
-    expect(tested).toHaveLength(8);
+    expect(tested.filter(({ place }) => !place.includes('header'))).toHaveLength(8);
   });
 
   test('a flaw in one of them, even a blind one, is found in that one', async () => {

@@ -28,6 +28,7 @@ import {
 } from './checks/registry.js';
 import type { SignedInVisit } from './checks/weak-jwt.js';
 import type { PageProbe } from './page-probe.js';
+import { isForgeableByLink, passwordFormTask } from './password-form-task.js';
 
 const step = 'web_security_advanced';
 
@@ -161,7 +162,7 @@ const postTask: Task<RequestTemplate> = {
 
 export const webSecurity: Step = {
   id: step,
-  tasks: [pagesTask, foldersTask, inputsTask, formTask, postTask],
+  tasks: [pagesTask, foldersTask, inputsTask, formTask, postTask, passwordFormTask],
   needs: ['web_crawl', 'api_endpoint_discovery'],
   produces: () => ['stored_value'],
   consumes: () => ['request_template', 'page'],
@@ -173,7 +174,9 @@ export const webSecurity: Step = {
     enqueueInsertionPoints(inputsTask, lead, work);
     if (lead.kind === 'request_template' && isOpenPost(lead.data)) work.enqueue(postTask, lead.data);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
-      const { url } = lead.data;
+      const { url, forms } = lead.data;
+      for (const { action } of forms.filter(isForgeableByLink))
+        work.enqueue(passwordFormTask, { url: url.href, action: action.pathname });
       const isOfBranch = lead.data.kind === 'json' && siteMapOf(url, work).isLargeApplication;
       work.enqueue(pagesTask, { url: url.href, pageType: policyTypeOf(lead.data, work), isOfBranch });
       work.enqueue(foldersTask, { url: url.href, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });

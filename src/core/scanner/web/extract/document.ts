@@ -61,6 +61,8 @@ export interface Button {
 export interface HtmlForm {
   action: string;
   method: string;
+  /** Its markup names GET, which is otherwise only the default. */
+  declaresGet?: boolean;
   enctype: string;
   acceptCharset: string;
   headers?: Reference['headers'];

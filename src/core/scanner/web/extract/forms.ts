@@ -123,6 +123,8 @@ export class FormReader {
     if (this.current || this.all.length >= MAX_CONTROLS_IN_FORM) return;
     this.current = withHtmx(newForm(attributes, methodOf(attributes.get('method'))), attributes);
     this.current.isSearch = this.isInSearch;
+    if (attributes.get('method')?.toUpperCase() === 'GET' && this.current.method === 'GET')
+      this.current.declaresGet = true;
     this.templatesAroundForm = this.templates;
     this.all.push(this.current);
     const id = attributes.get('id');

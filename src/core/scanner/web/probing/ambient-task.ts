@@ -20,6 +20,7 @@ import type { InputTask } from './input-task.js';
 import { isReadable, sendTemplate } from './sender.js';
 import { requestKeyOf, SharedResponses } from './shared-responses.js';
 
+const FIRST_PAGES = 'first pages';
 const MAX_COOKIES = 8;
 /** Large pages share a framework, which reads cookies and headers for all of them. */
 const PAGES = { large: { screened: 30, probed: 2 }, small: { screened: 500, probed: 12 } };
@@ -37,7 +38,6 @@ type AmbientPage = z.infer<typeof pageSchema>;
 
 /** What the steps of a scan share, so that a page is screened once. */
 interface Shared {
-  firstPages: Map<string, string>;
   pageTypes: Set<string>;
   screened: Map<string, Promise<{ points: InsertionPoint[]; read: Set<string> }>>;
   /** By origin, size of page and input: on how many pages it had an effect. */
@@ -48,7 +48,6 @@ const sharedByScan = new WeakMap<StepContext['notes'], Shared>();
 
 function sharedOf({ notes }: StepContext): Shared {
   const shared = sharedByScan.get(notes) ?? {
-    firstPages: new Map(),
     pageTypes: new Set(),
     screened: new Map(),
     effects: new Map(),
@@ -92,11 +91,12 @@ export function ambientTask(checks: InputTask, { findsBlindFlaws = false } = {})
     onLead({ kind, data: page }, work) {
       if (kind !== 'page' || !page.isSuccess || !['html', 'json'].includes(page.kind)) return;
       const { url, response } = page;
-      const { firstPages, pageTypes } = sharedOf(work);
+      const { pageTypes } = sharedOf(work);
       const siteMap = siteMapOf(url, work);
       const pageType = siteMap.pageTypeOf(url);
-      const first = firstPages.get(url.origin) ?? url.href;
-      firstPages.set(url.origin, first);
+      const first = work.notes.on(FIRST_PAGES).get(url.origin) ?? url.href;
+      if (first === url.href)
+        work.notes.write({ topic: FIRST_PAGES, key: url.origin, value: first }, Infinity);
       if (!pageTypes.has(pageType)) SharedResponses.of(work).keep(keyOfPage(url.href), response);
       pageTypes.add(pageType);
       const size = siteMap.isLargeApplication || siteMap.clusterOf(url)?.isRich ? 'large' : 'small';

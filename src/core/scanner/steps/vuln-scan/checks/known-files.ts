@@ -80,7 +80,10 @@ export async function proveFile(
 ): Promise<Proof | undefined> {
   const probed = await probe.send(spell(path));
   const sign = signIn(probed.text);
-  if (sign === undefined) return undefined;
+  // A redirect to a file that the site serves anyway reads nothing.
+  const { isLanding, url } = probed.response;
+  if (sign === undefined || (isLanding && url.pathname.includes(`/${path.replace(/\.\w+$/, '')}`)))
+    return undefined;
   const control = await probe.send(spell(path.replace(/[^/.]+(?=[^/]*$)/, newMarker())));
   if (signIn(control.text)) return undefined;
   for (const decoy of decoys) if (signIn((await probe.send(decoy)).text)) return undefined;
