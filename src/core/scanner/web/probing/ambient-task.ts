@@ -135,6 +135,11 @@ async function coverScreened({ checks, listenerChecks }: InputTask, url: URL, un
   }
 }
 
+/** Strict servers drop a cookie that holds a double quote, which would hide its effect. */
+function oddValueOf(point: InsertionPoint): string {
+  return `${point.value}${markerOfRead(point)}${point.in === 'cookie' ? "'" : `'"`}`;
+}
+
 function keyOfPage(url: string): string {
   return requestKeyOf(templateOf('GET', url));
 }
@@ -154,10 +159,7 @@ async function screen(
 
   const sendOdd = (varied: readonly InsertionPoint[]): Promise<HttpResponse> =>
     sendTemplate(
-      varied.reduce(
-        (sent, point) => withValue({ ...point, operation: sent }, `${point.value}${markerOfRead(point)}'"`),
-        template,
-      ),
+      varied.reduce((sent, point) => withValue({ ...point, operation: sent }, oddValueOf(point)), template),
       unit,
       { original: template },
     );

@@ -1,6 +1,6 @@
 import { NetError } from '../../../platform/net/errors.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
-import { isExactly } from '../classifier/compare.js';
+import { haveSameFrame, isExactly } from '../classifier/compare.js';
 import { profileOf } from '../classifier/profile.js';
 import { pageOf } from '../pages/page.js';
 import { type InsertionPoint, markerOfRead } from '../requests/insertion-points.js';
@@ -41,9 +41,12 @@ export async function inOtherMethod(
   const echoIn = ({ text }: ProbeResponse): string => text.split(marker)[1]?.slice(0, ECHO_LENGTH) ?? '';
   try {
     const isTaken = async (): Promise<boolean> =>
-      isExactly((await other.baseline()).response, ordinary, input.value);
+      haveSameFrame(profileOf((await other.baseline()).response), profileOf(ordinary));
     if (!(await SharedResponses.of(unit).verdict(`${other.requestKey} is taken`, isTaken))) return undefined;
-    const [theirs, ours] = [await other.send(odd), await probe.send(odd)];
+    const theirs = await other.send(odd);
+    if (!theirs.text.includes(marker) && isExactly(theirs.response, (await other.baseline()).response, odd))
+      return undefined;
+    const ours = await probe.send(odd);
     return echoIn(theirs) === echoIn(ours) && isExactly(theirs.response, ours.response, odd)
       ? undefined
       : twin;
