@@ -34,7 +34,8 @@ export function signsOf(probed: ProbeResponse, echoed = ''): Set<string> {
   const { status, url } = probed.response;
   return new Set([
     `status ${status}`,
-    `path ${url.pathname.replace(/%.*/, '')}`,
+    // From its first odd character on, a path may be the probe itself.
+    `path ${url.pathname.replace(/[^\w/.~-].*/, '')}`,
     ...ownWordsOf(probed, echoed).slice(0, MAX_WORDS),
   ]);
 }
