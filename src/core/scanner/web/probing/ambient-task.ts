@@ -5,7 +5,7 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { isToken } from '../../../platform/net/writes/parameters.js';
 import { isSecretName } from '../../../shared/redaction/fields.js';
 import { NoListener } from '../../engine/callbacks.js';
-import type { Lead, StepContext, Task, Unit } from '../../engine/step.js';
+import type { CoverageNote, Lead, StepContext, Task, Unit } from '../../engine/step.js';
 import { isExactly } from '../classifier/compare.js';
 import {
   type InsertionPoint,
@@ -26,6 +26,12 @@ const MAX_COOKIES = 8;
 const PAGES = { large: { screened: 30, probed: 2 }, small: { screened: 500, probed: 12 } };
 /** Kept for documentation, so it is nobody's. */
 const EXAMPLE_ADDRESS = '192.0.2.1';
+
+const ONLY_SCREENED: CoverageNote = {
+  status: 'skipped',
+  reason:
+    "Deduplicated: cookies and headers that do not change a page are probed on the origin's first page alone",
+};
 
 const pageSchema = z.object({
   url: z.string(),
@@ -117,21 +123,31 @@ export function ambientTask(checks: InputTask, { findsBlindFlaws = false } = {})
       const alsoOn = !isFirst && isReadable(new URL(page.first), unit) ? page.first : undefined;
       const peers = chosen.map(({ name }) => name);
       for (const point of chosen) unit.enqueue(checks, { ...point, peers, alsoOn });
-      await coverScreened(checks, new URL(page.url), unit);
+      await coverScreened(
+        checks,
+        new URL(page.url),
+        findsBlindFlaws && !isFirst ? ONLY_SCREENED : { status: 'completed' },
+        unit,
+      );
     },
   };
   return task;
 }
 
 /** A call is an effect too, so without a listener the screening clears no check that needs one. */
-async function coverScreened({ checks, listenerChecks }: InputTask, url: URL, unit: Unit): Promise<void> {
+async function coverScreened(
+  { checks, listenerChecks }: InputTask,
+  url: URL,
+  note: CoverageNote,
+  unit: Unit,
+): Promise<void> {
   try {
     if (listenerChecks.length > 0) await unit.callbacks.assertOn(url);
-    unit.cover({ status: 'completed' });
+    unit.cover(note);
   } catch (error) {
     if (!(error instanceof NoListener)) throw error;
     unit.cover({ status: error.status, reason: error.message, checks: listenerChecks });
-    unit.cover({ status: 'completed', checks: checks.filter((id) => !listenerChecks.includes(id)) });
+    unit.cover({ ...note, checks: checks.filter((id) => !listenerChecks.includes(id)) });
   }
 }
 
