@@ -3,6 +3,7 @@ import { hostOf } from '../../../platform/net/host.js';
 import { USER_AGENT } from '../../../platform/net/http/headers.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { isToken } from '../../../platform/net/writes/parameters.js';
+import { MEBIBYTE } from '../../../shared/catalogue/units.js';
 import { isSecretName } from '../../../shared/redaction/fields.js';
 import { NoListener } from '../../engine/callbacks.js';
 import type { CoverageNote, Lead, StepContext, Task, Unit } from '../../engine/step.js';
@@ -22,6 +23,7 @@ import { requestKeyOf, SharedResponses } from './shared-responses.js';
 
 const FIRST_PAGES = 'first pages';
 const MAX_COOKIES = 8;
+const MAX_PAGE_BYTES = MEBIBYTE;
 /** Large pages share a framework, which reads cookies and headers for all of them. */
 const PAGES = { large: { screened: 30, probed: 2 }, small: { screened: 500, probed: 12 } };
 /** Kept for documentation, so it is nobody's. */
@@ -97,6 +99,8 @@ export function ambientTask(checks: InputTask, { findsBlindFlaws = false } = {})
     onLead({ kind, data: page }, work) {
       if (kind !== 'page' || !page.isSuccess || !['html', 'json'].includes(page.kind)) return;
       const { url, response } = page;
+      // An endless or huge page would be read whole again for each probe.
+      if (response.cut !== null || response.body.length > MAX_PAGE_BYTES) return;
       const { pageTypes } = sharedOf(work);
       const siteMap = siteMapOf(url, work);
       const pageType = siteMap.pageTypeOf(url);

@@ -42,7 +42,7 @@ declare module '../../engine/step.js' {
 }
 
 // A parameter may reach other code when the words beside it differ, as in ?page=a&id= and ?page=b&id=.
-const VARIANTS = { ofQuery: 12, ofForm: 3, ofRichPage: 2 };
+const VARIANTS = { ofQuery: 12, ofForm: 3, inLargeSite: 3, ofRichPage: 2 };
 /** The fewer its fields, the likelier it is that other code takes the same ones. */
 const PAGES_OF_A_FORM = { ofManyFields: 2, ofFewFields: 20 };
 
@@ -243,7 +243,7 @@ function groupOf(input: InsertionPoint, work: StepContext): InsertionPoint['grou
   if (method !== 'GET') return { route, variant: others.href, isRich };
   // Where the structure is too little to go by, the words beside the input may choose other code.
   const variant = cluster?.isRich ? `${cluster.id}` : `${isServed} ${routeOf([...others.searchParams])}`;
-  return { route, variant, isRich };
+  return { route, variant, isRich, isOfLargeSite: siteMap.isLargeApplication };
 }
 
 /** Its URL without its own value. A path input is the same whatever the query. */
@@ -260,7 +260,13 @@ function quotasOf(input: InsertionPoint): Quota[] {
   const { method, formOn } = template;
   const url = new URL(template.url);
   const commands = commandsOf(template);
-  const limit = group.isRich ? VARIANTS.ofRichPage : formOn === null ? VARIANTS.ofQuery : VARIANTS.ofForm;
+  const limit = group.isRich
+    ? VARIANTS.ofRichPage
+    : group.isOfLargeSite
+      ? VARIANTS.inLargeSite
+      : formOn === null
+        ? VARIANTS.ofQuery
+        : VARIANTS.ofForm;
   const ofVariants: Quota = {
     place: [`${method} ${pathShapeOf(url)} (${name})`, ...commands].join(' '),
     counts: [method, group.route, name, ...commands].join(' '),

@@ -35,7 +35,14 @@ export const insertionPointSchema = z.object({
   /** No page sends it by this method. */
   isInOtherMethod: z.boolean().optional(),
   /** Equal for the requests of which one is tested for all, as the site map had it when this one was found. */
-  group: z.object({ route: z.string(), variant: z.string(), isRich: z.boolean() }).optional(),
+  group: z
+    .object({
+      route: z.string(),
+      variant: z.string(),
+      isRich: z.boolean(),
+      isOfLargeSite: z.boolean().optional(),
+    })
+    .optional(),
   /** The names of those that are tested on this request, its own included. */
   peers: z.array(z.string()).optional(),
 });

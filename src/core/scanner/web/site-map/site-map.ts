@@ -7,6 +7,8 @@ import { type Candidate, Routes } from './routes.js';
 /** A script or a source map may name hundreds of files that were never deployed. */
 const MAX_MISSING_FILES = 5;
 
+/** Once so many of an origin's mentions have led nowhere, one missing file speaks for the rest of its source. */
+const MANY_MISSING = 50;
 const CLUSTERS_OF_A_LARGE_APPLICATION = 5;
 
 const structureSchema = z.object({ outline: z.string(), features: z.array(z.string()), isRich: z.boolean() });
@@ -33,6 +35,7 @@ export class SiteMap {
   private readonly visited = new Map<string, Cluster>();
   /** By source and extension: how many of the files that it mentions were missing, unless one was there. */
   private readonly missing = new Map<string, number>();
+  private allMissing = 0;
   private readonly waiting: (() => void)[] = [];
 
   constructor(
@@ -101,6 +104,7 @@ export class SiteMap {
       const mention = mentionOf(candidate);
       if (mention)
         this.missing.set(mention, page.status === 404 ? (this.missing.get(mention) ?? 0) + 1 : -Infinity);
+      if (mention && page.status === 404) this.allMissing++;
       return page;
     } finally {
       end(cluster);
@@ -110,7 +114,9 @@ export class SiteMap {
 
   private need(candidate: Candidate): ReturnType<Routes['need']> {
     const missing = this.missing.get(mentionOf(candidate) ?? '') ?? 0;
-    return missing >= MAX_MISSING_FILES ? 'redundant' : this.routes.need(candidate);
+    const isHopeless = this.isLargeApplication && this.allMissing >= MANY_MISSING;
+    const limit = isHopeless ? 1 : extensionOf(candidate.url) ? MAX_MISSING_FILES : Infinity;
+    return missing >= limit ? 'redundant' : this.routes.need(candidate);
   }
 
   private clusterFor(page: Page): Cluster {
@@ -129,6 +135,9 @@ export class SiteMap {
 }
 
 function mentionOf({ url, mentionedIn }: Candidate): string | undefined {
-  const extension = /\.[a-z]\w{0,4}$/i.exec(url.pathname)?.[0];
-  return mentionedIn && extension && `${mentionedIn} ${extension}`;
+  return mentionedIn && `${mentionedIn} ${extensionOf(url)}`;
+}
+
+function extensionOf({ pathname }: URL): string {
+  return /\.[a-z]\w{0,4}$/i.exec(pathname)?.[0] ?? '';
 }
