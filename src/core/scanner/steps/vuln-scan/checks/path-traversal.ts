@@ -165,5 +165,6 @@ function seemsAFile({ name, value, in: where }: InsertionPoint): boolean {
 
 /** An input without a value of its own shows nothing of what it is for. */
 function mayBeAFile(input: InsertionPoint, probe: Probe): boolean {
-  return seemsAFile(input) || (!probe.takesShortcuts && (input.value === '' || isMadeUp(input.value)));
+  if (probe.takesShortcuts) return seemsAFile(input) && !/^\d+$/.test(input.value);
+  return seemsAFile(input) || input.value === '' || isMadeUp(input.value);
 }
