@@ -37,8 +37,7 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
       return db.destroy();
     };
     const store: Store = { db, engine, home, location, vault, close };
-    // A new database has no tables to ask yet.
-    if (!vault.hasKey && (await sealedSamples(db).catch(() => [])).length > 0) vault.expectKey();
+    if (!vault.hasKey && (await sealedSamples(db)).length > 0) vault.expectKey();
     const backUp = async (): Promise<string> =>
       (await import('../features/backup/back-up.js')).backUpBefore(store, 'upgrade');
     await migrate(db, engine, { vault, beforeUpgrade: backUp, postponesErasing: vault.isLost });

@@ -10,7 +10,7 @@ import { scratchFolder } from '../../support/resources.js';
 
 describe('completion', () => {
   test.for([
-    ['sc', ['scan', 'scans']],
+    ['sc', ['scan', 'scans', 'schedules']],
     ['--project acme scans res', ['resume', 'restore']],
     ['scan a.test --dry', ['--dry-run']],
     ['scan --steps port_scan,ssl', ['port_scan,ssl_analysis']],

@@ -55,9 +55,9 @@ const AREAS = [
   warningsCalls,
   siemCalls,
   notificationsCalls,
-  ticketsCalls,
   complianceCalls,
   teamsCalls,
+  ticketsCalls,
   contentCalls,
   operationsCalls,
 ];

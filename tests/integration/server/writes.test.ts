@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
+import { folderOwner } from '../../../src/core/access/accounts/actor.js';
 import { scheduledRequest } from '../../../src/core/features/schedules/schedules.js';
 import { loadPlan } from '../../../src/core/results/scans/lifecycle.js';
 import type { ScanOrder } from '../../../src/index.js';
@@ -81,7 +82,7 @@ test('a schedule only reads, until the user in whose name it runs allows more', 
     profile_id: id,
   });
   const nextRun = async () =>
-    alice!.call('previewScan', await scheduledRequest(server.store, project, schedule));
+    alice!.call('previewScan', await scheduledRequest(server.store, folderOwner(), project, schedule));
   expect(await nextRun()).toMatchObject({ submit: [], allow_writes: false });
 
   const wider = { id, name, options: { submit: ['/contact'] } };

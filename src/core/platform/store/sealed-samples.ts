@@ -28,8 +28,9 @@ export async function sealedSamples(db: Database): Promise<SealedSample[]> {
   ] as const;
 
   const samples: SealedSample[] = [];
+  // A new database has no tables to ask yet, and one of an earlier format lacks some.
   for (const [kind, query] of sources)
-    for (const { value } of await query.execute())
+    for (const { value } of await query.execute().catch(() => []))
       for (const sealed of value.match(SEALED_TEXT) ?? []) samples.push({ kind, sealed });
   return samples;
 }

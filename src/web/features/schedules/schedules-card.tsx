@@ -9,7 +9,8 @@ import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
 import { describeCron } from './cron-fields.js';
-import { ScheduleDialog } from './schedule-dialog.js';
+
+const ScheduleDialog = ui.onDemand(async () => (await import('./schedule-dialog.js')).ScheduleDialog);
 
 interface ActionsProps {
   schedule: Schedule;

@@ -1,8 +1,10 @@
+import { readSettings } from '../../../../src/core/platform/settings/settings.js';
 import { githubLab } from '../../../labs/trackers.js';
 import type { Calls, World } from './world.js';
 
-export async function ticketsCalls({ alice, project }: World): Promise<Calls> {
+export async function ticketsCalls({ alice, project, db, set }: World): Promise<Calls> {
   const { provider, settings } = await githubLab();
+  await set({ allow_list: [...(await readSettings(db)).allow_list, new URL(settings.api_url!).host] });
   const wish = { project, name: 'Backlog', provider, settings };
   const { id } = await alice.call('createTracker', wish);
   const finding = await alice.call('addFinding', {
