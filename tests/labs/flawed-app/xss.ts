@@ -28,6 +28,7 @@ function echoOnly(name: string, page: (value: string, write: typeof same) => Moc
   return {
     check: 'reflected-xss',
     name: `repeated only ${name}`,
+    needsAHint: true,
     answer: ({ value, isSafe }) => page(value, isSafe ? escaped : same),
   };
 }

@@ -24,7 +24,7 @@ test('the flaws of the web lab are found in a large layout that changes with eve
     CASES.filter(({ via = 'query', needsAHint }) => !needsAHint && (via === 'query' || via === 'path')),
   );
   app.reword = (body, { path }) =>
-    /^(?:[[{]|<\?xml)/.test(body)
+    /^(?:[[{]|<\?xml|\/\*)/.test(body)
       ? body
       : `${laidOut([path.slice(1)])}<input type="hidden" value="${WORDS[randomInt(500)]}">${body}`;
   const { findings } = await scan(app.origin, PROBES);
