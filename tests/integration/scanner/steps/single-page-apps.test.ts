@@ -164,7 +164,9 @@ describe.skipIf(lacks('chromium')).concurrent('a single-page app', { timeout: 12
     expect(seen.handshakes).toMatchObject([
       { headers: { authorization: 'Bearer made-up-secret', origin: lab.origin } },
     ]);
-    expect(report.withheld.filter(({ code }) => code === 'socket-message')).toMatchObject([
+    // They have one URL, so the report has them in no fixed order.
+    const messages = report.withheld.filter(({ code }) => code === 'socket-message');
+    expect(messages.toSorted((a, b) => a.fields.join().localeCompare(b.fields.join()))).toMatchObject([
       { fields: ['action=delete'], allow_with: null },
       { fields: ['count'], allow_with: null },
     ]);
