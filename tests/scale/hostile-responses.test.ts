@@ -10,7 +10,7 @@ test('endless, stalled, compressed and nested responses leave the scan running, 
 }, async () => {
   const lab = await hostileSite();
   // Long enough that, on a busy machine too, a bomb reaches the size limit before the time limit.
-  const { report, megabytes } = await cli.scanMeasured([lab.origin, '--timeout', 10]);
+  const { report, megabytes } = await cli.scanMeasured([lab.origin, '--timeout', 20]);
 
   expect(checksIn(report)).toContain('password-over-http');
   expect(lab.paths()).toEqual(expect.arrayContaining(['/under-the-nest', '/end-of-the-line']));

@@ -1,13 +1,16 @@
 import { originOf } from '../../../platform/net/host.js';
 import { formatTarget } from '../../../platform/net/target.js';
+import { MEBIBYTE } from '../../../shared/catalogue/units.js';
 import { namesIfWidened } from '../../dns/discover-name.js';
 import { isFurtherHost } from '../../dns/name.js';
+import type { Plan } from '../../engine/plan.js';
 import type { Step } from '../../engine/step.js';
 import { hasScripts } from '../../web/browser/rendered-pages.js';
 import { scriptCacheOf } from '../../web/browser/script-cache.js';
 import { whyNoBrowser } from '../../web/browser/tab.js';
 import { mostlyBlocked } from '../../web/crawl/block-page.js';
 import { visitOf } from '../../web/crawl/visit.js';
+import type { Page } from '../../web/pages/page.js';
 import { followArchive } from './archived.js';
 import { fetchTask } from './fetch-task.js';
 import { enqueueDoubtfulOrigins, originTask } from './origin-task.js';
@@ -37,8 +40,7 @@ export const webCrawl: Step = {
 
   onLead({ kind, data }, work) {
     if (kind === 'link') work.enqueue(fetchTask, data);
-    if (kind === 'page' && (data.kind === 'script' || (data.kind === 'css' && !whyNoBrowser(work.plan))))
-      scriptCacheOf(work).keep(data.response);
+    if (kind === 'page' && isWorthKeeping(data, work.plan)) scriptCacheOf(work).keep(data.response);
     if (kind === 'page' && hasScripts(data)) render(data, work);
   },
 
@@ -52,3 +54,9 @@ export const webCrawl: Step = {
     }
   },
 };
+
+/** For the browser, and for the analysis of scripts, which can fetch a huge one again. */
+function isWorthKeeping({ kind, response }: Page, plan: Plan): boolean {
+  if (!whyNoBrowser(plan)) return kind === 'script' || kind === 'css';
+  return kind === 'script' && response.body.length <= MEBIBYTE;
+}
