@@ -33,7 +33,6 @@ const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   identities: 'they belong to one target',
   authorized: 'it is confirmed host by host',
   openapi: 'it belongs to one target',
-  har: 'it belongs to one target',
   api_values: 'they belong to one target',
   asset: 'it belongs to one target',
   baseline: 'it belongs to one target',

@@ -83,7 +83,6 @@ export const settingsSchema = z.strictObject({
   exclude: commaList.optional(),
   headers: list.optional(),
   openapi: list.optional(),
-  har: list.optional(),
   api_values: namedValues.optional(),
   authorized: yesOrNo,
   rate: number(tuning.rate).optional(),

@@ -12,11 +12,11 @@ import { readReferredFiles } from './referred-files.js';
 
 type ScanFiles = Pick<
   ScanRequest,
-  'wordlist' | 'templates' | 'js_files' | 'openapi' | 'har' | 'client_certificate' | 'ca'
+  'wordlist' | 'templates' | 'js_files' | 'openapi' | 'client_certificate' | 'ca'
 >;
 
 /** Reads the files that a scan's flags name. The steps parse them. */
-export async function readScanFiles(flags: Flags, { openapi = [], har = [] }: Settings): Promise<ScanFiles> {
+export async function readScanFiles(flags: Flags, { openapi = [] }: Settings): Promise<ScanFiles> {
   const wordlist = textOf(flags.wordlist);
   const description = async (place: string): Promise<ApiDescription[]> => {
     if (/^https?:\/\//i.test(place)) return [{ url: place }];
@@ -36,7 +36,6 @@ export async function readScanFiles(flags: Flags, { openapi = [], har = [] }: Se
     templates: await readTemplates(textsOf(flags.templates) ?? []),
     js_files: await Promise.all((textsOf(flags.jsFile) ?? []).map(readTextFile)),
     openapi: (await Promise.all(openapi.map(description))).flat(),
-    har: await Promise.all(har.map(readTextFile)),
   };
 }
 

@@ -24,16 +24,15 @@ test.skipIf(lacks('chromium'))(
     await tab.go('/scan?steps=web_crawl');
     await tab.page.getByText('Advanced', { exact: true }).click();
     await tab.fill({ Target: api.origin, 'API values': 'vaults.id=41' });
+    const entries = [{ request: { method: 'GET', url: `${api.origin}/recorded` } }];
     await tab.page
       .locator('input[accept*=yaml]')
       .setInputFiles([
         file('vault.json', { get: {} }),
         file('main.json', { openapi: '3.1.0', paths: { '/vaults/{id}': { $ref: 'paths/vault.json' } } }),
+        file('session.har', { log: { entries } }),
       ]);
-    await tab.sees('vault.json, main.json');
-    const entries = [{ request: { method: 'GET', url: `${api.origin}/recorded` } }];
-    await tab.page.locator('input[accept*=har]').setInputFiles(file('session.har', { log: { entries } }));
-    await tab.sees('session.har');
+    await tab.sees('vault.json, main.json, session.har');
     await tab.inspect('scan-api');
     await tab.press('Start Scan');
     await tab.press('View Results');

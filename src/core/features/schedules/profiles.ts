@@ -93,12 +93,11 @@ function holdsCredentials(order: ScanOrder): boolean {
     storage_state,
     client_certificate,
     openapi = [],
-    har = [],
     target,
     targets = [],
   } = order;
   const hasUserinfo = [target, ...targets, order.proxy].some((url = '') => /\/\/[^/\s]*@/.test(url));
-  const files = [...openapi, ...har].filter((description) => 'content' in description);
+  const files = openapi.filter((description) => 'content' in description);
   return (
     hasUserinfo ||
     [login, storage_state, client_certificate, ...headers, ...identities, ...files].some(Boolean)

@@ -41,7 +41,7 @@ const FILE_READERS = [
   ['wordlist', '--wordlist', 'content_discovery'],
   ['templates', '--templates', 'vuln_scan'],
   ['scriptFiles', '--js-file', 'js_scan'],
-  ['apiDescriptions', '--openapi or --har', 'api_endpoint_discovery'],
+  ['apiDescriptions', '--openapi', 'api_endpoint_discovery'],
 ] as const;
 
 /** Checks a request and makes every choice in it. It sends nothing and stores no scan. */
@@ -104,7 +104,7 @@ export async function planScan(
     templates: request.templates ?? [],
     communityTemplates: 'none',
     scriptFiles: request.js_files ?? [],
-    apiDescriptions: [...(request.openapi ?? []), ...(request.har ?? [])],
+    apiDescriptions: request.openapi ?? [],
     apiParts: [],
     apiValues: request.api_values ?? {},
     apps: [...apps],

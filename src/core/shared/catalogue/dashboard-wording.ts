@@ -22,7 +22,6 @@ export const OPTION_LABELS = {
   '--timeout': 'Time-out (seconds)',
   '--depth': 'Crawl depth',
   '--openapi': 'API description',
-  '--har': 'HAR recording',
   '--api-value': 'API values',
   '--js-file': 'JavaScript file',
   '--subdomains': 'Subdomains file',

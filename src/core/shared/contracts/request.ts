@@ -95,8 +95,6 @@ export const scanRequestSchema = scanTuningSchema.extend({
   js_files: z.array(inputFileSchema).optional(),
   /** With the files that their `$ref`s name, and the environments of Postman collections. */
   openapi: z.array(apiDescriptionSchema).optional(),
-  /** Recordings of a browser's requests. */
-  har: z.array(inputFileSchema).optional(),
   /** Real values for an API's parameters, by `name` or `collection.name`. */
   api_values: z.record(z.string().min(1).max(200), z.string().min(1).max(1000)).optional(),
   /** A name that stands for the target's host and port, so that its findings stay the same when it moves. */

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import {
+  type InputFile,
   MESSAGES,
   type StepId,
   UPLOAD_KINDS,
@@ -12,7 +13,7 @@ import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
 import { AdvancedCard } from './advanced-card.js';
 import { advancedOptionsOf } from './advanced-options.js';
-import { ApiFields, type ApiFiles } from './api-fields.js';
+import { ApiField } from './api-field.js';
 import { AppField } from './app-field.js';
 import type { Uploaded } from './file-slot.js';
 import { allowedOf, type StepOffer } from './steps.js';
@@ -42,7 +43,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
   const [typed, setTyped] = useState(useSearchParams()[0].get('target') ?? '');
   const [steps, setSteps] = useState(() => allowedOf(offers, asked));
   const [uploads, setUploads] = useState<Partial<Record<FileKind, Uploaded>>>({});
-  const [apiFiles, setApiFiles] = useState<ApiFiles>({});
+  const [apiFiles, setApiFiles] = useState<InputFile[]>();
   const { start, confirmation, ...state } = useStartScan();
   useEffect(() => explainLock(offers, asked), [offers, asked]);
 
@@ -54,12 +55,11 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
     setUploads((others) => ({ ...others, [kind]: uploaded }));
     if (uploaded) setSteps((chosen) => allowedOf(offers, [...chosen, READERS[kind]]));
   };
-  const keepApiFiles = (chosen: ApiFiles): void => {
+  const keepApiFiles = (chosen: InputFile[] | undefined): void => {
     setApiFiles(chosen);
-    if (chosen.openapi || chosen.har)
-      setSteps((others) => allowedOf(offers, [...others, 'api_endpoint_discovery']));
+    if (chosen) setSteps((others) => allowedOf(offers, [...others, 'api_endpoint_discovery']));
   };
-  const names = [...files, ...(apiFiles.openapi ?? []), ...(apiFiles.har ?? [])].map(({ name }) => name);
+  const names = [...files, ...(apiFiles ?? [])].map(({ name }) => name);
   const submit = (form: HTMLFormElement): void => {
     const missing = subject ? steps.length + files.length === 0 && MESSAGES.noSteps : MESSAGES.noTarget;
     if (missing) toast({ ...missing, destructive: true });
@@ -68,7 +68,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
       const options = advancedOptionsOf(new FormData(form));
       start({
         ...options,
-        ...apiFiles,
+        openapi: apiFiles,
         project: project.id,
         target: target || undefined,
         steps,
@@ -114,7 +114,7 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
                 onChange={(uploaded) => keep(kind, uploaded)}
               />
             ))}
-            <ApiFields files={apiFiles} onChange={keepApiFiles} />
+            <ApiField files={apiFiles} onChange={keepApiFiles} />
             {takesApps && <AppField uploaded={uploads.app} onChange={(uploaded) => keep('app', uploaded)} />}
           </div>
         </ui.Card>

@@ -168,7 +168,7 @@ describe.concurrent('real values', () => {
   });
 });
 
-test("the command line follows a $ref inside the description's folder only, and takes --har and --api-value", async () => {
+test("the command line follows a $ref inside the description's folder only, and takes a recording and --api-value", async () => {
   const api = await site({ '*': (url) => (url.pathname === '/' ? 'Home' : RECORD) });
   const cli = new Cli();
   const write = (name: string, content: object) =>
@@ -187,7 +187,7 @@ test("the command line follows a $ref inside the description's folder only, and 
     log: { entries: [{ request: { method: 'GET', url: `${api.origin}/recorded?a=1` } }] },
   });
 
-  const files = ['--openapi', 'shop/main.yaml', '--openapi', 'other/main.json', '--har', 'session.har'];
+  const files = ['--openapi', 'shop/main.yaml', '--openapi', 'other/main.json', '--openapi', 'session.har'];
   const report = await cli.scan([
     api.origin,
     '--steps',
