@@ -1,4 +1,5 @@
-import type { Http, SendOptions } from '../../platform/net/http/client.js';
+import type { Http } from '../../platform/net/http/client.js';
+import type { SendOptions } from '../../platform/net/http/send-options.js';
 import { HttpWrapper } from '../../platform/net/http/wrapper.js';
 import type { HttpRequest, HttpResponse } from '../../platform/net/http-message.js';
 import { type Release, Semaphore, WaitingLine } from '../../shared/support/semaphore.js';

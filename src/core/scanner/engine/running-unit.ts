@@ -1,7 +1,7 @@
 import { ExternalError } from '../../platform/external/errors.js';
 import { NetError, RefusedError, refusalOf } from '../../platform/net/errors.js';
 import type { Gate } from '../../platform/net/gate.js';
-import type { SendOptions } from '../../platform/net/http/client.js';
+import type { SendOptions } from '../../platform/net/http/send-options.js';
 import { HttpWrapper } from '../../platform/net/http/wrapper.js';
 import type { HttpRequest, HttpResponse } from '../../platform/net/http-message.js';
 import type { Scope } from '../../platform/net/scope.js';

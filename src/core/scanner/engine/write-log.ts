@@ -1,4 +1,4 @@
-import type { WriteRecord } from '../../platform/net/http/client.js';
+import type { WriteRecord } from '../../platform/net/http/delivery.js';
 import { valuesOf, withoutTokens } from '../../platform/net/writes/describe.js';
 import { MARKER_PREFIX } from '../../shared/catalogue/marker.js';
 import type { SentWrite } from '../../shared/contracts/observations.js';

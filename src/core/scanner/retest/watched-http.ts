@@ -1,5 +1,5 @@
 import { NetError } from '../../platform/net/errors.js';
-import type { SendOptions } from '../../platform/net/http/client.js';
+import type { SendOptions } from '../../platform/net/http/send-options.js';
 import { HttpWrapper } from '../../platform/net/http/wrapper.js';
 import type { HttpRequest, HttpResponse } from '../../platform/net/http-message.js';
 import { type Classification, classify } from '../web/classifier/classify.js';

@@ -1,6 +1,7 @@
 import type { HttpRequest, HttpResponse } from '../http-message.js';
 import type { RequestClass } from '../writes/policy.js';
-import type { Http, SendOptions } from './client.js';
+import type { Http } from './client.js';
+import type { SendOptions } from './send-options.js';
 
 /** Base class for decorators of the gate's HTTP client, which override `send`. */
 export abstract class HttpWrapper implements Http {

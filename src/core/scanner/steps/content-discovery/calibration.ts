@@ -1,4 +1,4 @@
-import type { SendOptions } from '../../../platform/net/http/client.js';
+import type { SendOptions } from '../../../platform/net/http/send-options.js';
 import type { ResponseHead } from '../../../platform/net/http-message.js';
 import { GuessedResponse } from '../../web/classifier/guessed-response.js';
 import { NotFoundBaseline } from '../../web/classifier/not-found-baseline.js';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { NetError } from '../../../platform/net/errors.js';
-import type { SendOptions } from '../../../platform/net/http/client.js';
+import type { SendOptions } from '../../../platform/net/http/send-options.js';
 import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import { writtenHrefOf } from '../../../platform/net/written-url.js';
 import { MEBIBYTE } from '../../../shared/catalogue/units.js';

@@ -1,6 +1,6 @@
 import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
-import type { SendOptions } from '../../../platform/net/http/client.js';
+import type { SendOptions } from '../../../platform/net/http/send-options.js';
 import type { HttpRequest, HttpResponse } from '../../../platform/net/http-message.js';
 import { WRITE_REASONS } from '../../../shared/catalogue/writes.js';
 import type { Unit } from '../../engine/step.js';

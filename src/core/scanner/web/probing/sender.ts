@@ -1,7 +1,7 @@
 import { destinationOf } from '../../../platform/net/host.js';
-import type { SendOptions } from '../../../platform/net/http/client.js';
 import { CookieStore } from '../../../platform/net/http/cookies.js';
 import { followRedirects } from '../../../platform/net/http/redirects.js';
+import type { SendOptions } from '../../../platform/net/http/send-options.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { WithheldError } from '../../../platform/net/writes/policy.js';
 import type { Unit } from '../../engine/step.js';
