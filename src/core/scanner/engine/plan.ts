@@ -168,6 +168,10 @@ export function skipsCheck({ skippedChecks }: Plan, check: string): boolean {
   return skippedChecks.includes(check);
 }
 
+export function skipsAll(plan: Plan, checks: readonly string[]): boolean {
+  return checks.length > 0 && checks.every((id) => skipsCheck(plan, id));
+}
+
 export const SKIPPED_BY_USER = 'Not tested: the check was skipped with --skip-check';
 
 /** The apps and targets that a scan is listed under. */

@@ -34,7 +34,7 @@ export interface ScanContext extends StepContext {
   knowledge: Knowledge;
   web: WebSupport;
   enqueue<Input>(task: Task<Input>, input: Input, source?: Task<unknown>): void;
-  schedule(unit: ScheduledUnit): void;
+  schedule(unit: ScheduledUnit, source?: Task<unknown>): void;
   releaseQuotas(unit: ScheduledUnit): void;
   observe(observation: Observation): void;
   share(lead: Lead): void;

@@ -3,10 +3,7 @@ import type { Gate } from '../../platform/net/gate.js';
 import type { Scope } from '../../platform/net/scope.js';
 import { parseTarget } from '../../platform/net/target.js';
 import { Traffic } from '../../platform/net/traffic.js';
-import { keyOf } from '../../platform/store/sql.js';
 import type { Vault } from '../../platform/store/vault.js';
-import { LIMITS } from '../../shared/catalogue/limits.js';
-import type { StepId } from '../../shared/catalogue/steps.js';
 import type { Observation, Withheld } from '../../shared/contracts/observations.js';
 import type { Report } from '../../shared/contracts/report.js';
 import type { Progress } from '../../shared/contracts/scan.js';
@@ -15,24 +12,25 @@ import { messageOf } from '../../shared/support/errors.js';
 import { listSome } from '../../shared/support/text.js';
 import type { Knowledge } from '../intel/knowledge.js';
 import type { KnownRoutes } from '../places/route.js';
-import { Admission } from './admission.js';
+import { Agenda } from './agenda.js';
 import type { Batch } from './batch.js';
 import { Callbacks } from './callbacks.js';
+import { CoverageLog } from './coverage-log.js';
 import { HostClocks } from './host-clocks.js';
+import { Intake } from './intake.js';
 import { Notebook } from './notebook.js';
 import { type Ending, Outcomes } from './outcomes.js';
 import type { Part } from './part.js';
 import type { Plan } from './plan.js';
-import { SKIPPED_BY_USER, skipsCheck, subjectsOf } from './plan.js';
+import { subjectsOf } from './plan.js';
 import { gateOf, redactorOf } from './plan-gate.js';
 import { awaitTargets } from './readiness.js';
 import { Recorder, type ScheduledUnit } from './recorder.js';
 import { OrderedHttp, RequestOrder } from './request-order.js';
-import { type Covered, DISMISSED, RunningUnit, type ScanContext } from './running-unit.js';
+import { type Covered, RunningUnit, type ScanContext } from './running-unit.js';
 import { Scheduler } from './scheduler.js';
 import type { EarlierWork, Retester, WebSupport } from './services.js';
-import { REASON_CODES } from './services.js';
-import type { CoverageNote, DiscoveryKind, Lead, Step, StepContext, Task } from './step.js';
+import type { CoverageNote, Lead, Step, Task } from './step.js';
 import { StepTracker } from './step-tracker.js';
 import { ScanStop } from './stop.js';
 import { TimeLeft } from './time-left.js';
@@ -49,13 +47,6 @@ export interface RunRole {
   isClosing?: boolean;
   /** How much of the time limit the parts have used. */
   spentMs?: number;
-}
-
-/** The work that the crawl pauses for when time runs short. It is empty until the crawl's running units have ended. */
-interface CatchUp {
-  units: Set<ScheduledUnit>;
-  tasks: Set<Task<unknown> | undefined>;
-  isGathering: boolean;
 }
 
 interface RunServices {
@@ -84,24 +75,18 @@ export class ScanRun implements ScanContext {
   private readonly abort = new AbortController();
   private readonly outcomes: Outcomes;
   private readonly scheduler = new Scheduler<ScheduledUnit>((unit, giveWay) => this.runUnit(unit, giveWay));
-  private readonly waiting = new Map<DiscoveryKind, ScheduledUnit[]>();
-  private catchUp: CatchUp | undefined;
+  private readonly agenda: Agenda;
   private readonly order: RequestOrder;
   private readonly timeLeft: TimeLeft;
-  private readonly admission: Admission;
-  private readonly tasks: Map<string, Task<unknown>>;
+  private readonly intake: Intake;
+  private readonly coverage: CoverageLog;
   private readonly clocks: HostClocks;
   private readonly tracker: StepTracker;
   private readonly retester: Retester;
   private readonly traffic = new Traffic();
   private startedAt = performance.now();
-  /** Places that units passed over. A site can name any number of them. */
-  private readonly skippedPlaces = new Set<string>();
-  private readonly listedAsSkipped = new Set<string>();
   private firstStop: ScanStop | undefined;
   private cookiesRegained: Promise<void> | undefined;
-  /** Digests of the units of earlier runs, with their whole inputs. */
-  private readonly recalledInputs = new Set<string>();
 
   constructor(
     readonly plan: Plan,
@@ -118,7 +103,6 @@ export class ScanRun implements ScanContext {
     this.signal = this.abort.signal;
     this.endsAt = performance.now() + 1000 * (plan.maxTimeSeconds ?? Infinity) - (role.spentMs ?? 0);
     this.clocks = new HostClocks(plan.hostTimeSeconds, this.signal);
-    this.tasks = new Map(steps.flatMap((step) => step.tasks).map((task) => [task.id, task]));
     this.redactor = redactorOf(plan);
     this.recorder = new Recorder(plan, this.redactor, services.vault, services.knownRoutes, this.web);
     this.notes = new Notebook((note) => this.recorder.note(note));
@@ -134,11 +118,9 @@ export class ScanRun implements ScanContext {
       (step) => this.retester.start(step, this.outcomes.isThorough(step)),
       !role.part,
     );
-    this.admission = new Admission(plan, (unit, { place, reason }) => {
-      // A secret inside a quota's URL pattern can no longer be recognised and removed.
-      const holdsSecret = this.redactor.text(unit.place) !== unit.place;
-      this.cover(unit, { status: 'skipped', place: holdsSecret ? unit.place : place, reason });
-    });
+    this.coverage = new CoverageLog(plan, this.recorder, this.outcomes, this.notes);
+    this.intake = new Intake(this, steps, this.tracker, role.part);
+    this.agenda = new Agenda(this.scheduler, this.tracker, this.timeLeft);
   }
 
   get progress(): Progress {
@@ -172,7 +154,7 @@ export class ScanRun implements ScanContext {
 
   /** Resolves when the work is over, however it ended. It never rejects. */
   async run(earlier: EarlierWork): Promise<Ending> {
-    const { plan, recorder, role } = this;
+    const { plan, recorder, role, intake } = this;
     recorder.event({
       type: 'scan_started',
       targets: this.redactor.value(subjectsOf(plan)),
@@ -183,11 +165,11 @@ export class ScanRun implements ScanContext {
     await this.callbacks.open();
     if (plan.waitSeconds !== null && !role.isClosing) await this.awaitTargets();
     this.catching(() => {
-      this.resumeUnits(earlier);
+      intake.resume(earlier);
       const targets = plan.targets.map(parseTarget);
-      for (const step of plan.retests ? [] : this.steps) step.start(targets, this.ownContext);
-      this.acceptHandovers(earlier);
-      this.callbacks.deliverTo((followUp) => this.catching(() => this.enqueueStored(followUp)));
+      for (const step of plan.retests ? [] : this.steps) step.start(targets, intake.ownContext);
+      for (const handover of earlier.handovers) intake.enqueueStored(handover);
+      this.callbacks.deliverTo((followUp) => this.catching(() => intake.enqueueStored(followUp)));
       // Steps that the parts had finished before a stop are finished.
       if (!this.stopped || role.isClosing) this.settle();
     });
@@ -214,22 +196,11 @@ export class ScanRun implements ScanContext {
   }
 
   enqueue<Input>(task: Task<Input>, input: Input, source?: Task<unknown>): void {
-    const unit = this.admission.admit(task, input);
-    if (!unit) return;
-    if (!task.collects && this.areSkipped(task.checks)) {
-      this.cover({ ...unit, key: null }, { status: 'skipped' });
-      return;
-    }
-    if (!this.isOwn(task, input)) {
-      this.recorder.handover(unit);
-      return;
-    }
-    this.recorder.unit(unit, 'pending');
-    this.schedule(unit, source);
+    this.intake.enqueue(task, input, source);
   }
 
   releaseQuotas(unit: ScheduledUnit): void {
-    this.admission.release(unit);
+    this.intake.releaseQuotas(unit);
   }
 
   observe(observation: Observation): void {
@@ -242,69 +213,23 @@ export class ScanRun implements ScanContext {
     for (const step of this.tracker.consumersOf(lead.kind)) step.onLead?.(lead, this);
   }
 
-  cover(
-    unit: Covered,
-    { status, reason, code, place = unit.place, checks = unit.task.checks }: CoverageNote,
-  ): void {
-    const step = unit.task.step;
-    if (this.plan.skippedChecks.length > 0) {
-      for (const check of checks) if (skipsCheck(this.plan, check)) this.coverSkipped(step, check);
-      if (this.areSkipped(checks) && !unit.task.collects) return;
-    }
-    const isOtherPlace = status === 'skipped' && place !== unit.place;
-    if (isOtherPlace && this.skippedPlaces.size < LIMITS.refusalsListed) this.skippedPlaces.add(place);
-    const listed = isOtherPlace && !this.skippedPlaces.has(place) ? 'Further places' : place;
-    const checksRun = this.plan.steps.includes(step) ? checks.filter((id) => !skipsCheck(this.plan, id)) : [];
-    const coverage = this.recorder.coverage(
-      { step, checks: checksRun, place: listed, status, reason: reason ?? null },
-      unit.key,
-    );
-    this.outcomes.add(coverage, code);
-    if (code) this.notes.write({ topic: REASON_CODES, key: coverage.reason ?? '', value: code }, Infinity);
+  cover(unit: Covered, note: CoverageNote): void {
+    this.coverage.cover(unit, note);
   }
 
   withhold(unit: ScheduledUnit, write: Withheld): void {
-    const coverage = this.recorder.withheld(write, unit);
-    if (coverage) this.outcomes.add(coverage);
+    this.coverage.withhold(unit, write);
+  }
+
+  schedule(unit: ScheduledUnit, source?: Task<unknown>): void {
+    this.tracker.opened(unit);
+    this.timeLeft.opened(unit, source);
+    this.agenda.add(unit, source);
   }
 
   advance(unit: ScheduledUnit, amount: number): void {
     this.tracker.advanced(unit, amount);
     this.timeLeft.of(unit.task).done += amount;
-  }
-
-  private areSkipped(checks: readonly string[]): boolean {
-    return checks.length > 0 && checks.every((id) => skipsCheck(this.plan, id));
-  }
-
-  private coverSkipped(step: StepId, check: string): void {
-    if (!this.plan.steps.includes(step) || this.listedAsSkipped.has(`${step} ${check}`)) return;
-    this.listedAsSkipped.add(`${step} ${check}`);
-    const note = { place: 'All targets', status: 'skipped', reason: SKIPPED_BY_USER } as const;
-    this.outcomes.add(this.recorder.coverage({ step, checks: [check], ...note }, null));
-  }
-
-  /** For units that every part of a split scan derives by itself, so that none is handed over. */
-  private get ownContext(): StepContext {
-    const enqueue: StepContext['enqueue'] = (task, input) => {
-      if (this.isOwn(task, input)) this.enqueue(task, input);
-    };
-    return { plan: this.plan, scope: this.scope, notes: this.notes, enqueue };
-  }
-
-  private isOwn<Input>(task: Task<Input>, input: Input): boolean {
-    const { part } = this.role;
-    return !part || part.ownerOf(task, input) === part.index;
-  }
-
-  /** A step's last work draws on all that came before it, so it runs again if this run has added to that. */
-  private get finalContext(): StepContext {
-    const enqueue: StepContext['enqueue'] = (task, input) => {
-      if (!this.isOwn(task, input)) return;
-      if (!this.recalledInputs.has(keyOf(task.id, JSON.stringify(input)))) this.admission.forget(task, input);
-      this.enqueue(task, input);
-    };
-    return { ...this.ownContext, enqueue };
   }
 
   private openGate(): Gate {
@@ -336,39 +261,6 @@ export class ScanRun implements ScanContext {
       if (kind === 'origin') this.scope.admit(data.origin, data.redirected_from);
   }
 
-  /** Schedules the units that an earlier run left unfinished. */
-  private resumeUnits(earlier: EarlierWork): void {
-    for (const { key, task: id, input, checkpoint, isDone } of earlier.units) {
-      const own = this.ownUnit(id, input);
-      if (!own) continue;
-      this.recalledInputs.add(keyOf(id, JSON.stringify(input)));
-      const unit = this.admission.readmit(own.task, own.input, checkpoint !== DISMISSED);
-      if (isDone) this.tracker.recall(unit);
-      // It keeps its stored key, which an earlier version may have made in another way.
-      else this.schedule({ ...unit, key, checkpoint });
-    }
-    // For steps that were added since. The others propose units that are known already.
-    const work = this.ownContext;
-    for (const observation of earlier.observations.values()) {
-      for (const step of this.tracker.consumersOf(observation.kind)) step.onObservation?.(observation, work);
-    }
-  }
-
-  private acceptHandovers({ handovers }: EarlierWork): void {
-    for (const handover of handovers) this.enqueueStored(handover);
-  }
-
-  private enqueueStored({ task, input }: { task: string; input?: unknown }): void {
-    const own = this.ownUnit(task, input);
-    if (own) this.enqueue(own.task, own.input);
-  }
-
-  private ownUnit(taskId: string, stored: unknown): Pick<ScheduledUnit, 'task' | 'input'> | undefined {
-    const task = this.tasks.get(taskId);
-    const input = task?.input.parse(stored);
-    return task && this.isOwn(task, input) ? { task, input } : undefined;
-  }
-
   private async awaitTargets(): Promise<void> {
     try {
       const notReady = await awaitTargets(this.plan, () => this.openGate(), this.signal, this.role.part);
@@ -381,64 +273,22 @@ export class ScanRun implements ScanContext {
     }
   }
 
-  schedule(unit: ScheduledUnit, source?: Task<unknown>): void {
-    this.tracker.opened(unit);
-    this.timeLeft.opened(unit, source);
-    const followsCatchUp = this.catchUp?.tasks.has(source);
-    if (followsCatchUp || this.catchUp?.isGathering) this.catchUpWith(unit);
-    else if (!unit.waitsFor) this.scheduler.add(unit);
-    else if (this.waiting.has(unit.waitsFor)) this.waiting.get(unit.waitsFor)?.push(unit);
-    else this.waiting.set(unit.waitsFor, [unit]);
-  }
-
-  private startWaiting(): void {
-    for (const [kind, units] of this.waiting)
-      if (!this.tracker.isProducing(kind)) for (const unit of units.splice(0)) this.scheduler.add(unit);
-  }
-
   /** With a time limit, no step may be starved by those that come before it. */
   private spreadTime(): NodeJS.Timeout[] {
     const leftMs = this.endsAt - performance.now();
     if (!Number.isFinite(leftMs)) return [];
     const pauseCrawl = (): void => {
-      this.catchUp = { units: new Set(), tasks: new Set(), isGathering: false };
-      this.scheduler.pause(this.tracker.tasksProducing('request_template'));
-      this.catching(() => this.goOnCatchingUp());
+      if (!this.stopped) this.agenda.pauseCrawl(() => this.tracker.finishEarly(this.intake.finalContext));
     };
     return [
       setTimeout(() => this.order.share(), TIME_SHARES.byValue * leftMs),
-      setTimeout(pauseCrawl, TIME_SHARES.beforeCatchUp * leftMs),
+      setTimeout(() => this.catching(pauseCrawl), TIME_SHARES.beforeCatchUp * leftMs),
     ];
   }
 
-  /** Writes must not run beside the crawl, so it goes on only when they have ended. */
-  private goOnCatchingUp(ended?: ScheduledUnit): void {
-    const { catchUp } = this;
-    if (!catchUp || this.stopped) return;
-    if (catchUp.units.size === 0) {
-      const crawling = this.tracker.tasksProducing('request_template');
-      if (crawling.some((task) => this.timeLeft.of(task).running > 0)) return;
-      catchUp.isGathering = true;
-      // Those that wait for pages are paused with the crawl, and could never catch up.
-      for (const [kind, units] of this.waiting)
-        if (kind !== 'page') for (const unit of units.splice(0)) this.catchUpWith(unit);
-      this.tracker.finishEarly(this.finalContext);
-      catchUp.isGathering = false;
-    } else if (ended) catchUp.units.delete(ended);
-    if (catchUp.units.size > 0) return;
-    this.catchUp = undefined;
-    this.scheduler.pause([]);
-  }
-
-  private catchUpWith(unit: ScheduledUnit): void {
-    this.catchUp?.units.add(unit);
-    this.catchUp?.tasks.add(unit.task);
-    this.scheduler.add(unit);
-  }
-
   private settle(): void {
-    this.tracker.settle(this.finalContext);
-    this.startWaiting();
+    this.tracker.settle(this.intake.finalContext);
+    this.agenda.startWaiting();
   }
 
   private async runUnit(unit: ScheduledUnit, giveWay: () => Promise<void>): Promise<void> {
@@ -462,7 +312,7 @@ export class ScanRun implements ScanContext {
     await running.catch((error: unknown) => this.fail(error));
     this.tracker.closed(unit);
     this.timeLeft.ended(unit.task);
-    this.catching(() => this.goOnCatchingUp(unit));
+    if (!this.stopped) this.catching(() => this.agenda.goOnCatchingUp(unit));
     if (!this.stopped) this.catching(() => this.settle());
   }
 
