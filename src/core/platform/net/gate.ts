@@ -12,6 +12,7 @@ import { type Http, HttpClient } from './http/client.js';
 import { CookieStore } from './http/cookies.js';
 import type { WriteRecord } from './http/delivery.js';
 import type { IdentityDefinition, SessionChannel } from './http/identity.js';
+import { SIGN_IN } from './http/send-options.js';
 import type { HttpRequest, HttpResponse } from './http-message.js';
 import type { Ticket } from './pacer.js';
 import { Pacing, type Rates } from './pacing.js';
@@ -193,7 +194,7 @@ export class Gate {
       this.providers.get(url.origin) ??
       this.clientOf([], new Router(this.scope.ofProvider(url), this.addressBook));
     this.providers.set(url.origin, client);
-    return client.send({ ...request, as: ANONYMOUS, purpose: 'sign-in' });
+    return client.send({ ...request, as: ANONYMOUS, purpose: 'sign-in' }, { sender: SIGN_IN });
   }
 
   private clientOf(identities: GateOptions['identities'], router: Router): HttpClient {

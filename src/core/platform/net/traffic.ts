@@ -1,3 +1,5 @@
+import type { Exchanged } from './http/exchanged.js';
+
 /** Traffic of one kind to one place. */
 export interface Contact {
   /** An HTTP method with its scheme, `DNS`, `probe` for a raw connection, or `connect` for a port scan. */
@@ -18,6 +20,9 @@ export class Traffic {
   requests = 0;
   connects = 0;
   private contacts = new Map<string, Contact>();
+
+  /** @param exchanged Is told of each HTTP request once it is over. */
+  constructor(readonly exchanged?: (exchange: Exchanged) => void) {}
 
   request(kind: string, host: string, address: string, port: number): void {
     this.requests++;

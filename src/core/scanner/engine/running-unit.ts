@@ -1,7 +1,8 @@
 import { ExternalError } from '../../platform/external/errors.js';
 import { NetError, RefusedError, refusalOf } from '../../platform/net/errors.js';
 import type { Gate } from '../../platform/net/gate.js';
-import type { SendOptions } from '../../platform/net/http/send-options.js';
+import type { Sender, SendOptions } from '../../platform/net/http/send-options.js';
+import { SentBy } from '../../platform/net/http/sent-by.js';
 import { HttpWrapper } from '../../platform/net/http/wrapper.js';
 import type { HttpRequest, HttpResponse } from '../../platform/net/http-message.js';
 import type { Scope } from '../../platform/net/scope.js';
@@ -18,7 +19,7 @@ import { type Plan, skipsCheck } from './plan.js';
 import type { Recorder, ScheduledUnit } from './recorder.js';
 import type { OrderedHttp } from './request-order.js';
 import type { WebSupport } from './services.js';
-import type { CoverageNote, Lead, StepContext, Task, Unit } from './step.js';
+import { type CoverageNote, type Lead, type StepContext, senderOf, type Task, type Unit } from './step.js';
 import { ScanStop } from './stop.js';
 
 /** The work that a note of coverage is about. With a key, the note is dropped if that unit runs again. */
@@ -69,6 +70,7 @@ export class RunningUnit implements Unit {
   readonly gate: Gate;
   readonly callbacks: Callbacks;
   readonly http: FirstResponses;
+  readonly sender: Sender;
   readonly endsAt: number;
   readonly redactor: Redactor;
   readonly knowledge: Knowledge;
@@ -93,7 +95,8 @@ export class RunningUnit implements Unit {
     this.notes = scan.notes;
     this.gate = scan.gate;
     this.callbacks = scan.callbacks;
-    this.http = new FirstResponses(ordered);
+    this.sender = senderOf(unit.task);
+    this.http = new FirstResponses(new SentBy(ordered, this.sender));
     this.endsAt = scan.endsAt;
     this.redactor = scan.redactor;
     this.knowledge = scan.knowledge;

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { RawGate } from '../../platform/net/gate.js';
 import type { Http } from '../../platform/net/http/client.js';
+import type { Sender } from '../../platform/net/http/send-options.js';
 import type { HttpResponse } from '../../platform/net/http-message.js';
 import type { Scope } from '../../platform/net/scope.js';
 import type { Target } from '../../platform/net/target.js';
@@ -145,6 +146,8 @@ export interface Unit extends StepContext {
   gate: RawGate;
   /** The gate's HTTP client for this unit. */
   http: Http;
+  /** What the scan's record of its requests says of this unit's. */
+  sender: Sender;
   /** Gives probes URLs that lead to the scan's listener. */
   callbacks: Pick<Callbacks, 'assertOn' | 'issue' | 'lateCall' | 'isReachableFrom'>;
   signal: AbortSignal;
@@ -187,4 +190,8 @@ export interface Unit extends StepContext {
   advance(amount: number): void;
   /** Commits what has been yielded so far, with a note of how far the work has come. */
   checkpoint(state: unknown): void;
+}
+
+export function senderOf({ step, id, checks }: Task<unknown>): Sender {
+  return { step, task: id, check: checks.length === 1 ? checks[0] : undefined };
 }

@@ -1,3 +1,4 @@
+import type { Sender } from '../../platform/net/http/send-options.js';
 import type { CheckInfo } from '../engine/check.js';
 import type { RetestClient, Verdict } from '../engine/retest-rules.js';
 import type { ScanContext } from '../engine/running-unit.js';
@@ -15,6 +16,7 @@ export interface ScheduledRetest extends DueReproduction {
 }
 
 interface ReplayOptions {
+  sender: Sender;
   checkOf(id: string): Partial<CheckInfo> | undefined;
   /** Only earlier findings are recorded. */
   isEarlier(fingerprint: string): boolean;

@@ -1,4 +1,5 @@
 import type { Gate } from '../../platform/net/gate.js';
+import type { Sender } from '../../platform/net/http/send-options.js';
 import type { Scope } from '../../platform/net/scope.js';
 import { WithheldError } from '../../platform/net/writes/policy.js';
 import type { Evidence } from '../../shared/contracts/finding.js';
@@ -29,6 +30,7 @@ export interface DueReproduction extends ScheduledUnit {
 }
 
 interface RetestOptions {
+  sender: Sender;
   checks: ReadonlySet<string>;
   checkOf(id: string): Partial<CheckInfo> | undefined;
   onDetection(check: CheckInfo, detection: Detection): void;
@@ -41,6 +43,7 @@ export class RetestUnit implements Unit {
   readonly scope: Scope;
   readonly notes: Notebook;
   readonly gate: Gate;
+  readonly sender: Sender;
   readonly callbacks: Callbacks;
   readonly signal: AbortSignal;
   readonly endsAt: number;
@@ -71,6 +74,7 @@ export class RetestUnit implements Unit {
     this.scope = scan.scope;
     this.notes = scan.notes;
     this.gate = scan.gate;
+    this.sender = options.sender;
     this.callbacks = scan.callbacks;
     this.signal = scan.signal;
     this.endsAt = scan.endsAt;

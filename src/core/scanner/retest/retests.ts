@@ -1,5 +1,6 @@
 import { destinationOf } from '../../platform/net/host.js';
 import type { Http } from '../../platform/net/http/client.js';
+import { SentBy } from '../../platform/net/http/sent-by.js';
 import { redirectOf } from '../../platform/net/http-message.js';
 import { parsePorts } from '../../platform/net/ports.js';
 import { isSameSiteRedirect } from '../../platform/net/scope.js';
@@ -15,7 +16,7 @@ import { isGivenFile, type Plan, SKIPPED_BY_USER, skipsCheck } from '../engine/p
 import type { Verdict } from '../engine/retest-rules.js';
 import type { ScanContext } from '../engine/running-unit.js';
 import type { Retester } from '../engine/services.js';
-import type { Step, Task } from '../engine/step.js';
+import { type Step, senderOf, type Task } from '../engine/step.js';
 import { KNOWN_VULNERABILITIES } from '../intel/advisory.js';
 import { siteOf } from '../places/location.js';
 import type { EarlierFinding, Reproduction } from './earlier-finding.js';
@@ -83,6 +84,7 @@ export class Retests implements Retester {
     const retests = [...unit.retests].filter(
       ({ finding }) => !unit.isFollowUp || !recorder.hasSeen(finding.fingerprint),
     );
+    const sender = senderOf(unit.task);
     const verdicts =
       retests.length === 0
         ? new Map<FindingRetest, Verdict>()
@@ -91,8 +93,9 @@ export class Retests implements Retester {
               unit,
               retests,
               this.scan,
-              { http, isSignedIn, redactor: this.scan.redactor },
+              { http: new SentBy(http, sender), isSignedIn, redactor: this.scan.redactor },
               {
+                sender,
                 checkOf: this.checkOf,
                 isEarlier: (fingerprint) => this.fingerprints.has(fingerprint),
                 onFollowUp: (task, input) => this.followUp(unit, task, input),

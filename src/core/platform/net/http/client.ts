@@ -13,6 +13,7 @@ import { type AttemptOptions, Delivery, type DeliveryOptions } from './delivery.
 import { Identities, type IdentitiesOptions } from './identities.js';
 import type { SessionChannel } from './identity.js';
 import type { SendOptions } from './send-options.js';
+import { SIGN_IN } from './send-options.js';
 
 interface HttpClientOptions extends DeliveryOptions, IdentitiesOptions {
   policy: WritePolicy;
@@ -68,7 +69,7 @@ export class HttpClient extends Identities {
       return this.sendInSession(request, options);
 
     if (options.pageLoad && mayLoadWithPage(write, this.hasIdentity(request.url, request.as))) {
-      const whole = { isVisit: true, redirected: options.redirected };
+      const whole = { isVisit: true, redirected: options.redirected, sender: options.sender };
       const send = (): Promise<HttpResponse> => this.sendInSession(request, whole);
       const response = await this.options.pageLoads.once(request, options.pageLoad, send);
       if (response) return response;
@@ -111,7 +112,7 @@ export class HttpClient extends Identities {
     const send = async (request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> => {
       const { write } = classify(request);
       if (write) throw new WithheldError(withheldOf(request, write));
-      const response = await this.deliver({ ...request, as }, options);
+      const response = await this.deliver({ ...request, as }, { ...options, sender: SIGN_IN });
       options.cookies?.store.keep(response);
       return response;
     };

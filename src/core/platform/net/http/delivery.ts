@@ -11,7 +11,7 @@ import type { Router } from '../router.js';
 import { type Alpn, secure } from '../tls.js';
 import type { Traffic } from '../traffic.js';
 import { type ExchangeRequest, exchange } from './exchange.js';
-import { headersFor } from './headers.js';
+import { headersFor, type Outgoing } from './headers.js';
 import { OriginHealth } from './health.js';
 import type { Identity, IdentityDefinition } from './identity.js';
 import type { SendOptions } from './send-options.js';
@@ -141,6 +141,7 @@ export class Delivery {
       ? { request, at: new Date(), status: null, restores: options.restores ?? false }
       : undefined;
     let hasLeft = true;
+    let outgoing: Outgoing | undefined;
     const onHead = (head: ResponseHead): boolean => {
       elapsedMs = performance.now() - sentAt;
       if (record) record.status = head.status;
@@ -157,7 +158,8 @@ export class Delivery {
         destination.port,
       );
       ticket.sent();
-      const { headers, userHeaders } = headersFor(request, identity, options.cookies);
+      outgoing = headersFor(request, identity, options.cookies);
+      const { headers, userHeaders } = outgoing;
       // Fields are named and not spread, which here would cost V8 a new shape for every request.
       const {
         status,
@@ -173,21 +175,22 @@ export class Delivery {
         isGuess,
         onHead,
       });
-      return {
-        response: {
-          url,
-          status,
-          headers: replied,
-          isHttp2,
-          request,
-          elapsedMs,
-          body: bytes,
-          cut: failure?.message ?? null,
-          userHeaders,
-        },
-        failure,
+      const response = {
+        url,
+        status,
+        headers: replied,
+        isHttp2,
+        request,
+        elapsedMs,
+        body: bytes,
+        cut: failure?.message ?? null,
+        userHeaders,
       };
+      traffic.exchanged?.({ request, outgoing, options, address, sentAt, response });
+      return { response, failure };
     } catch (error) {
+      if (outgoing && !(error instanceof RefusedError))
+        traffic.exchanged?.({ request, outgoing, options, address, sentAt, error });
       // A refused connection costs the host nothing, and is no sign of load.
       if (error instanceof NetError && ['reset', 'timeout'].includes(error.kind))
         pacing.requests.noteOutcome(false);

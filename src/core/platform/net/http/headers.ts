@@ -14,7 +14,7 @@ const USUAL_HEADERS = {
   'accept-encoding': ACCEPT_ENCODING,
 };
 
-interface Outgoing {
+export interface Outgoing {
   headers: Record<string, string>;
   /** The names of those that are the user's own. */
   userHeaders: string[];

@@ -3,6 +3,16 @@ import type { PageLoad } from '../writes/page-loads.js';
 import type { ProbeCookies } from './headers.js';
 import type { WebSocketClient } from './web-socket.js';
 
+/** The part of a scan that sends a request. */
+export interface Sender {
+  step: string;
+  task?: string;
+  /** A unit changes it as it goes from one check to the next. */
+  check?: string | undefined;
+}
+
+export const SIGN_IN: Sender = { step: 'sign_in' };
+
 export interface SendOptions {
   /** By default every body is read. */
   wantsBody?: (head: ResponseHead) => boolean;
@@ -24,4 +34,7 @@ export interface SendOptions {
   webSocket?: WebSocketClient;
   /** Takes the place of the scan's signal. */
   signal?: AbortSignal;
+  sender?: Sender;
+  /** The check of the template that asks for it. */
+  template?: string;
 }

@@ -24,7 +24,11 @@ export interface HostResponse extends HttpResponse {
  * It uses the HTTP client's exchange without its retries and pacing, which would take a 503 or a closed connection,
  * the usual answers to an unknown name, for overload.
  */
-export async function askForHost(origin: URL, name: string, { gate, signal }: Unit): Promise<HostResponse> {
+export async function askForHost(
+  origin: URL,
+  name: string,
+  { gate, signal, sender }: Unit,
+): Promise<HostResponse> {
   const host = origin.port ? `${name}:${origin.port}` : name;
   const request = { url: origin, headers: { host }, as: ANONYMOUS };
   const message = { url: origin, headers: { host, 'user-agent': USER_AGENT, accept: '*/*' } };
@@ -34,6 +38,14 @@ export async function askForHost(origin: URL, name: string, { gate, signal }: Un
     const common = { url: origin, request, elapsedMs: 0, cut: null, userHeaders: [] };
     let certificateNames: string[] = [];
     let socket = opened.handOver();
+    const outgoing = { headers: message.headers, userHeaders: [] };
+    const sent = {
+      request,
+      outgoing,
+      options: { sender },
+      address: socket.remoteAddress,
+      sentAt: performance.now(),
+    };
     try {
       if (origin.protocol === 'https:') {
         const secured = await secure(socket, name.replace(/^\[|\]$/g, ''), timeoutMs, signal, {
@@ -49,8 +61,11 @@ export async function askForHost(origin: URL, name: string, { gate, signal }: Un
         firstBytes: MAX_BODY_BYTES,
         onHead: () => true,
       });
-      return { ...common, status, headers, isHttp2, body: bytes, certificateNames };
+      const response = { ...common, status, headers, isHttp2, body: bytes, certificateNames };
+      gate.traffic.exchanged?.({ ...sent, response });
+      return response;
     } catch (error) {
+      gate.traffic.exchanged?.({ ...sent, error });
       if (!(error instanceof NetError) || error.kind === 'timeout') throw error;
       return { ...common, status: NO_RESPONSE, headers: {}, body: Buffer.alloc(0), certificateNames };
     } finally {

@@ -148,10 +148,11 @@ export class HttpRun {
     const isBuiltIn = this.signature.source === 'built-in';
     const firstBytes = Math.min(block['max-size'] || MAX_BYTES, MAX_BYTES);
     const options = { round: round.round, isControl: round.isControl, firstBytes, usesRange: isBuiltIn };
+    const template = this.signature.check.id;
     const chain: HttpResponse[] = [];
     const send = async (next: HttpRequest, redirected: boolean): Promise<HttpResponse> => {
       // Built-in signatures are guesses, and no redirect is worth a write.
-      const response = await shared.send(next, { ...options, isGuess: isBuiltIn || redirected });
+      const response = await shared.send(next, { ...options, isGuess: isBuiltIn || redirected, template });
       if (!round.isControl && !isBuiltIn) this.cookies.keep(response);
       chain.unshift(response);
       return response;

@@ -26,6 +26,7 @@ export async function runChecks<Check extends CheckInfo>(
   const checks = wantedOf(all, unit);
   const [completed, found] = [[], []] as [Check[], string[]];
   for (const [index, check] of checks.entries()) {
+    unit.sender.check = check.id;
     try {
       const detection = await run(check);
       if (detection) {
@@ -46,6 +47,7 @@ export async function runChecks<Check extends CheckInfo>(
       if (!goesOn) break;
     }
   }
+  unit.sender.check = undefined;
   const notes: (CoverageNote & { id: string })[] = [];
   for (const check of completed) {
     const gap = found.includes(check.id) ? undefined : await gapOf?.(check, found.length > 0);
