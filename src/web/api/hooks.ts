@@ -3,10 +3,8 @@ import {
   MutationCache,
   QueryCache,
   QueryClient,
-  type UseMutationResult,
   type UseQueryOptions,
   type UseQueryResult,
-  useMutation,
   useQuery,
   useQueryClient,
 } from '@tanstack/react-query';
@@ -15,6 +13,7 @@ import type { CallName, InputOf, ResponseOf } from '../../core/shared/contracts/
 import { hasCode } from '../support/errors.js';
 import { toastError } from '../support/toast.js';
 import { call } from './client.js';
+import { type Submission, useSubmission } from './use-submission.js';
 
 export const POLL_MS = 5000;
 
@@ -94,9 +93,9 @@ export interface ActionOptions<Name extends CallName> {
 export function useAction<Name extends CallName>(
   name: Name,
   { refreshes = [], failure, onSuccess }: ActionOptions<Name> = {},
-): UseMutationResult<ResponseOf<Name>, Error, InputOf<Name>> {
+): Submission<ResponseOf<Name>, InputOf<Name>> {
   const refresh = useRefresh();
-  return useMutation<ResponseOf<Name>, Error, InputOf<Name>>({
+  return useSubmission<ResponseOf<Name>, InputOf<Name>>({
     mutationFn: (input) => call(name, input),
     onSuccess: async (response, input) => {
       await refresh(...refreshes);

@@ -1,12 +1,10 @@
-import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import type { CallName, InputOf } from '../../core/shared/contracts/index.js';
 import { download } from '../api/client.js';
+import { type Submission, useSubmission } from '../api/use-submission.js';
 import { toastError } from '../support/toast.js';
 
-export function useDownload<Name extends CallName>(
-  name: Name,
-): UseMutationResult<string, Error, InputOf<Name>> {
-  return useMutation<string, Error, InputOf<Name>>({
+export function useDownload<Name extends CallName>(name: Name): Submission<string, InputOf<Name>> {
+  return useSubmission<string, InputOf<Name>>({
     mutationFn: (input) => download(name, input),
     onError: (error) => toastError('Download Failed', error),
   });

@@ -1,6 +1,5 @@
 import { Pencil, Radar } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useNavigate } from 'react-router-dom';
 import type { AssetDetail } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
@@ -8,6 +7,7 @@ import { toast, toastError } from '../../support/toast.js';
 import { AssetPerformance } from '../monitoring/asset-performance.js';
 import { useCanChange } from '../projects/current-project.js';
 import { useAuthorizedAction } from '../scan-start/use-authorized-action.js';
+import { useOpenMonitor } from '../scan-start/use-open-monitor.js';
 import { AssetFormDialog } from './asset-form-dialog.js';
 import { AssetNetwork, AssetOverview, AssetSecurity } from './asset-tabs.js';
 
@@ -31,12 +31,12 @@ function tabsOf(asset: AssetDetail): ui.Tab[] {
 }
 
 function Actions({ asset, onClose }: { asset: AssetDetail; onClose: () => void }): ReactNode {
-  const navigate = useNavigate();
+  const [openMonitor, isOpening] = useOpenMonitor();
   const [isEditing, setEditing] = useState(false);
   const scan = useAuthorizedAction('scanAsset', {
     onSuccess({ id }) {
       toast({ title: `Scan started for ${asset.target}` });
-      void navigate(`/scanner?scan=${id}`);
+      openMonitor(id);
     },
     onRefusal: (error) => toastError('Failed to start scan', error),
   });
@@ -57,7 +57,7 @@ function Actions({ asset, onClose }: { asset: AssetDetail; onClose: () => void }
       <ui.Button
         variant="primary"
         icon={Radar}
-        busy={scan.isPending}
+        busy={scan.isPending || isOpening}
         onClick={() => scan.start({ id: asset.id })}
       >
         Scan Now

@@ -1,9 +1,9 @@
-import { useMutation } from '@tanstack/react-query';
 import { Radar, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
+import { useSubmission } from '../../api/use-submission.js';
 import * as ui from '../../components/index.js';
 import { entriesIn } from '../../support/forms.js';
 import { useProject } from '../projects/current-project.js';
@@ -13,7 +13,7 @@ export function UploadTargetsDialog({ onClose }: { onClose: () => void }): React
   const { project } = useProject();
   const refresh = useRefresh();
   const [tags, setTags] = useState('');
-  const upload = useMutation({
+  const upload = useSubmission({
     mutationFn: (files: File[]) =>
       call('importAssets', { project: project.id, tags: entriesIn(tags) }, { files }),
     onSuccess: () => refresh(...ui.ASSET_CALLS),

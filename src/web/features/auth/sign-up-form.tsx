@@ -1,7 +1,7 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
+import { useSubmission } from '../../api/use-submission.js';
 import * as ui from '../../components/index.js';
 import { type Site, useSession } from '../../session/session.js';
 import { onFields } from '../../support/forms.js';
@@ -18,7 +18,7 @@ interface SignUpProps {
 
 export function SignUpForm({ site, next, invitation, onSignIn }: SignUpProps): ReactNode {
   const { reload } = useSession();
-  const signUp = useMutation({
+  const signUp = useSubmission({
     mutationFn: async (input: Omit<InputOf<'signUpInvited'>, 'token'>) => {
       const { confirm_by_mail } = await (invitation
         ? call('signUpInvited', { ...input, token: invitation.token })

@@ -1,5 +1,5 @@
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import { useSubmission } from '../../api/use-submission.js';
 import { useSession } from '../../session/session.js';
 import { hasCode } from '../../support/errors.js';
 
@@ -21,7 +21,7 @@ export function useSignIn<Input extends { code?: string }>(
   const isOnlyAsking = (error: Error | null, input?: Input): boolean =>
     hasCode(error, 'code_required') && !input?.code;
 
-  const { mutate, isPending, error, variables } = useMutation({
+  const { mutate, isPending, error, variables } = useSubmission({
     mutationFn: async (input: Input) => {
       await enter(input);
       await reload();

@@ -1,9 +1,9 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { MODEL_PROVIDERS } from '../../../core/shared/catalogue/index.js';
 import type { SettingEntry } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { useAction, useCall, useRefresh } from '../../api/hooks.js';
+import { useSubmission } from '../../api/use-submission.js';
 import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { onFields } from '../../support/forms.js';
@@ -20,7 +20,7 @@ function ModelForm({ settings }: { settings: SettingEntry[] }): ReactNode {
     disabled: entryOf(key)?.source === 'environment',
   });
   const test = useAction('testModel');
-  const save = useMutation({
+  const save = useSubmission({
     async mutationFn(field: (name: string) => string) {
       test.reset();
       for (const key of KEYS.filter((name) => !controlOf(name).disabled)) {

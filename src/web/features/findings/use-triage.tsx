@@ -1,9 +1,10 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Finding, FindingRow } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { FINDING_CALLS, useRefresh } from '../../api/hooks.js';
+import { useSubmission } from '../../api/use-submission.js';
 import * as ui from '../../components/index.js';
 import { toast, toastError } from '../../support/toast.js';
 import { type Action, sizeOf, type TriageTarget } from './actions.js';
@@ -42,7 +43,7 @@ export function useTriage(onDone?: () => void): {
   const refresh = useRefresh();
   const [asked, setAsked] = useState<{ action: Action; subject: TriageTarget }>();
   const close = (): void => setAsked(undefined);
-  const triage = useMutation({
+  const triage = useSubmission({
     mutationFn: async ({
       subject,
       change,

@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { ChevronDown, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FORMATS, REPORT_FORMATS, type ReportFormat } from '../../../core/shared/contracts/index.js';
 import { download } from '../../api/client.js';
+import { useSubmission } from '../../api/use-submission.js';
 import * as ui from '../../components/index.js';
 import { toast, toastError } from '../../support/toast.js';
 
@@ -22,7 +22,7 @@ const NAMES: Record<ReportFormat, string> = {
 
 /** The button gives the text report, and the menu beside it every format that is a file. */
 export function DownloadReport({ of }: { of: { scan_id: string } | { project: string } }): ReactNode {
-  const { mutate, isPending } = useMutation({
+  const { mutate, isPending } = useSubmission({
     mutationFn: (format: ReportFormat) => download('downloadReport', { ...of, format }),
     onSuccess: (name) => toast({ title: 'Report Downloaded', text: name }),
     onError: (error) => toastError('Download Failed', error),

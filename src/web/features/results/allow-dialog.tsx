@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { useNavigate } from 'react-router-dom';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { ScanEntry, Withheld } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
+import { useOpenMonitor } from '../scan-start/use-open-monitor.js';
 import { nameOfScan } from '../scans/names.js';
 
 const MAX_NAMED = 8;
@@ -17,13 +17,13 @@ interface AllowDialogProps {
 
 /** Asks before withheld requests are sent, and then opens the monitor on their scan. */
 export function AllowDialog({ scan, chosen, onClose }: AllowDialogProps): ReactNode {
-  const navigate = useNavigate();
+  const [openMonitor, isOpening] = useOpenMonitor();
   const requests = plural(chosen.length, 'request');
   const allow = useAction('allowWithheld', {
     refreshes: ['getScan'],
     onSuccess: () => {
       toast({ title: 'Scan Started', text: `Testing ${requests} of ${nameOfScan(scan)}` });
-      void navigate(`/scanner?scan=${scan.id}`);
+      openMonitor(scan.id);
     },
   });
   return (
@@ -31,7 +31,7 @@ export function AllowDialog({ scan, chosen, onClose }: AllowDialogProps): ReactN
       title={`Test ${requests}?`}
       description="This will change data on the target. Each is sent many times with test values, under this scan's sign-in, and may create or overwrite records, or send mail. Parapet cannot undo that."
       action="Send and Test"
-      busy={allow.isPending}
+      busy={allow.isPending || isOpening}
       onConfirm={() => allow.mutate({ id: scan.id, requests: chosen.map(({ id }) => id) })}
       onClose={onClose}
     >

@@ -1,9 +1,10 @@
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Finding, Verdict } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { followScan } from '../../api/follow-scan.js';
 import { FINDING_CALLS, useRefresh } from '../../api/hooks.js';
+import { useSubmission } from '../../api/use-submission.js';
 import { messageOf } from '../../support/errors.js';
 
 export interface StartedRetest {
@@ -72,11 +73,10 @@ export function useRetest({ start, startsAtOnce, onVerdict }: RetestOptions): [R
     }
   }
 
-  const hasBegun = useRef(false);
+  const { mutate } = useSubmission({ mutationFn: run });
   const begin = useEffectEvent(() => {
-    if (startsAtOnce && !hasBegun.current) void run();
-    hasBegun.current = true;
+    if (startsAtOnce) mutate();
   });
   useEffect(() => begin(), []);
-  return [state, () => void run()];
+  return [state, () => mutate()];
 }

@@ -1,12 +1,12 @@
-import { useMutation } from '@tanstack/react-query';
 import { Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call } from '../../api/client.js';
+import { useSubmission } from '../../api/use-submission.js';
 import { toast, toastError } from '../../support/toast.js';
 import { FileSlot, type UploadProps } from './file-slot.js';
 
 export function AppField({ uploaded, onChange }: UploadProps): ReactNode {
-  const upload = useMutation({
+  const upload = useSubmission({
     mutationFn: (file: File) => call('uploadApp', {}, { files: [file] }),
     onSuccess: ({ path, id }, { name }) => {
       onChange({ name, path });

@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { FileText, FileUp, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
+import { useSubmission } from '../../api/use-submission.js';
 import * as ui from '../../components/index.js';
 import { cx } from '../../support/classes.js';
 import { useProject } from '../projects/current-project.js';
@@ -15,7 +15,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
   const refresh = useRefresh();
   const [files, setFiles] = useState(dropped);
   const [complete, setComplete] = useState(false);
-  const { mutate, reset, data, error, isPending } = useMutation({
+  const { mutate, reset, data, error, isPending } = useSubmission({
     mutationFn: () => call('importResults', { project: project.id, complete }, { files }),
     onSuccess: () => void refresh('listScans', 'listProjects', 'listFindings'),
   });

@@ -1,0 +1,9 @@
+import { useTransition } from 'react';
+import { useNavigate } from 'react-router-dom';
+
+/** The screen that started a scan stays until the monitor's script has loaded, and must not start another. */
+export function useOpenMonitor(): [open: (scanId: string) => void, isOpening: boolean] {
+  const navigate = useNavigate();
+  const [isOpening, startTransition] = useTransition();
+  return [(scanId) => startTransition(() => navigate(`/scanner?scan=${scanId}`)), isOpening];
+}
