@@ -80,6 +80,8 @@ export async function openTab(
 
   const page = await context.newPage();
   page.on('dialog', (dialog) => {
+    // The browser's own question, before a page with an unsaved form is left.
+    if (dialog.type() === 'beforeunload') return void dialog.accept();
     problems.push(`A script opened a dialog: ${dialog.message()}`);
     void dialog.dismiss();
   });

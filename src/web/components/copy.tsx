@@ -19,9 +19,10 @@ async function copy(text: string): Promise<void> {
 interface CopyButtonProps {
   text: string | (() => string);
   label?: string;
+  onCopied?: () => void;
 }
 
-export function CopyButton({ text, label = 'Copy' }: CopyButtonProps): ReactNode {
+export function CopyButton({ text, label = 'Copy', onCopied }: CopyButtonProps): ReactNode {
   const [isCopied, setCopied] = useState(false);
   useEffect(() => {
     if (!isCopied) return undefined;
@@ -31,27 +32,29 @@ export function CopyButton({ text, label = 'Copy' }: CopyButtonProps): ReactNode
 
   const onClick = (): void => {
     copy(typeof text === 'string' ? text : text()).then(
-      () => setCopied(true),
+      () => {
+        setCopied(true);
+        onCopied?.();
+      },
       () => toast({ title: 'Copy Failed', text: 'Select the text and copy it by hand.', destructive: true }),
     );
   };
   return <IconButton label={isCopied ? 'Copied' : label} icon={isCopied ? Check : Copy} onClick={onClick} />;
 }
 
-interface CodeBlockProps {
+interface CodeBlockProps extends CopyButtonProps {
   text: string;
-  label?: string;
   children?: ReactNode;
 }
 
 /** Text to be copied, such as a command or a token. `children` may show it with highlights. */
-export function CodeBlock({ text, label, children }: CodeBlockProps): ReactNode {
+export function CodeBlock({ text, children, ...button }: CodeBlockProps): ReactNode {
   return (
     <div className="flex items-start rounded-lg border bg-canvas p-1">
       <pre className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap px-2 py-1.5 text-xs leading-5">
         {children ?? text}
       </pre>
-      <CopyButton text={text} label={label} />
+      <CopyButton text={text} {...button} />
     </div>
   );
 }

@@ -2,8 +2,10 @@ import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { cx } from '../support/classes.js';
-import { Button } from './button.js';
+import { Button, type ButtonProps } from './button.js';
+import { DraftContext } from './draft.js';
 import { useRoot } from './root.js';
+import { useLeaving } from './use-leaving.js';
 
 const CENTRED = 'inset-x-4 top-[8dvh] mx-auto max-h-[84dvh] animate-rise rounded-xl border';
 
@@ -15,12 +17,27 @@ const SHAPES = {
   right: 'inset-y-0 right-0 w-full max-w-3xl border-l',
 };
 
+/** What is asked before a dialog closes with something that would be lost. */
+interface LossQuestion {
+  title: string;
+  description: string;
+  action: string;
+}
+
+const UNSAVED: LossQuestion = {
+  title: 'Discard your changes?',
+  description: 'What you entered here has not been saved.',
+  action: 'Discard',
+};
+
 interface DialogProps {
   title: ReactNode;
   description?: ReactNode;
   shape?: keyof typeof SHAPES;
   /** While true, the dialog cannot be closed. */
   locked?: boolean;
+  /** While set, a click beside the dialog does nothing, and every other way out of it asks first. */
+  unsaved?: boolean | LossQuestion;
   onClose: () => void;
   children?: ReactNode;
 }
@@ -37,11 +54,16 @@ export function Dialog({
   description,
   shape = 'sm',
   locked,
+  unsaved,
   onClose,
   children,
 }: DialogProps): ReactNode {
   const { portal } = useRoot();
   const [opener] = useState(openerOf);
+  const { ask, leave, stay, onLinkClick } = useLeaving(Boolean(unsaved) && !locked, onClose);
+  const close = (): void => {
+    if (!locked) (unsaved ? ask : onClose)();
+  };
   // This handler runs a moment after closing, when the user may be typing elsewhere.
   const returnFocus = (): void => {
     if (opener instanceof HTMLElement && !document.activeElement?.matches('input, textarea')) opener.focus();
@@ -50,10 +72,10 @@ export function Dialog({
   const closeOnEscape = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape' || event.defaultPrevented) return;
     event.preventDefault();
-    if (!locked) onClose();
+    close();
   };
   return (
-    <Radix.Root open onOpenChange={() => !locked && onClose()}>
+    <Radix.Root open onOpenChange={close}>
       <Radix.Portal container={portal}>
         {/* Radix's overlay would add an inline style sheet, which the content security policy forbids. */}
         <div data-backdrop className="pointer-events-auto fixed inset-0 z-40 bg-black/45" />
@@ -61,6 +83,8 @@ export function Dialog({
           {...(description ? {} : { 'aria-describedby': undefined })}
           onKeyDown={closeOnEscape}
           onCloseAutoFocus={returnFocus}
+          onInteractOutside={(event) => unsaved && event.preventDefault()}
+          onClickCapture={onLinkClick}
           className={cx('fixed z-40 flex flex-col bg-surface shadow-float outline-none', SHAPES[shape])}
         >
           <div className="px-5 pt-4 pr-12 pb-3">
@@ -71,7 +95,9 @@ export function Dialog({
               </Radix.Description>
             )}
           </div>
-          <div className="min-h-0 flex-1 overflow-y-auto overscroll-contain px-5 pt-1 pb-5">{children}</div>
+          <div className="min-h-0 flex-1 overflow-y-auto overscroll-contain px-5 pt-1 pb-5">
+            <DraftContext value={undefined}>{children}</DraftContext>
+          </div>
           <Radix.Close
             aria-label="Close"
             disabled={locked}
@@ -79,9 +105,26 @@ export function Dialog({
           >
             <X />
           </Radix.Close>
+          {leave && (
+            <ConfirmDialog
+              {...(typeof unsaved === 'object' ? unsaved : UNSAVED)}
+              cancel="Go back"
+              onConfirm={leave}
+              onClose={stay}
+            />
+          )}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
+  );
+}
+
+/** Does what the dialog's cross does, and so asks first where that would. */
+export function CloseButton(props: ButtonProps): ReactNode {
+  return (
+    <Radix.Close asChild>
+      <Button {...props} />
+    </Radix.Close>
   );
 }
 
@@ -100,19 +143,27 @@ export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
 
 interface ConfirmProps extends Pick<DialogProps, 'title' | 'description' | 'onClose' | 'children'> {
   action: string;
+  cancel?: string;
   busy?: boolean;
   onConfirm: () => void;
 }
 
 /** Asks before something is destroyed. */
-export function ConfirmDialog({ action, busy, onConfirm, children, ...dialog }: ConfirmProps): ReactNode {
+export function ConfirmDialog({
+  action,
+  cancel = 'Cancel',
+  busy,
+  onConfirm,
+  children,
+  ...dialog
+}: ConfirmProps): ReactNode {
   return (
     <Dialog locked={busy} {...dialog}>
       <div className="flex flex-col gap-4">
         {children}
         <DialogActions>
           <Button disabled={busy} onClick={dialog.onClose}>
-            Cancel
+            {cancel}
           </Button>
           <Button variant="danger" busy={busy} onClick={onConfirm}>
             {action}

@@ -1,5 +1,6 @@
 import { ChevronDown, Eye, EyeOff } from 'lucide-react';
 import {
+  type ChangeEvent,
   type ComponentProps,
   type ComponentType,
   createContext,
@@ -10,6 +11,7 @@ import {
 } from 'react';
 import { cx } from '../support/classes.js';
 import { sentenceCase } from '../support/format.js';
+import { DraftContext } from './draft.js';
 
 const CONTROL =
   'w-full min-w-0 rounded-md border border-line-strong bg-surface text-ink text-sm shadow-card placeholder:text-muted focus-visible:border-accent focus-visible:outline-accent/30 focus-visible:outline-offset-0 disabled:cursor-not-allowed disabled:bg-subtle disabled:text-muted aria-invalid:border-danger';
@@ -46,12 +48,38 @@ export function Field({ label, hint, error, className, children }: FieldProps): 
   );
 }
 
+type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+interface ControlProps extends Pick<ComponentProps<'input'>, 'name' | 'type' | 'value' | 'defaultValue'> {
+  onChange?(event: ChangeEvent<Control>): void;
+}
+
+/** The props of a control, with its value taken from the draft of its form where it has one. */
+function useDrafted<Props extends ControlProps>(props: Props): Props {
+  const draft = use(DraftContext);
+  if (!draft || !props.name || props.value !== undefined || props.type === 'file') return props;
+  const [value, setValue] = draft.field(props.name, String(props.defaultValue ?? ''));
+  const onChange = (event: ChangeEvent<Control>): void => {
+    setValue(event.currentTarget.value);
+    props.onChange?.(event);
+  };
+  return { ...props, defaultValue: undefined, value, onChange };
+}
+
 export function Input({ className, ...rest }: ComponentProps<'input'>): ReactNode {
-  return <input {...use(FieldContext)} className={cx(CONTROL, 'h-8.5 px-2.5', className)} {...rest} />;
+  return (
+    <input {...use(FieldContext)} className={cx(CONTROL, 'h-8.5 px-2.5', className)} {...useDrafted(rest)} />
+  );
 }
 
 export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): ReactNode {
-  return <textarea {...use(FieldContext)} className={cx(CONTROL, 'px-2.5 py-2', className)} {...rest} />;
+  return (
+    <textarea
+      {...use(FieldContext)}
+      className={cx(CONTROL, 'px-2.5 py-2', className)}
+      {...useDrafted(rest)}
+    />
+  );
 }
 
 export function PasswordInput(props: ComponentProps<'input'>): ReactNode {
@@ -98,13 +126,14 @@ interface SelectProps<Value> extends ComponentProps<'select'> {
 /** A native select: the best on a phone, and Radix's would need an inline style sheet. */
 export function Select<Value extends string>(props: SelectProps<Value>): ReactNode {
   const { className, options = [], nameOf, none, onChoose, children, ...rest } = props;
+  const onChange = ({ target }: ChangeEvent<HTMLSelectElement>): void => onChoose?.(target.value as Value);
+  const control = useDrafted({ onChange, ...rest });
   return (
     <div className={cx('relative', className)}>
       <select
         {...use(FieldContext)}
         className={cx(CONTROL, 'h-8.5 appearance-none pr-8 pl-2.5')}
-        onChange={({ target }) => onChoose?.(target.value as Value)}
-        {...rest}
+        {...control}
       >
         {none && <option value="">{none}</option>}
         {children}

@@ -2,7 +2,8 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { Inbox, type LucideIcon, RotateCw, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { cx } from '../support/classes.js';
-import { messageOf } from '../support/errors.js';
+import { isOutage, messageOf } from '../support/errors.js';
+import { Alert } from './alert.js';
 import { TONES, type Tone } from './badge.js';
 import { Button } from './button.js';
 import { LogoMark } from './logo.js';
@@ -78,6 +79,18 @@ export function ErrorState({ title, error, onRetry }: ErrorStateProps): ReactNod
   );
 }
 
+/** Above data whose refresh has failed. The data stays, and with it whatever is typed or open there. */
+export function RefreshFailure({ error, onRetry }: Omit<ErrorStateProps, 'title'>): ReactNode {
+  return (
+    <Alert tone="warning" title="This could not be refreshed" className="mb-3">
+      {messageOf(error)}{' '}
+      <button type="button" className="link" onClick={onRetry}>
+        Retry
+      </button>
+    </Alert>
+  );
+}
+
 interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
   /** Completes "Could not load". */
@@ -100,8 +113,15 @@ export function Loaded<Data>({
   children,
 }: LoadedProps<Data>): ReactNode {
   if (query.isPending) return <SkeletonRows rows={rows} label={loading} />;
-  if (!query.isError) return children(query.data);
-  return <ErrorState title={failure} error={query.error} onRetry={() => query.refetch()} />;
+  const problem = { error: query.error, onRetry: () => query.refetch() };
+  if (query.isLoadingError || (query.isError && !isOutage(query.error)))
+    return <ErrorState title={failure} {...problem} />;
+  return (
+    <>
+      {query.isError && <RefreshFailure {...problem} />}
+      {children(query.data)}
+    </>
+  );
 }
 
 interface LoadedListProps<Data> extends LoadedProps<Data> {

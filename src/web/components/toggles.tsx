@@ -1,7 +1,8 @@
 import { Check, Minus } from 'lucide-react';
 import { Checkbox as RadixCheckbox, Switch as RadixSwitch } from 'radix-ui';
-import { type ReactNode, useId } from 'react';
+import { type ReactNode, use, useId } from 'react';
 import { cx } from '../support/classes.js';
+import { DraftContext } from './draft.js';
 
 interface Labelled {
   /** Without a label, give an `aria-label`. */
@@ -31,12 +32,19 @@ export function Checkbox({
   ...rest
 }: RadixCheckbox.CheckboxProps & Labelled): ReactNode {
   const id = useId();
+  const draft = use(DraftContext);
+  const drafted =
+    rest.name && rest.checked === undefined
+      ? draft?.field(rest.name, rest.defaultChecked ?? false)
+      : undefined;
   return (
     <div className={cx('relative flex gap-2.5', className)}>
       <RadixCheckbox.Root
         id={id}
         aria-describedby={hint ? `${id}-hint` : undefined}
         className="my-0.5 grid size-4 shrink-0 place-items-center rounded-sm border border-muted bg-surface text-on-accent not-data-[state=unchecked]:border-accent not-data-[state=unchecked]:bg-accent disabled:cursor-not-allowed disabled:opacity-40"
+        checked={drafted?.[0]}
+        onCheckedChange={drafted?.[1]}
         {...rest}
       >
         <RadixCheckbox.Indicator>

@@ -10,6 +10,7 @@ import { call, extendSession, forgetSession, onSessionEnd, renewSession } from '
 import * as ui from '../components/index.js';
 import { requiredContext } from '../support/context.js';
 import { hasCode } from '../support/errors.js';
+import { setDraftAuthor } from '../support/kept-drafts.js';
 import { toastError } from '../support/toast.js';
 
 export type Site = ResponseOf<'getSite'>;
@@ -41,7 +42,9 @@ const KEY = ['getAccount'];
 async function loadSession(): Promise<SessionData> {
   const site = await call('getSite', {});
   if (!site.is_signed_in && !(site.can_refresh && (await renewSession()))) return { site, account: null };
-  return { site, account: await call('getAccount', {}) };
+  const account = await call('getAccount', {});
+  setDraftAuthor(account.id);
+  return { site, account };
 }
 
 async function renewIfEnding(): Promise<void> {
@@ -91,6 +94,7 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
           if (!hasCode(failure, 'unauthenticated')) return toastError('Logout Failed', failure);
         }
         forgetSession();
+        setDraftAuthor(undefined);
         setEnding('signed-out');
         dropAccount(client);
       },

@@ -21,6 +21,11 @@ export function hasCode(error: unknown, ...codes: ApiError['code'][]): error is 
   return error instanceof ApiError && codes.includes(error.code);
 }
 
+/** The server could not answer, which says nothing against what it gave before. */
+export function isOutage(error: unknown): boolean {
+  return hasCode(error, 'network', 'internal', 'unavailable', 'rate_limited');
+}
+
 export function messageOf(error: unknown, fallback = UNEXPECTED): string {
   return (error instanceof Error && error.message) || fallback;
 }

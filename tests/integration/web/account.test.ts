@@ -82,6 +82,7 @@ describe.skipIf(lacks('chromium'))('accounts', () => {
     await tab.sees('Chrome on Linux');
     await tab.inspect('sessions');
     await tab.press('End session');
+    await tab.press('End it');
     await tab.toast('Session Ended');
     await expect(member.call('getAccount', {})).rejects.toThrow('Authentication Required');
   });

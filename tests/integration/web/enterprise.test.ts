@@ -223,6 +223,7 @@ describe.skipIf(lacks('chromium'))('the enterprise area', () => {
     await tab.press('Test and Create');
     await tab.sees(/^whsec_/);
     await tab.press('Done');
+    await tab.press('Close for good');
     await tab.press('Test');
     await tab.toast('A test message was sent');
     expect(hook.requests).toHaveLength(2);

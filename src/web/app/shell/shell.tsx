@@ -8,6 +8,7 @@ import { useWarningAlerts } from '../../features/warnings/use-warning-alerts.js'
 import { RouteLoading, useSignedIn } from '../../session/guards.js';
 import { Navigation } from './navigation.js';
 import { TopBar } from './top-bar.js';
+import { UnsavedForms } from './unsaved-forms.js';
 import { UsageNote } from './usage-note.js';
 
 const Dialog = ui.onDemand(async () => (await import('../../components/dialog.js')).Dialog);
@@ -17,6 +18,7 @@ function SidebarContent({ onNavigate }: { onNavigate?: () => void }): ReactNode 
     <div className="flex h-full min-h-0 flex-col gap-4">
       <ProjectSwitcher />
       <Navigation onNavigate={onNavigate} />
+      <UnsavedForms onNavigate={onNavigate} />
       <UsageNote />
     </div>
   );

@@ -1,12 +1,17 @@
 import { LogOut, Menu, ShieldCheck } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { useSession } from '../../session/session.js';
+import { useKeptDrafts } from '../../support/kept-drafts.js';
+
+const ConfirmDialog = ui.onDemand(async () => (await import('../../components/dialog.js')).ConfirmDialog);
 
 export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
   const { account, site } = useSignedIn();
   const { signOut } = useSession();
+  const unsaved = [...useKeptDrafts().values()].map(({ label }) => label);
+  const [isAsking, setAsking] = useState(false);
   return (
     <header className="sticky top-0 z-30 flex h-13 items-center gap-1 border-b bg-canvas px-2 md:px-4 lg:px-8">
       <ui.IconButton label="Open menu" icon={Menu} className="md:hidden" onClick={onOpenMenu} />
@@ -22,9 +27,23 @@ export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
         </ui.ButtonLink>
       )}
       <ui.ThemeToggle />
-      <ui.Button variant="ghost" icon={LogOut} className="max-sm:px-2" onClick={signOut}>
+      <ui.Button
+        variant="ghost"
+        icon={LogOut}
+        className="max-sm:px-2"
+        onClick={unsaved.length > 0 ? () => setAsking(true) : signOut}
+      >
         <span className="max-sm:sr-only">Logout</span>
       </ui.Button>
+      {isAsking && (
+        <ConfirmDialog
+          title="Log out without saving?"
+          description={`You lose what you entered in: ${unsaved.join('; ')}.`}
+          action="Discard and log out"
+          onConfirm={signOut}
+          onClose={() => setAsking(false)}
+        />
+      )}
     </header>
   );
 }

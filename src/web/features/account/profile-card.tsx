@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
@@ -7,12 +7,16 @@ import { toast } from '../../support/toast.js';
 
 export function ProfileCard(): ReactNode {
   const { account } = useSignedIn();
-  const [email, setEmail] = useState(account.email ?? '');
+  const draft = ui.useKeptDraft({ label: 'Your profile', path: '/account' });
+  const [email, setEmail] = draft.field('email', account.email ?? '');
   const canChangeEmail = account.role === 'admin';
   const isNewEmail = canChangeEmail && email.toLowerCase() !== (account.email ?? '');
   const save = useAction('updateAccount', {
     refreshes: ['getAccount'],
-    onSuccess: () => toast({ title: 'Profile Saved' }),
+    onSuccess() {
+      draft.markSaved();
+      toast({ title: 'Profile Saved' });
+    },
   });
   const submit = onFields((field) =>
     save.mutate({
@@ -23,7 +27,7 @@ export function ProfileCard(): ReactNode {
   );
   return (
     <ui.Card title="Profile">
-      <form className="flex flex-col gap-4" onSubmit={submit}>
+      <ui.DraftForm draft={draft} className="flex flex-col gap-4" onSubmit={submit}>
         <div className="grid gap-4 sm:grid-cols-2">
           <ui.Field label="Full name">
             <ui.Input name="name" maxLength={100} autoComplete="name" defaultValue={account.full_name} />
@@ -39,12 +43,20 @@ export function ProfileCard(): ReactNode {
             onChange={(event) => setEmail(event.target.value)}
           />
         </div>
-        {isNewEmail && account.has_password && <ui.PasswordField name="confirmation" label="Your password" />}
+        {/* The account's own password is not kept in the draft. */}
+        <ui.DraftContext value={undefined}>
+          {isNewEmail && account.has_password && (
+            <ui.PasswordField name="confirmation" label="Your password" />
+          )}
+        </ui.DraftContext>
         <ui.FormError error={save.error} />
-        <ui.Button type="submit" busy={save.isPending} className="self-start">
-          Save profile
-        </ui.Button>
-      </form>
+        <div className="flex flex-wrap items-center gap-2">
+          <ui.Button type="submit" busy={save.isPending}>
+            Save profile
+          </ui.Button>
+          <ui.Unsaved draft={draft} />
+        </div>
+      </ui.DraftForm>
     </ui.Card>
   );
 }

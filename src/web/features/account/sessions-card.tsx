@@ -7,6 +7,8 @@ import { toast } from '../../support/toast.js';
 const BROWSERS = { Edg: 'Edge', Firefox: 'Firefox', Chrome: 'Chrome', Safari: 'Safari' };
 const SYSTEMS = { Android: 'Android', iPhone: 'iPhone', Windows: 'Windows', Mac: 'macOS', Linux: 'Linux' };
 
+const SIGNED_OUT = 'Whoever works there is signed out at once, and loses an open dialog.';
+
 function deviceOf(userAgent: string): string {
   const [browser, system] = [BROWSERS, SYSTEMS].map(
     (names) => Object.entries(names).find(([sign]) => userAgent.includes(sign))?.[1],
@@ -27,13 +29,14 @@ export function SessionsCard(): ReactNode {
     onSuccess: () => toast({ title: 'Other Sessions Ended' }),
   });
   const action = (
-    <ui.Button
+    <ui.ConfirmButton
+      question={{ title: 'End all other sessions?', description: SIGNED_OUT, action: 'End them' }}
       disabled={!sessions.data?.sessions.some(({ is_current }) => !is_current)}
       busy={endOthers.isPending}
-      onClick={() => endOthers.mutate({ scope: 'others' })}
+      onConfirm={() => endOthers.mutate({ scope: 'others' })}
     >
       End all other sessions
-    </ui.Button>
+    </ui.ConfirmButton>
   );
   return (
     <ui.Card
@@ -73,9 +76,18 @@ export function SessionsCard(): ReactNode {
                   {is_current ? (
                     <ui.Badge tone="accent">This session</ui.Badge>
                   ) : (
-                    <ui.Button size="sm" disabled={revoke.isPending} onClick={() => revoke.mutate({ id })}>
+                    <ui.ConfirmButton
+                      size="sm"
+                      disabled={revoke.isPending}
+                      question={{
+                        title: `End the session of ${deviceOf(user_agent)}?`,
+                        description: SIGNED_OUT,
+                        action: 'End it',
+                      }}
+                      onConfirm={() => revoke.mutate({ id })}
+                    >
                       End session
-                    </ui.Button>
+                    </ui.ConfirmButton>
                   )}
                 </ui.Td>
               </ui.Row>

@@ -22,6 +22,7 @@ export function EnrolDialog({ onClose }: { onClose: () => void }): ReactNode {
     return (
       <ui.FormDialog
         key="code"
+        unsaved
         title="Add Parapet to your authenticator"
         description="Scan the picture, or type the key under it."
         submit="Turn on"

@@ -1,8 +1,6 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import * as ui from '../../components/index.js';
 import { OverviewTab } from './overview-tab.js';
-import type { PageDrafts } from './pages/draft.js';
-import type { SettingChanges } from './settings/setting-control.js';
 
 const SecurityTab = ui.onDemand(async () => (await import('./security-tab.js')).SecurityTab);
 const UsersTab = ui.onDemand(async () => (await import('./users-tab.js')).UsersTab);
@@ -10,9 +8,6 @@ const PagesTab = ui.onDemand(async () => (await import('./pages/pages-tab.js')).
 const SettingsTab = ui.onDemand(async () => (await import('./settings/settings-tab.js')).SettingsTab);
 
 export default function AdminPage(): ReactNode {
-  // Drafts are kept here, so that switching tabs loses nothing that was typed.
-  const [drafts, setDrafts] = useState<PageDrafts>({});
-  const [changes, setChanges] = useState<SettingChanges>({});
   return (
     <ui.Page
       title="Admin Panel"
@@ -26,12 +21,8 @@ export default function AdminPage(): ReactNode {
           { id: 'overview', label: 'Overview', content: <OverviewTab /> },
           { id: 'security', label: 'Security', content: <SecurityTab /> },
           { id: 'users', label: 'Users', content: <UsersTab /> },
-          { id: 'pages', label: 'Pages', content: <PagesTab drafts={drafts} onDrafts={setDrafts} /> },
-          {
-            id: 'settings',
-            label: 'Settings',
-            content: <SettingsTab changes={changes} onChanges={setChanges} />,
-          },
+          { id: 'pages', label: 'Pages', content: <PagesTab /> },
+          { id: 'settings', label: 'Settings', content: <SettingsTab /> },
         ]}
       />
     </ui.Page>

@@ -70,6 +70,7 @@ function Recommendations({ advice }: { advice: SecurityAdvice[] }): ReactNode {
 }
 
 export function SecurityTab(): ReactNode {
+  const ssoDraft = ui.useKeptDraft({ label: 'Single sign-on provider', path: '/admin?tab=security' });
   const security = useCall('getSecurityOverview', {});
   return (
     <div className="flex flex-col gap-4">
@@ -86,7 +87,7 @@ export function SecurityTab(): ReactNode {
         title="Single Sign-On"
         description="For the whole server. A team can have a provider of its own."
       >
-        <SsoSettingsForm of="server" />
+        <SsoSettingsForm of="server" draft={ssoDraft} />
       </ui.Card>
       <AuditCard />
       <OrphanedSnapshots />

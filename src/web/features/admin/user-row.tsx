@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { type CallName, ROLES, TIERS, type User } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
+import { useSignedIn } from '../../session/guards.js';
 import { formatDate } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
 import { UserActions } from './user-actions.js';
@@ -20,6 +21,14 @@ export function UserRow({ user }: { user: User }): ReactNode {
     onSuccess: ({ subscription_tier }) =>
       toast({ title: `Subscription updated to ${subscription_tier}`, text: name }),
   });
+  const { ask, confirmation } = ui.useConfirmation();
+  const isSelf = useSignedIn().account.id === user.id;
+  const chooseRole = (role: User['role']): void => {
+    const change = (): void => setRole.mutate({ user: user.id, role });
+    const description = 'You lose the Admin Panel at once, and cannot undo this here.';
+    if (isSelf) ask({ title: 'Stop being an admin?', description, action: `Become a ${role}` }, change);
+    else change();
+  };
   return (
     <ui.Row className="grid-cols-[1fr_1fr_auto] items-center gap-2 max-sm:grid max-sm:px-4 max-sm:py-3 max-sm:*:p-0">
       <ui.Td className="col-span-3 min-w-0">
@@ -36,9 +45,10 @@ export function UserRow({ user }: { user: User }): ReactNode {
           aria-label={`Role of ${name}`}
           className="sm:w-32"
           value={setRole.isPending ? setRole.variables.role : user.role}
-          onChoose={(role) => setRole.mutate({ user: user.id, role })}
+          onChoose={chooseRole}
           options={ROLES}
         />
+        {confirmation}
       </ui.Td>
       <ui.Td>
         <ui.Select

@@ -41,7 +41,8 @@ function UsersTable({ users }: { users: User[] }): ReactNode {
 export function UsersTab(): ReactNode {
   const [filter, setFilter] = useState<Filter>({});
   const [isAdding, setAdding] = useState(false);
-  const { data, error, refetch } = usePagedCall('listUsers', filter);
+  const list = usePagedCall('listUsers', filter);
+  const { data, error } = list;
   const narrow = (change: Filter): void => setFilter({ ...filter, page: 1, ...change });
   return (
     <div className="flex flex-col gap-4">
@@ -81,8 +82,9 @@ export function UsersTab(): ReactNode {
             onChoose={(tier) => narrow({ tier: tier || undefined })}
           />
         </ui.Toolbar>
-        {error && <ui.ErrorState title="Failed to load users" error={error} onRetry={() => refetch()} />}
-        {!error && (data ? <UsersTable users={data.users} /> : <ui.SkeletonRows />)}
+        <ui.Loaded query={list} what="the users" failure="Failed to load users">
+          {({ users }) => <UsersTable users={users} />}
+        </ui.Loaded>
         {data && (
           <ui.Pager
             page={data.page}

@@ -27,6 +27,7 @@ export function UploadTargetsDialog({ onClose }: { onClose: () => void }): React
       title="Upload Targets"
       description="A list with one target a line, or a CSV with a column of hosts. Its columns name, ip, type, os, tags, owner, criticality and location are read too."
       locked={upload.isPending}
+      unsaved={!result && tags !== ''}
       onClose={onClose}
     >
       <div className="flex flex-col gap-4">

@@ -59,9 +59,17 @@ function Notices(): ReactNode {
   });
   if (!data?.total) return null;
   const all = project.can_change && (
-    <ui.Button size="sm" onClick={() => dismiss.mutate({ project: project.id })}>
+    <ui.ConfirmButton
+      size="sm"
+      question={{
+        title: `Dismiss ${plural(data.total, 'notice')}?`,
+        description: 'They go for everyone in the project, also those not shown here, and do not come back.',
+        action: 'Dismiss',
+      }}
+      onConfirm={() => dismiss.mutate({ project: project.id })}
+    >
       Dismiss All
-    </ui.Button>
+    </ui.ConfirmButton>
   );
   return (
     <ui.Card title={`Alerts and Reminders (${formatNumber(data.total)})`} actions={all} flush>

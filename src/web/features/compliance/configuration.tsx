@@ -1,5 +1,5 @@
 import { Save } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import {
   type ComplianceSettings,
   CRITICAL_THRESHOLDS,
@@ -182,7 +182,12 @@ interface ConfigurationFormProps {
 
 function ConfigurationForm({ saved, frameworks }: ConfigurationFormProps): ReactNode {
   const { project } = useProject();
-  const [changes, setChanges] = useState<Partial<ComplianceSettings>>({});
+  const draft = ui.useKeptDraft({
+    label: `Compliance of ${project.name}`,
+    path: '/dashboard?tab=compliance&view=configuration',
+    projectId: project.id,
+  });
+  const [changes, setChanges] = draft.field<Partial<ComplianceSettings>>('changes', {});
   const settings = { ...saved.settings, ...changes };
   const part = {
     settings,
@@ -192,7 +197,7 @@ function ConfigurationForm({ saved, frameworks }: ConfigurationFormProps): React
   const save = useAction('saveComplianceSettings', {
     refreshes: COMPLIANCE_CALLS,
     onSuccess() {
-      setChanges({});
+      draft.markSaved();
       toast({ title: 'Configuration saved' });
     },
   });
@@ -207,7 +212,7 @@ function ConfigurationForm({ saved, frameworks }: ConfigurationFormProps): React
     }),
   );
   return (
-    <form className="flex flex-col gap-4" onSubmit={submit}>
+    <ui.DraftForm draft={draft} className="flex flex-col gap-4" onSubmit={submit}>
       {saved.problem && (
         <ui.Alert tone="danger" title="The schedule and the alerts have stopped">
           {saved.problem}
@@ -248,11 +253,14 @@ function ConfigurationForm({ saved, frameworks }: ConfigurationFormProps): React
       </fieldset>
       <ui.FormError error={save.error} />
       {project.can_change && (
-        <ui.Button type="submit" variant="primary" icon={Save} className="self-start" busy={save.isPending}>
-          Save Configuration
-        </ui.Button>
+        <div className="flex flex-wrap items-center gap-2">
+          <ui.Button type="submit" variant="primary" icon={Save} busy={save.isPending}>
+            Save Configuration
+          </ui.Button>
+          <ui.Unsaved draft={draft} />
+        </div>
       )}
-    </form>
+    </ui.DraftForm>
   );
 }
 

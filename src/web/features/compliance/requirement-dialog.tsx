@@ -67,6 +67,16 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
     refreshes: COMPLIANCE_CALLS,
     failure: 'Failed to change the files',
   });
+  const { ask, confirmation } = ui.useConfirmation();
+  const remove = (id: string, name: string): void =>
+    ask(
+      {
+        title: `Remove ${name}?`,
+        description: 'The snapshots that cite it keep their copy. If none does, it is erased for good.',
+        action: 'Remove',
+      },
+      () => update.mutate({ ...of, remove_files: [id] }),
+    );
   const attach = (chosen: File[]): void =>
     void Promise.all(chosen.map(attachmentOf)).then(
       (added) => update.mutate({ ...of, files: added }),
@@ -81,11 +91,7 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
           </button>
           <span className="mr-auto truncate text-muted text-xs">{added_by}</span>
           {can_change && (
-            <ui.IconButton
-              label={`Remove ${name}`}
-              icon={Trash2}
-              onClick={() => update.mutate({ ...of, remove_files: [id] })}
-            />
+            <ui.IconButton label={`Remove ${name}`} icon={Trash2} onClick={() => remove(id, name)} />
           )}
         </p>
       ))}
@@ -101,6 +107,7 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
           Attach Files
         </ui.FilePicker>
       )}
+      {confirmation}
     </>
   );
 }
@@ -108,13 +115,14 @@ function Files({ of, files }: { of: Key; files: EvidenceFile[] }): ReactNode {
 interface AttestationFormProps {
   of: Key;
   requirement: Requirement;
+  draft: ui.Draft;
   onClose: () => void;
 }
 
-function AttestationForm({ of, requirement, onClose }: AttestationFormProps): ReactNode {
+function AttestationForm({ of, requirement, draft, onClose }: AttestationFormProps): ReactNode {
   const { attestation, assignee, due_date, priority, note } = requirement;
   const { can_change } = useProject().project;
-  const [status, setStatus] = useState<Attestation['status'] | ''>(attestation?.status ?? '');
+  const [status, setStatus] = draft.field<Attestation['status'] | ''>('status', attestation?.status ?? '');
   const update = useAction('updateRequirement', {
     refreshes: COMPLIANCE_CALLS,
     onSuccess(saved) {
@@ -143,7 +151,7 @@ function AttestationForm({ of, requirement, onClose }: AttestationFormProps): Re
     });
   });
   return (
-    <form onSubmit={submit}>
+    <ui.DraftForm draft={draft} onSubmit={submit}>
       <fieldset disabled={!can_change} className="grid gap-4 sm:grid-cols-3">
         <ui.Field label="Assignee">
           <ui.Input name="assignee" placeholder="A name or an e-mail" defaultValue={assignee ?? ''} />
@@ -180,14 +188,14 @@ function AttestationForm({ of, requirement, onClose }: AttestationFormProps): Re
         )}
       </fieldset>
       <ui.DialogFooter>
-        <ui.Button onClick={onClose}>Close</ui.Button>
+        <ui.CloseButton>Close</ui.CloseButton>
         {can_change && (
           <ui.Button type="submit" variant="primary" busy={update.isPending}>
             Save Requirement
           </ui.Button>
         )}
       </ui.DialogFooter>
-    </form>
+    </ui.DraftForm>
   );
 }
 
@@ -200,8 +208,15 @@ interface RequirementDialogProps {
 export function RequirementDialog({ framework, requirement, onClose }: RequirementDialogProps): ReactNode {
   const { id, title, description, status, reason, evidence, files, finding_count } = requirement;
   const of = { project: useProject().project.id, framework: requirement.framework, requirement: id };
+  const draft = ui.useDraft();
   return (
-    <ui.Dialog shape="lg" title={`${framework} ${id}: ${title}`} description={description} onClose={onClose}>
+    <ui.Dialog
+      shape="lg"
+      title={`${framework} ${id}: ${title}`}
+      description={description}
+      unsaved={draft.isEdited}
+      onClose={onClose}
+    >
       <div className="flex flex-col gap-5">
         <p className="wrap-anywhere text-sm">
           <ComplianceBadge status={status} /> {reason}
@@ -221,7 +236,7 @@ export function RequirementDialog({ framework, requirement, onClose }: Requireme
           ))}
           <Files of={of} files={files} />
         </ui.Section>
-        <AttestationForm of={of} requirement={requirement} onClose={onClose} />
+        <AttestationForm of={of} requirement={requirement} draft={draft} onClose={onClose} />
       </div>
     </ui.Dialog>
   );

@@ -2,6 +2,7 @@ import { lazy, type ReactNode } from 'react';
 import { tierAllows } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { RouteLoading } from '../../session/guards.js';
+import { isOutage } from '../../support/errors.js';
 import { EditedDashboard } from '../content/edited-dashboard.js';
 import { useProject } from '../projects/current-project.js';
 import { useLiveStatistics } from '../statistics/use-statistics.js';
@@ -14,13 +15,23 @@ const EnterpriseView = lazy(() => import('./enterprise-view.js'));
 function ProjectDashboard(): ReactNode {
   const { tier } = useProject().project;
   const { data, error, refetch } = useLiveStatistics();
-  if (error)
+  if (error && !(data && isOutage(error)))
     return <ui.ErrorState title="Could not load your dashboard" error={error} onRetry={() => refetch()} />;
   if (!data) return <RouteLoading />;
-  if (tier === 'Enterprise') return <EnterpriseView statistics={data} />;
-  if (tier === 'Team') return <TeamView statistics={data} />;
-  const View = tierAllows(tier, 'Professional') ? ProfessionalView : BasicView;
-  return <View statistics={data} />;
+  const View =
+    tier === 'Enterprise'
+      ? EnterpriseView
+      : tier === 'Team'
+        ? TeamView
+        : tierAllows(tier, 'Professional')
+          ? ProfessionalView
+          : BasicView;
+  return (
+    <>
+      {error && <ui.RefreshFailure error={error} onRetry={() => refetch()} />}
+      <View statistics={data} />
+    </>
+  );
 }
 
 export default function DashboardPage(): ReactNode {

@@ -13,6 +13,7 @@ const KEYS = ['ai_provider', 'ai_base_url', 'ai_model'] as const;
 
 function ModelForm({ settings }: { settings: SettingEntry[] }): ReactNode {
   const refresh = useRefresh();
+  const draft = ui.useKeptDraft({ label: 'Model endpoint', path: '/dashboard?tab=settings' });
   const entryOf = (key: string): SettingEntry | undefined => settings.find((entry) => entry.key === key);
   const controlOf = (key: string) => ({
     name: key,
@@ -30,10 +31,17 @@ function ModelForm({ settings }: { settings: SettingEntry[] }): ReactNode {
       }
     },
     onSuccess: () => toast({ title: 'Model endpoint saved' }),
-    onSettled: () => refresh('listSettings'),
+    async onSettled(_, error) {
+      await refresh('listSettings');
+      if (!error) draft.markSaved();
+    },
   });
   return (
-    <form className="flex flex-col gap-4" onSubmit={onFields((field) => save.mutate(field))}>
+    <ui.DraftForm
+      draft={draft}
+      className="flex flex-col gap-4"
+      onSubmit={onFields((field) => save.mutate(field))}
+    >
       <div className="grid gap-4 md:grid-cols-3">
         <ui.SelectField
           label="Model provider"
@@ -55,15 +63,16 @@ function ModelForm({ settings }: { settings: SettingEntry[] }): ReactNode {
       </p>
       <ui.FormError error={save.error ?? test.error} />
       {test.data && <ui.Alert tone={test.data.ok ? 'success' : 'danger'}>{test.data.message}</ui.Alert>}
-      <div className="flex gap-2">
+      <div className="flex flex-wrap items-center gap-2">
         <ui.Button type="submit" variant="primary" busy={save.isPending}>
           Save Endpoint
         </ui.Button>
         <ui.Button busy={test.isPending} onClick={() => test.mutate({})}>
           Test Saved Endpoint
         </ui.Button>
+        <ui.Unsaved draft={draft} />
       </div>
-    </form>
+    </ui.DraftForm>
   );
 }
 

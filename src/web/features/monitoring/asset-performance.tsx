@@ -37,14 +37,31 @@ function Controls({ id, state: { monitor, connector } }: { id: string; state: As
         {monitor ? 'Change Monitoring' : 'Monitor'}
       </ui.Button>
       {monitor && (
-        <ui.Button busy={stop.isPending} onClick={() => stop.mutate({ assets: [id] })}>
+        <ui.ConfirmButton
+          busy={stop.isPending}
+          question={{
+            title: 'Stop monitoring?',
+            description: 'Its ports and interval are forgotten, and a warning that it is down is resolved.',
+            action: 'Stop',
+          }}
+          onConfirm={() => stop.mutate({ assets: [id] })}
+        >
           Stop Monitoring
-        </ui.Button>
+        </ui.ConfirmButton>
       )}
       {connector ? (
-        <ui.Button icon={Unplug} busy={revoke.isPending} onClick={() => revoke.mutate({ id: connector.id })}>
+        <ui.ConfirmButton
+          icon={Unplug}
+          busy={revoke.isPending}
+          question={{
+            title: 'Revoke the connector?',
+            description: 'It stops reporting for good. A new one has to be started on the asset itself.',
+            action: 'Revoke',
+          }}
+          onConfirm={() => revoke.mutate({ id: connector.id })}
+        >
           Revoke Connector
-        </ui.Button>
+        </ui.ConfirmButton>
       ) : (
         <ui.Button icon={Plug} busy={deploy.isPending} onClick={() => deploy.mutate({ target: id })}>
           Deploy Connector

@@ -3,7 +3,7 @@ import { Navigate, useParams, useSearchParams } from 'react-router-dom';
 import { isActive } from '../../../core/shared/contracts/index.js';
 import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
-import { hasCode, messageOf } from '../../support/errors.js';
+import { hasCode, isOutage, messageOf } from '../../support/errors.js';
 import { useScan } from '../scans/use-scan.js';
 import { Results } from './results.js';
 
@@ -24,7 +24,14 @@ function ScanResults({ id }: { id: string }): ReactNode {
   }, [status, reported, refresh]);
 
   const error = scan.error ?? overview.error;
-  if (!error && scan.data && overview.data) return <Results scan={scan.data} overview={overview.data} />;
+  const retry = (): void => void refresh('getScan', 'getScanOverview');
+  if ((!error || isOutage(error)) && scan.data && overview.data)
+    return (
+      <>
+        {error && <ui.RefreshFailure error={error} onRetry={retry} />}
+        <Results scan={scan.data} overview={overview.data} />
+      </>
+    );
   const problem = hasCode(error, 'not_found')
     ? 'Failed to load scan session. It does not exist, or it was deleted.'
     : `Failed to fetch scan results. ${messageOf(error)}`;
@@ -32,11 +39,7 @@ function ScanResults({ id }: { id: string }): ReactNode {
     <ui.Page title="Results" actions={<ui.ButtonLink to="/scanner">Back to Scanner</ui.ButtonLink>}>
       <ui.Card flush>
         {error ? (
-          <ui.ErrorState
-            title="Error Loading Results"
-            error={problem}
-            onRetry={() => refresh('getScan', 'getScanOverview')}
-          />
+          <ui.ErrorState title="Error Loading Results" error={problem} onRetry={retry} />
         ) : (
           <ui.SkeletonRows rows={10} />
         )}

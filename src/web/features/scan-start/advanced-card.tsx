@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import * as ui from '../../components/index.js';
 import { NUMBER_OPTIONS } from './advanced-options.js';
@@ -9,8 +9,10 @@ import { WriteFields } from './write-fields.js';
 const LINES = { rows: 2, spellCheck: false, className: 'font-mono' };
 
 export function AdvancedCard(): ReactNode {
+  // A form that comes back must show all that it would send.
+  const [startsOpen] = useState(ui.useFormDraft().isEdited);
   return (
-    <details className={`${ui.CARD} group`}>
+    <details open={startsOpen} className={`${ui.CARD} group`}>
       <summary className="flex list-none items-center gap-2 rounded-xl px-4 py-3.5">
         <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
         <span className="font-semibold">Advanced</span>

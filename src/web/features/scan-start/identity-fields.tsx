@@ -1,7 +1,7 @@
 import { KeyRound, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
-import { LIMITS } from '../../../core/shared/contracts/index.js';
+import { type InputFile, LIMITS } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { FileSlot } from './file-slot.js';
@@ -18,8 +18,20 @@ type Named = { nameOf: (field: string) => string };
 
 /** How one user signs in. `identityOptionsOf` reads the fields. */
 export function IdentityFields({ id, position, onRemove }: IdentityFieldsProps): ReactNode {
-  const [way, setWay] = useState<Way>('password');
+  const draft = ui.useFormDraft();
   const nameOf = (field: string): string => fieldOf(id, field);
+  const [way, setWay] = draft.field<Way>(nameOf('way'), 'password');
+  const { ask, confirmation } = ui.useConfirmation();
+  const remove = (): void => {
+    draft.discard(nameOf(''));
+    onRemove?.();
+  };
+  const question = {
+    title: `Remove identity ${position + 1}?`,
+    description: 'What you entered for it is lost.',
+    action: 'Remove',
+  };
+  const isFilledIn = draft.edited.some((name) => name.startsWith(nameOf('')));
   return (
     <fieldset
       aria-label={`Identity ${position + 1}`}
@@ -45,7 +57,14 @@ export function IdentityFields({ id, position, onRemove }: IdentityFieldsProps):
           onChoose={setWay}
           className="w-44"
         />
-        {onRemove && <ui.IconButton label={`Remove identity ${position + 1}`} icon={X} onClick={onRemove} />}
+        {onRemove && (
+          <ui.IconButton
+            label={`Remove identity ${position + 1}`}
+            icon={X}
+            onClick={isFilledIn ? () => ask(question, remove) : remove}
+          />
+        )}
+        {confirmation}
       </div>
       {way === 'password' && <PasswordFields nameOf={nameOf} />}
       {way === 'saved' && <SavedSessionField nameOf={nameOf} />}
@@ -88,7 +107,7 @@ function PasswordFields({ nameOf }: Named): ReactNode {
 }
 
 function SavedSessionField({ nameOf }: Named): ReactNode {
-  const [file, setFile] = useState<{ name: string; content: string }>();
+  const [file, setFile] = ui.useFormDraft().field<InputFile | undefined>(nameOf('file'), undefined);
   const read = async (chosen: File): Promise<void> => {
     if (chosen.size <= LIMITS.storageStateBytes) setFile({ name: chosen.name, content: await chosen.text() });
     else

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import {
   type InputFile,
@@ -40,11 +40,19 @@ function submitOnEnter(event: KeyboardEvent<HTMLInputElement>): void {
 
 export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId[] }): ReactNode {
   const { project } = useProject();
-  const [typed, setTyped] = useState(useSearchParams()[0].get('target') ?? '');
-  const [steps, setSteps] = useState(() => allowedOf(offers, asked));
-  const [uploads, setUploads] = useState<Partial<Record<FileKind, Uploaded>>>({});
-  const [apiFiles, setApiFiles] = useState<InputFile[]>();
-  const { start, confirmation, ...state } = useStartScan();
+  const [query] = useSearchParams();
+  // A link that names a target has a draft of its own, so that it never gets another target's credentials.
+  const linked = query.get('target') ?? '';
+  const draft = ui.useKeptDraft({
+    label: linked ? `Scan of ${linked}` : 'Scan not started',
+    path: query.size > 0 ? `/scan?${query}` : '/scan',
+  });
+  const [typed, setTyped] = draft.field('target', linked);
+  const [chosenSteps, setSteps] = draft.field('steps', allowedOf(offers, asked));
+  const steps = allowedOf(offers, chosenSteps);
+  const [uploads, setUploads] = draft.field<Partial<Record<FileKind, Uploaded>>>('uploads', {});
+  const [apiFiles, setApiFiles] = draft.field<InputFile[] | undefined>('openapi', undefined);
+  const { start, confirmation, ...state } = useStartScan(undefined, draft.discard);
   useEffect(() => explainLock(offers, asked), [offers, asked]);
 
   const target = typed.trim();
@@ -80,7 +88,8 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
   };
 
   return (
-    <form
+    <ui.DraftForm
+      draft={draft}
       onSubmit={onFields((_, form) => submit(form))}
       className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]"
     >
@@ -122,6 +131,6 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
       </div>
       <SummaryCard target={subject} steps={steps} files={[...new Set(names)]} {...state} />
       {confirmation}
-    </form>
+    </ui.DraftForm>
   );
 }

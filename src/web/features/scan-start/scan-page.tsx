@@ -10,7 +10,7 @@ export default function ScanPage(): ReactNode {
   const { project } = useProject();
   const [query] = useSearchParams();
   const asked = useMemo(() => stepsAskedIn(query), [query]);
-  // A list from before a change of tier would choose the wrong steps, and a failed reload would clear the form.
+  // A list from before a change of tier would choose the wrong steps.
   const catalogue = useCall('listSteps', { project: project.id }, { gcTime: 0, refetchOnWindowFocus: false });
   return (
     <ui.Page

@@ -18,7 +18,7 @@ const OUTCOMES = {
 /** The identities of a scan, and the button that tries them. It lies in the scan's form, and reads the rest of that. */
 export function SignInFields(): ReactNode {
   const { project } = useProject();
-  const [ids, setIds] = useState([0]);
+  const [ids, setIds] = ui.useFormDraft().field('identities', [0]);
   const [results, setResults] = useState<SignInResult[]>([]);
   const { start, isPending, error, confirmation } = useAuthorizedAction('testSignIn', {
     onSuccess: ({ identities }) => setResults(identities),

@@ -14,6 +14,7 @@ interface SummaryProps {
 
 export function SummaryCard({ target, steps, files, isPending, error }: SummaryProps): ReactNode {
   const { project } = useProject();
+  const draft = ui.useFormDraft();
   const isReady = target !== '' && steps.length + files.length > 0 && project.can_change;
   const badges = steps.map((id) => (
     <ui.Badge key={id} tone="accent">
@@ -43,6 +44,7 @@ export function SummaryCard({ target, steps, files, isPending, error }: SummaryP
         <ui.Button type="submit" variant="primary" size="lg" icon={Play} busy={isPending} disabled={!isReady}>
           {isPending ? 'Starting Scan...' : 'Start Scan'}
         </ui.Button>
+        <ui.Unsaved draft={draft} text="" />
       </div>
     </ui.Card>
   );

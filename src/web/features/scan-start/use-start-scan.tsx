@@ -5,7 +5,7 @@ import { type AuthorizedAction, useAuthorizedAction } from './use-authorized-act
 import { useOpenMonitor } from './use-open-monitor.js';
 
 /** Starts a scan and opens the monitor on it. `title` names the scan in the toast. */
-export function useStartScan(title?: string): AuthorizedAction<'startScan'> {
+export function useStartScan(title?: string, onStarted?: () => void): AuthorizedAction<'startScan'> {
   const [openMonitor, isOpening] = useOpenMonitor();
   const refresh = useRefresh();
   const action = useAuthorizedAction('startScan', {
@@ -15,6 +15,7 @@ export function useStartScan(title?: string): AuthorizedAction<'startScan'> {
         ? `Started ${title} for ${target}`
         : `Started scan for ${target} with ${plural(steps.length, 'step')}`;
       toast({ title: 'Scan Started', text });
+      onStarted?.();
       openMonitor(id);
     },
     onRefusal: (refusal) => toastError('Scan Failed', refusal, 'Failed to start scan'),

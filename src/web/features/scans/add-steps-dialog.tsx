@@ -34,6 +34,7 @@ export function AddStepsDialog({ scan, onClose }: { scan: ScanEntry; onClose: ()
       title="Add Steps"
       description={`They run as part of the scan of ${nameOfScan(scan)}, with its scope and sign-in.`}
       locked={addSteps.isPending}
+      unsaved={steps.length > 0}
       onClose={onClose}
     >
       <div className="flex flex-col gap-3">

@@ -33,6 +33,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
       title="Import a Report"
       description={`Other tools' results join the findings of the project “${project.name}”.`}
       locked={isPending}
+      unsaved={!data && files.length > 0}
       onClose={onClose}
     >
       {data ? (

@@ -27,9 +27,17 @@ export function IdentitiesCard(): ReactNode {
             badges={identity && <ui.Badge tone="success">Linked</ui.Badge>}
             actions={
               identity ? (
-                <ui.Button size="sm" onClick={() => unlink.mutate({ provider: id })}>
+                <ui.ConfirmButton
+                  size="sm"
+                  question={{
+                    title: `Unlink ${label}?`,
+                    description: 'It no longer signs you in, until you link it again.',
+                    action: 'Unlink it',
+                  }}
+                  onConfirm={() => unlink.mutate({ provider: id })}
+                >
                   Unlink
-                </ui.Button>
+                </ui.ConfirmButton>
               ) : (
                 <ui.Button size="sm" onClick={() => setLinkingId(id)}>
                   Link

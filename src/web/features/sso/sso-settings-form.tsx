@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import type { CallName, SsoSettings } from '../../../core/shared/contracts/index.js';
 import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
@@ -14,24 +15,33 @@ type SsoOwner = keyof typeof CALLS;
 
 function ProviderForm({
   of,
+  draft,
   settings: { provider, redirect_uri, sign_in_url },
 }: {
   of: SsoOwner;
+  draft: ui.Draft;
   settings: SsoSettings;
 }): ReactNode {
   const [isRemoving, setRemoving] = useState(false);
   const refreshes: CallName[] = [CALLS[of].get, 'listIdentities', 'listSsoProviders'];
   const save = useAction(CALLS[of].save, {
     refreshes,
-    onSuccess: () => toast({ title: 'Single sign-on saved' }),
+    onSuccess() {
+      draft.markSaved();
+      toast({ title: 'Single sign-on saved' });
+    },
   });
   const remove = useAction(CALLS[of].remove, {
     refreshes,
     failure: 'Failed to remove the provider',
-    onSuccess: () => setRemoving(false),
+    onSuccess() {
+      draft.discard();
+      setRemoving(false);
+    },
   });
-  const submit = onFields((field) =>
-    save.mutate({
+  const { ask, confirmation } = ui.useConfirmation();
+  const submit = onFields((field) => {
+    const wanted = {
       label: field('label'),
       issuer: field('issuer').trim(),
       client_id: field('client_id'),
@@ -40,10 +50,21 @@ function ProviderForm({
         creates_accounts: field('creates') !== '',
         domains: entriesIn(field('domains')),
       }),
-    }),
-  );
+    };
+    const isAnother = wanted.issuer !== provider?.issuer || wanted.client_id !== provider.client_id;
+    if (!isAnother || !provider?.linked_accounts) return save.mutate(wanted);
+    ask(
+      {
+        title: `Unlink ${plural(provider.linked_accounts, 'account')}?`,
+        description:
+          'A new issuer or client unlinks every identity. An account without a password then needs a recovery link.',
+        action: 'Unlink and save',
+      },
+      () => save.mutate(wanted),
+    );
+  });
   return (
-    <form className="flex flex-col gap-4 text-sm" onSubmit={submit}>
+    <ui.DraftForm draft={draft} className="flex flex-col gap-4 text-sm" onSubmit={submit}>
       <div className="flex flex-col gap-1.5">
         <p>Register this redirect URI at your OpenID Connect provider:</p>
         <ui.CodeBlock text={redirect_uri} label="Copy the redirect URI" />
@@ -86,11 +107,13 @@ function ProviderForm({
       )}
       <ui.FormError error={save.error} />
       <ui.DialogActions>
+        <ui.Unsaved draft={draft} text="" />
         {provider && <ui.Button onClick={() => setRemoving(true)}>Remove Provider</ui.Button>}
         <ui.Button type="submit" variant="primary" busy={save.isPending}>
           Save Provider
         </ui.Button>
       </ui.DialogActions>
+      {confirmation}
       {isRemoving && (
         <ui.ConfirmDialog
           title="Remove the provider?"
@@ -101,15 +124,15 @@ function ProviderForm({
           onClose={() => setRemoving(false)}
         />
       )}
-    </form>
+    </ui.DraftForm>
   );
 }
 
-export function SsoSettingsForm({ of }: { of: SsoOwner }): ReactNode {
+export function SsoSettingsForm({ of, draft }: { of: SsoOwner; draft: ui.Draft }): ReactNode {
   const settings = useCall(CALLS[of].get, {});
   return (
     <ui.Loaded query={settings} what="the provider">
-      {(loaded) => <ProviderForm key={loaded.provider?.issuer} of={of} settings={loaded} />}
+      {(loaded) => <ProviderForm of={of} draft={draft} settings={loaded} />}
     </ui.Loaded>
   );
 }

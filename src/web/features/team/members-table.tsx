@@ -72,6 +72,12 @@ function InvitationRow({ id, email, role, expires_at }: Invitation): ReactNode {
     failure: 'Failed to withdraw the invitation',
   });
   const whom = email ?? 'Anyone with the link';
+  const { ask, confirmation } = ui.useConfirmation();
+  const question = {
+    title: 'Withdraw the invitation?',
+    description: `The link that ${email ?? 'someone'} was given stops working for good.`,
+    action: 'Withdraw',
+  };
   return (
     <ui.Row>
       <ui.Td className="text-muted max-md:hidden">Invited</ui.Td>
@@ -86,8 +92,9 @@ function InvitationRow({ id, email, role, expires_at }: Invitation): ReactNode {
         <ui.IconButton
           label={`Withdraw the invitation: ${whom}`}
           icon={X}
-          onClick={() => revoke.mutate({ id })}
+          onClick={() => ask(question, () => revoke.mutate({ id }))}
         />
+        {confirmation}
       </ui.Td>
     </ui.Row>
   );

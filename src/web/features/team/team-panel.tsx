@@ -16,9 +16,13 @@ import { TeamSettingsDialog } from './team-settings-dialog.js';
 function CreateTeam(): ReactNode {
   const { account } = useSignedIn();
   const { selectProject } = useProject();
+  const draft = ui.useKeptDraft({ label: 'New team', path: '/team' });
   const create = useAction('createTeam', {
     refreshes: TEAM_CALLS,
-    onSuccess: ({ projects: [first] }) => first && selectProject(first.id),
+    onSuccess({ projects: [first] }) {
+      draft.discard();
+      if (first) selectProject(first.id);
+    },
   });
   if (!tierAllows(account.subscription_tier, 'Team'))
     return (
@@ -34,7 +38,8 @@ function CreateTeam(): ReactNode {
       title="No team members yet. Invite your first team member to get started."
       text="First name your team. It gets a project of that name, which all its members share."
     >
-      <form
+      <ui.DraftForm
+        draft={draft}
         className="flex flex-wrap justify-center gap-2"
         onSubmit={onFields((field) => create.mutate({ name: field('name') }))}
       >
@@ -49,7 +54,7 @@ function CreateTeam(): ReactNode {
         <ui.Button type="submit" variant="primary" busy={create.isPending}>
           Create Team
         </ui.Button>
-      </form>
+      </ui.DraftForm>
       {create.error && (
         <div className="w-full">
           <ui.FormError error={create.error} />

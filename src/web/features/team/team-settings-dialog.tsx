@@ -8,12 +8,15 @@ import { useProject } from '../projects/current-project.js';
 import { SsoSettingsForm } from '../sso/sso-settings-form.js';
 import { TEAM_CALLS } from './calls.js';
 
-function General({ team, isAdmin, onClose }: TeamSettingsProps): ReactNode {
+function General({ team, isAdmin, draft, onClose }: TeamSettingsProps & { draft: ui.Draft }): ReactNode {
   const [isEnding, setEnding] = useState(false);
   const { is_owner } = team.you;
   const update = useAction('updateTeam', {
     refreshes: TEAM_CALLS,
-    onSuccess: () => toast({ title: 'Team settings saved' }),
+    onSuccess() {
+      draft.markSaved();
+      toast({ title: 'Team settings saved' });
+    },
   });
   const end = useAction(is_owner ? 'deleteTeam' : 'leaveTeam', {
     refreshes: TEAM_CALLS,
@@ -21,13 +24,16 @@ function General({ team, isAdmin, onClose }: TeamSettingsProps): ReactNode {
     onSuccess: onClose,
   });
   const ending = is_owner ? 'Delete Team' : 'Leave Team';
+  const { ask, confirmation } = ui.useConfirmation();
+  const submit = onFields((field) => {
+    const save = (): void => update.mutate({ name: field('name'), owner: field('owner') || undefined });
+    const heir = team.members.find(({ id, is_owner }) => id === field('owner') && !is_owner);
+    if (!heir) return save();
+    const description = 'They then own its projects too, and only they can give it back. You stay an Admin.';
+    ask({ title: `Hand the team to ${heir.email}?`, description, action: 'Hand over' }, save);
+  });
   return (
-    <form
-      className="flex flex-col gap-4"
-      onSubmit={onFields((field) =>
-        update.mutate({ name: field('name'), owner: field('owner') || undefined }),
-      )}
-    >
+    <ui.DraftForm draft={draft} className="flex flex-col gap-4" onSubmit={submit}>
       <ui.Field label="Team name">
         <ui.Input name="name" required maxLength={100} disabled={!isAdmin} defaultValue={team.name} />
       </ui.Field>
@@ -53,12 +59,13 @@ function General({ team, isAdmin, onClose }: TeamSettingsProps): ReactNode {
           </ui.Button>
         )}
       </ui.DialogActions>
+      {confirmation}
       {isEnding && (
         <ui.ConfirmDialog
           title={`${ending}?`}
           description={
             is_owner
-              ? 'Its projects become your own, and its members lose them.'
+              ? 'Its projects become your own, and its members lose them. One whose name you use already is renamed. Its invitations and single sign-on are erased.'
               : 'You lose its projects, and need a new invitation to come back.'
           }
           action={is_owner ? 'Delete' : 'Leave'}
@@ -67,7 +74,7 @@ function General({ team, isAdmin, onClose }: TeamSettingsProps): ReactNode {
           onClose={() => setEnding(false)}
         />
       )}
-    </form>
+    </ui.DraftForm>
   );
 }
 
@@ -130,17 +137,23 @@ interface TeamSettingsProps {
 }
 
 export function TeamSettingsDialog(props: TeamSettingsProps): ReactNode {
+  const [general, sso] = [ui.useDraft(), ui.useDraft()];
   const forAdmins: ui.Tab[] = [
     { id: 'projects', label: 'Projects', content: <SharedProjects team={props.team} /> },
-    { id: 'sso', label: 'Single Sign-On', content: <SsoSettingsForm of="team" /> },
+    { id: 'sso', label: 'Single Sign-On', content: <SsoSettingsForm of="team" draft={sso} /> },
   ];
   const tabs: ui.Tab[] = [
-    { id: 'general', label: 'General', content: <General {...props} /> },
+    { id: 'general', label: 'General', content: <General {...props} draft={general} /> },
     ...(props.isAdmin ? forAdmins : []),
     { id: 'api', label: 'API and Webhooks', content: <Integrations /> },
   ];
   return (
-    <ui.Dialog shape="md" title="Team Settings" onClose={props.onClose}>
+    <ui.Dialog
+      shape="md"
+      title="Team Settings"
+      unsaved={general.isEdited || sso.isEdited}
+      onClose={props.onClose}
+    >
       <ui.DialogTabs label="Team settings" tabs={tabs} phoneColumns={2} />
     </ui.Dialog>
   );

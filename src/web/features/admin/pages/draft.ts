@@ -1,4 +1,4 @@
-import { PAGE_LIMITS, type PageContent, type PageId } from '../../../../core/shared/contracts/index.js';
+import { PAGE_LIMITS, type PageContent } from '../../../../core/shared/contracts/index.js';
 
 /** A page with changes that are not saved yet. */
 export interface Draft {
@@ -8,8 +8,6 @@ export interface Draft {
   /** Why the JSON is not a valid page. `content` then holds the last valid one. */
   problem?: string;
 }
-
-export type PageDrafts = Partial<Record<PageId, Draft>>;
 
 export interface EditorProps {
   draft: Draft;

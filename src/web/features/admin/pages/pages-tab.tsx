@@ -1,5 +1,5 @@
 import { ExternalLink, RotateCcw, Save } from 'lucide-react';
-import { type Dispatch, type ReactNode, type SetStateAction, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import {
   type CallName,
   EDITED_PAGES,
@@ -11,7 +11,7 @@ import { useAction, useCall } from '../../../api/hooks.js';
 import * as ui from '../../../components/index.js';
 import { useQueryString } from '../../../support/query.js';
 import { toast } from '../../../support/toast.js';
-import type { Draft, PageDrafts } from './draft.js';
+import type { Draft } from './draft.js';
 import { CodeEditor, ContentEditor, DesignEditor, SeoEditor } from './editors.js';
 
 const STALE: CallName[] = ['listPages', 'getPages'];
@@ -19,14 +19,15 @@ const STALE: CallName[] = ['listPages', 'getPages'];
 interface PageEditorProps {
   page: PageId;
   saved: PageContent;
-  draft: Draft | undefined;
-  onDraft: (draft: Draft | undefined) => void;
 }
 
-function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode {
+function PageEditor({ page, saved }: PageEditorProps): ReactNode {
+  const { name, path } = EDITED_PAGES[page];
+  const kept = ui.useKeptDraft({ label: `Page: ${name}`, path: `/admin?tab=pages&edit=${page}` });
+  const [draft, onDraft] = kept.field<Draft>('page', { content: saved });
   const [isResetting, setResetting] = useState(false);
   const done = (title: string) => (): void => {
-    onDraft(undefined);
+    kept.markSaved();
     setResetting(false);
     toast({ title });
   };
@@ -39,8 +40,7 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
     failure: 'Could not reset the page',
     onSuccess: done('Page reset to its default'),
   });
-  const editor = { draft: draft ?? { content: saved }, onDraft };
-  const { name, path } = EDITED_PAGES[page];
+  const editor = { draft, onDraft };
   return (
     <div className="flex flex-col gap-4">
       <ui.Tabs
@@ -58,8 +58,11 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
           variant="primary"
           icon={Save}
           busy={save.isPending}
-          disabled={draft?.problem !== undefined}
-          onClick={() => save.mutate({ page, ...editor.draft.content })}
+          disabled={draft.problem !== undefined}
+          onClick={() => {
+            kept.markSent();
+            save.mutate({ page, ...draft.content });
+          }}
         >
           Save
         </ui.Button>
@@ -69,9 +72,7 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
         <ui.Button variant="ghost" icon={RotateCcw} onClick={() => setResetting(true)}>
           Reset page
         </ui.Button>
-        {draft && (
-          <ui.Badge tone="warning">{draft.problem ? 'Fix the JSON under Code' : 'Not saved'}</ui.Badge>
-        )}
+        <ui.Unsaved draft={kept} text={draft.problem && 'Fix the JSON under Code'} />
       </div>
       {isResetting && (
         <ui.ConfirmDialog
@@ -79,7 +80,10 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
           description="Its text, custom CSS and SEO fields go back to how they were installed."
           action="Reset"
           busy={reset.isPending}
-          onConfirm={() => reset.mutate({ page })}
+          onConfirm={() => {
+            kept.markSent();
+            reset.mutate({ page });
+          }}
           onClose={() => setResetting(false)}
         />
       )}
@@ -87,12 +91,7 @@ function PageEditor({ page, saved, draft, onDraft }: PageEditorProps): ReactNode
   );
 }
 
-interface PagesTabProps {
-  drafts: PageDrafts;
-  onDrafts: Dispatch<SetStateAction<PageDrafts>>;
-}
-
-export function PagesTab({ drafts, onDrafts }: PagesTabProps): ReactNode {
+export function PagesTab(): ReactNode {
   const [query, change] = useQueryString();
   const page = PAGE_IDS.find((id) => id === query.get('edit')) ?? 'index';
   const saved = useCall('listPages', {});
@@ -113,15 +112,7 @@ export function PagesTab({ drafts, onDrafts }: PagesTabProps): ReactNode {
       className="max-w-4xl"
     >
       <ui.Loaded query={saved} what="the pages">
-        {({ pages }) => (
-          <PageEditor
-            key={page}
-            page={page}
-            saved={pages[page]}
-            draft={drafts[page]}
-            onDraft={(draft) => onDrafts((others) => ({ ...others, [page]: draft }))}
-          />
-        )}
+        {({ pages }) => <PageEditor key={page} page={page} saved={pages[page]} />}
       </ui.Loaded>
     </ui.Card>
   );

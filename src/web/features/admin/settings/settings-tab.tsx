@@ -49,10 +49,12 @@ function Section({
   );
 }
 
-function Form({ sections, problem, ...editing }: SettingsForm & Editing): ReactNode {
+function Form({ sections, problem }: SettingsForm): ReactNode {
+  const draft = ui.useKeptDraft({ label: 'Server settings', path: '/admin?tab=settings' });
+  const [changes, onChanges] = draft.field<SettingChanges>('changes', {});
   const [isResetting, setResetting] = useState(false);
   const done = (title: string) => (): void => {
-    editing.onChanges({});
+    draft.markSaved();
     setResetting(false);
     toast({ title });
   };
@@ -65,12 +67,16 @@ function Form({ sections, problem, ...editing }: SettingsForm & Editing): ReactN
     failure: 'Could not reset the settings',
     onSuccess: done('Settings reset to defaults'),
   });
-  const unsaved = Object.keys(editing.changes).length;
+  const unsaved = Object.keys(changes).length;
   return (
-    <form className="flex flex-col gap-4" onSubmit={onFields(() => save.mutate({ values: editing.changes }))}>
+    <ui.DraftForm
+      draft={draft}
+      className="flex flex-col gap-4"
+      onSubmit={onFields(() => save.mutate({ values: changes }))}
+    >
       {problem && <ui.Alert tone="danger">{problem}</ui.Alert>}
       {sections.map((section) => (
-        <Section key={section.name} {...section} {...editing} />
+        <Section key={section.name} {...section} changes={changes} onChanges={onChanges} />
       ))}
       <div className="sticky bottom-0 flex flex-col gap-3 border-t bg-canvas py-3">
         <ui.FormError error={save.error} />
@@ -87,7 +93,7 @@ function Form({ sections, problem, ...editing }: SettingsForm & Editing): ReactN
           >
             Reset to Defaults
           </ui.Button>
-          {unsaved > 0 && <ui.Badge tone="warning">{plural(unsaved, 'change')} not saved</ui.Badge>}
+          <ui.Unsaved draft={draft} text={`${plural(unsaved, 'change')} not saved`} />
         </div>
       </div>
       {isResetting && (
@@ -96,20 +102,23 @@ function Form({ sections, problem, ...editing }: SettingsForm & Editing): ReactN
           description="The allow-list is emptied, the mail credentials are removed, and the server stops answering to a name that only the site URL gave it. Pages and single sign-on stay as they are."
           action="Reset"
           busy={reset.isPending}
-          onConfirm={() => reset.mutate({})}
+          onConfirm={() => {
+            draft.markSent();
+            reset.mutate({});
+          }}
           onClose={() => setResetting(false)}
         />
       )}
-    </form>
+    </ui.DraftForm>
   );
 }
 
-export function SettingsTab(editing: Editing): ReactNode {
+export function SettingsTab(): ReactNode {
   const form = useCall('getSettingsForm', {});
   return (
     <div className="flex max-w-4xl flex-col gap-4">
       <ui.Loaded query={form} what="the settings">
-        {(loaded) => <Form {...loaded} {...editing} />}
+        {(loaded) => <Form {...loaded} />}
       </ui.Loaded>
     </div>
   );
