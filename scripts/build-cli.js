@@ -7,11 +7,12 @@ import { root } from './checkout.js';
 
 const SERVER_PROCESSES = ['scan-process', 'call-process', 'job-process'];
 
-// These read files that lie beside them.
+// These read files that lie beside them, or are large and seldom used.
 const NOT_INLINED = [
   '@fastify/*',
   '@node-rs/argon2',
   '@photostructure/sqlite',
+  'docx',
   'fastify',
   'fontkit',
   'linebreak',

@@ -9,6 +9,7 @@ import { declareCompliance } from './declare/compliance.js';
 import { declareConfig } from './declare/config.js';
 import { declareConnector } from './declare/connector.js';
 import { declareDashboard } from './declare/dashboard.js';
+import { declareDraft } from './declare/draft.js';
 import { addExamples } from './declare/examples.js';
 import { declareFeeds } from './declare/feeds.js';
 import { declareFindings } from './declare/findings.js';
@@ -36,6 +37,7 @@ export function createProgram(): Command {
   declareFindings(program);
   declareRetest(program);
   declareReport(program);
+  declareDraft(program);
   declareImport(program);
   declareAssets(program);
   declareProfiles(program);

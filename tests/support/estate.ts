@@ -33,6 +33,7 @@ export async function fillEstate(server: Server) {
     note: ODD_TEXT,
     attachments,
   });
+  await user.call('editDraft', { texts: [{ field: 'summary', text: ODD_TEXT }] });
   await user.call('generateReport', { scan_id: scan.id, format: 'json' });
   const { token } = await user.call('createToken', { name: 'pipeline', expires_in_days: null });
   await fillEnterprise(server, user, lab.origin);

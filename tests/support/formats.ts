@@ -1,14 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { execa } from 'execa';
 import { DomUtils, parseDocument } from 'htmlparser2';
+import { SaxesParser } from 'saxes';
 import { expect } from 'vitest';
+import { fromBufferPromise } from 'yauzl';
 import { withStore } from '../../src/core/api/open-store.js';
 import { renderReport } from '../../src/core/results/formats/export/render.js';
 import { sourcesIn } from '../../src/core/results/reports/download.js';
 import type { ReportFormat } from '../../src/core/shared/catalogue/formats.js';
+import { BLANK_DRAFT, type Draft } from '../../src/core/shared/contracts/draft.js';
 import { type Report, reportSchema } from '../../src/core/shared/contracts/report.js';
 import { Cli } from './cli.js';
 import { lacks } from './programs.js';
@@ -27,10 +31,11 @@ export async function demoReport(): Promise<Report> {
   return reportSchema.parse(await new Cli().json(['demo']));
 }
 
-export function rendered(report: Report, format: ReportFormat): Promise<Buffer> {
+export function rendered(report: Report, format: ReportFormat, draft: Draft = BLANK_DRAFT): Promise<Buffer> {
   return withStore(async ({ db }) => {
     const chunks: Buffer[] = [];
-    for await (const piece of renderReport(sourcesIn(db), report, format)) chunks.push(Buffer.from(piece));
+    const sources = { ...sourcesIn(db), draft: async () => draft };
+    for await (const piece of renderReport(sources, report, format)) chunks.push(Buffer.from(piece));
     return Buffer.concat(chunks);
   });
 }
@@ -39,6 +44,24 @@ export async function textOfPdf(pdf: Buffer, ...options: string[]): Promise<stri
   const { stdout, stderr } = await execa('pdftotext', [...options, '-', '-'], { input: pdf });
   expect(stderr).toBe('');
   return stdout;
+}
+
+export async function partsOfDocx(docx: Buffer): Promise<Map<string, string>> {
+  const [zip, parts] = [await fromBufferPromise(docx), new Map<string, string>()];
+  for await (const entry of zip.eachEntry())
+    parts.set(entry.fileName, await text(await zip.openReadStreamPromise(entry)));
+  return parts;
+}
+
+/** Its body on one line. Fails if any part is not well-formed. */
+export async function textOfDocx(docx: Buffer): Promise<string> {
+  let words = '';
+  for (const [name, xml] of await partsOfDocx(docx)) {
+    const parser = new SaxesParser();
+    if (name === 'word/document.xml') parser.on('text', (piece) => (words += `${piece} `));
+    if (/\.(?:xml|rels)$/.test(name)) parser.write(xml).close();
+  }
+  return words.replace(/\s+/g, ' ');
 }
 
 /** Checks the schema and what GitHub code scanning asks beyond it, and gives the first run. */

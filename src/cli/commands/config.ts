@@ -4,6 +4,7 @@ import { parseExcludeRule } from '../../core/platform/net/rules.js';
 import { type ExternalKey, isSecretKey } from '../../core/platform/settings/external-keys.js';
 import { externalVariableOf } from '../../core/platform/settings/external-settings.js';
 import { chooseSteps } from '../../core/results/scans/choose-steps.js';
+import { isBinaryFormat } from '../../core/shared/catalogue/formats.js';
 import { OWNER_TIER } from '../../core/shared/catalogue/tiers.js';
 import { isSecretName } from '../../core/shared/redaction/fields.js';
 import { REDACTED } from '../../core/shared/redaction/redact.js';
@@ -105,9 +106,9 @@ export function path(): Promise<void> {
 
 /** A bad preference would otherwise surface in every later scan. */
 function assertUsable(settings: Settings): void {
-  if (settings.format === 'pdf')
+  if (isBinaryFormat(settings.format))
     throw new ParapetError(
-      'A PDF cannot be shown in a terminal, so it cannot be the usual format. Ask for one with -o report.pdf.',
+      `A ${settings.format?.toUpperCase()} cannot be shown in a terminal, so it cannot be the usual format. Ask for one with -o report.${settings.format}.`,
     );
   chooseSteps(settings, [], OWNER_TIER);
   if (settings.ports !== undefined) parsePorts(settings.ports);

@@ -42,7 +42,7 @@ async function print(
     const stored = await build(api, settings.project);
     const judged = await deliverJudged(
       api,
-      { ...stored, engagement: amended(stored.engagement, details) },
+      { ...stored, engagement: await amended(stored.engagement, details) },
       policy,
       output,
     );

@@ -9,6 +9,7 @@ import {
   FORMATS_BY_ENDING,
   findFormat,
   formatOfFileName,
+  isBinaryFormat,
   isListingFormat,
   type ReportFormat,
 } from '../../core/shared/catalogue/formats.js';
@@ -47,9 +48,12 @@ export function planOutput(flags: Flags, settings: Pick<Settings, 'format'> = {}
   // "-f html -o reports/" asks for a file, and not for a screenful of markup as well.
   const isFiled = !paths.includes('-') && files.some((file) => file.format === format);
   const isForFiles = !isListingFormat(format);
-  if (isFiled && isForFiles && (format === 'pdf' || process.stdout.isTTY)) return { format: 'table', files };
-  if (format === 'pdf' && process.stdout.isTTY) {
-    throw new ParapetError('A PDF cannot be shown in a terminal. Write it to a file, as with -o report.pdf.');
+  if (isFiled && isForFiles && (isBinaryFormat(format) || process.stdout.isTTY))
+    return { format: 'table', files };
+  if (isBinaryFormat(format) && process.stdout.isTTY) {
+    throw new ParapetError(
+      `A ${format.toUpperCase()} cannot be shown in a terminal. Write it to a file, as with -o report.${format}.`,
+    );
   }
   return { format, files };
 }

@@ -13,5 +13,11 @@ export async function engagementIn(flags: Flags): Promise<Partial<Engagement>> {
     flags.end,
     flags.logo,
   ].map((flag) => (flag === '' ? null : textOf(flag)));
-  return { client, tester, start, end, logo: logo ? logoOf(await readInput(logo, LIMITS.logoBytes)) : logo };
+  return {
+    client,
+    tester,
+    start,
+    end,
+    logo: logo ? await logoOf(await readInput(logo, LIMITS.logoBytes)) : logo,
+  };
 }

@@ -1,4 +1,5 @@
 import type { Api } from '../../core/api/context.js';
+import { isCombined } from '../../core/results/formats/export/common/statements.js';
 import type { ReportSources } from '../../core/results/formats/export/render.js';
 import { MAX_PER_PAGE } from '../../core/shared/contracts/api/index.js';
 import type { ScanUpdate } from '../../core/shared/contracts/events.js';
@@ -22,6 +23,8 @@ export function sourcesOf(api: Api): ReportSources {
         chunks.push(Buffer.from(chunk));
       return Buffer.concat(chunks);
     },
+    draft: (report) =>
+      api.call('getDraft', isCombined(report) ? { project: report.scan.id } : { scan_id: report.scan.id }),
     events: (id) => api.call('watchScan', { id, follow: false }),
   };
 }

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { crc32, deflateSync } from 'node:zlib';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { reportSchema } from '../../../src/core/shared/contracts/report.js';
@@ -8,6 +7,7 @@ import { freePort } from '../../labs/ports.js';
 import { HARDENED, links, site } from '../../labs/servers.js';
 import { Cli } from '../../support/cli.js';
 import { gitlabReportOf, junitCasesOf, sarifRunOf, textOfPdf } from '../../support/formats.js';
+import { png } from '../../support/images.js';
 import { lacks } from '../../support/programs.js';
 import { waitFor } from '../../support/resources.js';
 
@@ -147,20 +147,6 @@ test.skipIf(lacks('script'))('a PDF is never printed to a terminal', async () =>
   const { exitCode, stdout } = await new Cli().run(['report', '-f', 'pdf'], { through });
   expect([exitCode, stdout]).toEqual([1, expect.stringContaining('-o report.pdf')]);
 });
-
-function png(width: number, height: number, pixels: Buffer = Buffer.alloc((width * 4 + 1) * height)): Buffer {
-  const word = (value: number) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
-  const chunk = (type: string, data: Buffer) => {
-    const body = Buffer.concat([Buffer.from(type), data]);
-    return Buffer.concat([word(data.length), body, word(crc32(body))]);
-  };
-  return Buffer.concat([
-    Buffer.from('89504e470d0a1a0a', 'hex'),
-    chunk('IHDR', Buffer.concat([word(width), word(height), Buffer.from([8, 6, 0, 0, 0])])),
-    chunk('IDAT', deflateSync(pixels)),
-    chunk('IEND', Buffer.alloc(0)),
-  ]);
-}
 
 test.skipIf(lacks('pdftotext', 'pdfimages'))(
   'a logo and screenshots are embedded, and bad ones are named',

@@ -27,7 +27,7 @@ export type AuditAction =
   | `warning.${'reopen' | 'acknowledge' | 'resolve'}`
   | `${'siem' | 'channel' | 'tracker'}.${'create' | 'change' | 'delete'}`
   | `compliance.${'attest' | 'change' | 'settings' | 'snapshot' | 'export'}`
-  | `project.${'create' | 'change' | 'members' | 'export' | 'purge'}`
+  | `project.${'create' | 'change' | 'members' | 'report' | 'export' | 'purge'}`
   | `scan.${'start' | 'test_sign_in' | 'retest' | 'resume' | 'add_steps' | 'allow_writes' | 'cancel' | 'import' | 'delete' | 'restore'}`;
 
 /** Pass the transaction of the audited change, so that both are committed or neither is. */

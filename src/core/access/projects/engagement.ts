@@ -1,6 +1,6 @@
 import type { Database } from '../../platform/store/sql.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
-import { inMebibytes } from '../../shared/catalogue/units.js';
+import { formatNumber, inMebibytes } from '../../shared/catalogue/units.js';
 import { type Engagement, engagementSchema } from '../../shared/contracts/report.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { mediaTypeOfContent } from '../../shared/support/media-type.js';
@@ -18,24 +18,20 @@ export async function engagementOf(db: Database, projectId: string): Promise<Eng
   return engagementSchema.parse({ ...BLANK, ...JSON.parse(row?.engagement ?? '{}') });
 }
 
-export async function saveEngagement(
-  db: Database,
-  projectId: string,
-  changes: Partial<Engagement>,
-): Promise<void> {
-  const engagement = JSON.stringify(amended(await engagementOf(db, projectId), changes));
+export async function saveEngagement(db: Database, projectId: string, whole: Engagement): Promise<void> {
+  const engagement = JSON.stringify(whole);
   await db.updateTable('projects').set({ engagement }).where('id', '=', projectId).execute();
 }
 
 /** Fields that are left out keep their values. */
-export function amended(engagement: Engagement, changes: Partial<Engagement>): Engagement {
+export async function amended(engagement: Engagement, changes: Partial<Engagement>): Promise<Engagement> {
   const result = validate(
     engagementSchema,
     { ...engagement, ...withoutUndefined(changes) },
     'report details',
   );
   if (changes.logo)
-    result.logo = logoOf(Buffer.from(changes.logo.slice(changes.logo.indexOf(',') + 1), 'base64'));
+    result.logo = await logoOf(Buffer.from(changes.logo.slice(changes.logo.indexOf(',') + 1), 'base64'));
   if (result.start !== null && result.end !== null && result.end < result.start) {
     throw new ParapetError(
       `The engagement would end (${result.end}) before it starts (${result.start}). Correct one of the two days.`,
@@ -44,10 +40,16 @@ export function amended(engagement: Engagement, changes: Partial<Engagement>): E
   return result;
 }
 
-export function logoOf(image: Buffer): string {
+export async function logoOf(image: Buffer): Promise<string> {
   const type = mediaTypeOfContent(image);
   if ((type !== 'image/png' && type !== 'image/jpeg') || image.length > LIMITS.logoBytes) {
     throw new ParapetError(`A logo must be a PNG or JPEG image of at most ${inMebibytes(LIMITS.logoBytes)}.`);
+  }
+  const { measureImage } = await import('../../shared/support/measure-image.js');
+  if (!measureImage(image, LIMITS.logoPixels)) {
+    throw new ParapetError(
+      `The logo is damaged, or has more than ${formatNumber(LIMITS.logoPixels)} pixels. Save it again, smaller.`,
+    );
   }
   return `data:${type};base64,${image.toString('base64')}`;
 }

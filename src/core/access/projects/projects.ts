@@ -186,3 +186,12 @@ function keyOfName(name: string, ownerId: string): string {
 function nameTaken(name: string): ParapetError {
   return new ParapetError(`There is a project "${name.trim()}" already. Choose another name.`);
 }
+
+/** Lets one transaction at a time change a project's asset identities or its draft. Scans do not wait for this lock. */
+export async function lockProject(trx: Database, projectId: string): Promise<void> {
+  await trx
+    .updateTable('projects')
+    .set((eb) => ({ description: eb.ref('description') }))
+    .where('id', '=', projectId)
+    .execute();
+}

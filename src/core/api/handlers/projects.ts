@@ -1,7 +1,7 @@
 import { type Actor, isAtFolder } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { chooseProject, isMember, isVisible } from '../../access/projects/access.js';
-import { saveEngagement } from '../../access/projects/engagement.js';
+import { amended, engagementOf, saveEngagement } from '../../access/projects/engagement.js';
 import { setMembers } from '../../access/projects/members.js';
 import { createProject, ensureProject, updateProject } from '../../access/projects/projects.js';
 import { seatOf } from '../../access/projects/team-seats.js';
@@ -90,7 +90,7 @@ async function saveDetails(
   id: string,
   { engagement = {}, members }: Pick<InputOf<'createProject'>, 'engagement' | 'members'>,
 ): Promise<ProjectEntry> {
-  await saveEngagement(trx, id, engagement);
+  await saveEngagement(trx, id, await amended(await engagementOf(trx, id), engagement));
   if (members === undefined) return describeProject(trx, actor, id);
   if (actor.role !== 'admin') throw new ForbiddenError("Ask an admin to change a project's members.");
   if (actor.credential.kind === 'token' && actor.credential.scope !== 'admin')

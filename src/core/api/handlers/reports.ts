@@ -3,7 +3,9 @@ import { chooseProject } from '../../access/projects/access.js';
 import { listed, offsetOf } from '../../platform/store/paging.js';
 import { expireAcceptances } from '../../results/findings/acceptances.js';
 import { idsInProject } from '../../results/findings/queries.js';
-import { reportAsDownload } from '../../results/reports/download.js';
+import { reportAsDownload, sourcesIn } from '../../results/reports/download.js';
+import { draftOf, editDraft } from '../../results/reports/draft.js';
+import { withChanges } from '../../results/reports/draft-changes.js';
 import { keepReport, listKeptReports, readKeptReport } from '../../results/reports/kept.js';
 import { filesOfScan } from '../../results/reports/scan-files.js';
 import { engagementLog } from '../../results/scans/engagement-log.js';
@@ -86,6 +88,34 @@ export const handlers: Handlers<'reports'> = {
 
   downloadReport: async (context, { format, ...wanted }) =>
     reportAsDownload(context.store.db, (await reportOf(context, wanted, 'read')).report, format),
+
+  async getDraft({ store: { db }, actor }, { scan_id: id, project }) {
+    if (id === undefined) return draftOf(db, (await chooseProject(db, actor, project, 'read')).id);
+    return draftOf(
+      db,
+      (await getScanEntry(db, await chooseScan(db, actor, { id, project }, 'read'))).project_id,
+    );
+  },
+
+  editDraft: async ({ store: { db }, actor }, { project, ...changes }) =>
+    editDraft(db, actor, await chooseProject(db, actor, project, 'change'), changes),
+
+  async previewDraft(context, { scan_id, project, ...changes }) {
+    const { db } = context.store;
+    const { projectId, report } = await reportOf(context, { scan_id, project }, 'read');
+    // A project's report fills in the dates that are not set.
+    const saved = { ...(await draftOf(db, projectId)), engagement: report.engagement };
+    const draft = await withChanges(saved, changes, context.actor.name);
+    return (await import('../../results/reports/preview.js')).previewOf(sourcesIn(db), report, draft);
+  },
+
+  async listDraftFindings(context, { scan_id, project, search, ...paging }) {
+    const { outlineOf } = await import('../../results/reports/preview.js');
+    const { projectId, report } = await reportOf(context, { scan_id, project }, 'read');
+    const all = await outlineOf(report, await draftOf(context.store.db, projectId), search);
+    const start = offsetOf(paging);
+    return { entries: all.slice(start, start + paging.limit), total: all.length, ...paging };
+  },
 
   generateReport: async (context, { format, ...wanted }) =>
     keepReport(context.store.db, context.actor, { ...(await reportOf(context, wanted, 'change')), format }),

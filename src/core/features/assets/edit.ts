@@ -1,5 +1,6 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
+import { lockProject } from '../../access/projects/projects.js';
 import { formatTarget, parseTarget } from '../../platform/net/target.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
@@ -8,7 +9,6 @@ import type { AssetFields } from '../../shared/contracts/asset.js';
 import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { plural } from '../../shared/support/text.js';
 import { AssetEditor, referenceOf } from './editor.js';
-import { lockInventory } from './identity.js';
 import type { AssetMatcher } from './matcher.js';
 import { type StoredAsset, targetOf } from './rows.js';
 import { siteOfTarget } from './site.js';
@@ -25,7 +25,7 @@ export async function createAsset(
   const reference = referenceOf(fields);
   await syncAssets(db, projectId);
   return db.transaction().execute(async (trx) => {
-    await lockInventory(trx, projectId);
+    await lockProject(trx, projectId);
     const editor = await AssetEditor.open(trx, vault, actor, projectId, [reference]);
     const taker = conflictingAsset(editor.matcher, reference.host, fields.target);
     if (taker) throw isTaken(fields.target, taker);
@@ -47,7 +47,7 @@ export function updateAsset(
 ): Promise<void> {
   const reference = referenceOf({ target: fields.target ?? chosen.host, ip: fields.ip });
   return db.transaction().execute(async (trx) => {
-    await lockInventory(trx, chosen.project_id);
+    await lockProject(trx, chosen.project_id);
     const present = { host: chosen.host, address: chosen.ip, label: chosen.label };
     const editor = await AssetEditor.open(trx, vault, actor, chosen.project_id, [reference, present]);
     const asset = editor.matcher.byId(chosen.id);
@@ -71,7 +71,7 @@ export function deleteAsset(
   { id, project_id, host, target }: StoredAsset,
 ): Promise<void> {
   return db.transaction().execute(async (trx) => {
-    await lockInventory(trx, project_id);
+    await lockProject(trx, project_id);
     const editor = await AssetEditor.open(trx, vault, actor, project_id, [
       { host },
       referenceOf({ target: target ?? host }),

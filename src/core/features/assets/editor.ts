@@ -35,7 +35,7 @@ export function referenceOf({ target: text, ip }: { target: string; ip?: string 
   return { host: target.host, address };
 }
 
-/** Applies a user's edits to a few hundred assets, and records their history. Use it under `lockInventory`. */
+/** Applies a user's edits to a few hundred assets, and records their history. Use it under `lockProject`. */
 export class AssetEditor {
   private readonly changes: AssetEdit[] = [];
   private readonly edited = new Set<StoredAsset>();

@@ -1,6 +1,6 @@
 import { canonicalAddress, isAddress } from '../../platform/net/address.js';
 import { parseHost } from '../../platform/net/host.js';
-import { type Database, storable } from '../../platform/store/sql.js';
+import { storable } from '../../platform/store/sql.js';
 import { ParapetError } from '../../shared/support/errors.js';
 
 /** How one source refers to an asset. */
@@ -34,13 +34,4 @@ export function asHost(text: string | null | undefined): string | null {
 export function asAddress(text: string | null | undefined): string | null {
   const bare = text?.trim().replace(/^\[(.*)\]$/, '$1') ?? '';
   return isAddress(bare) && !bare.includes('%') ? canonicalAddress(bare) : null;
-}
-
-/** Lets one transaction at a time change a project's asset identities. Scans do not wait for this lock. */
-export async function lockInventory(trx: Database, projectId: string): Promise<void> {
-  await trx
-    .updateTable('projects')
-    .set((eb) => ({ description: eb.ref('description') }))
-    .where('id', '=', projectId)
-    .execute();
 }

@@ -1,5 +1,6 @@
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
+import { lockProject } from '../../access/projects/projects.js';
 import { isAddress } from '../../platform/net/address.js';
 import { inChunks } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
@@ -9,7 +10,6 @@ import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { assertRoom } from './edit.js';
 import { AssetEditor } from './editor.js';
 import { onePerAsset } from './file-sites.js';
-import { lockInventory } from './identity.js';
 import { type AssetEntry, readAssetFile } from './read-file.js';
 import { syncAssets } from './sync.js';
 
@@ -26,7 +26,7 @@ export async function importAssets(
   const [seen, added, changed] = [new Set<string>(), new Set<string>(), new Set<string>()];
 
   await db.transaction().execute(async (trx) => {
-    await lockInventory(trx, projectId);
+    await lockProject(trx, projectId);
     await inChunks(namesFirst(onePerAsset(entries)), async (chunk) => {
       const references = chunk.map(({ reference }) => reference);
       const editor = await AssetEditor.open(trx, vault, actor, projectId, references);

@@ -35,7 +35,7 @@ export class AssetMatcher {
     this.identities = new Map(identities.map((row) => [row.identity, row]));
   }
 
-  /** Call it under `lockInventory`. */
+  /** Call it under `lockProject`. */
   static async open(
     trx: Database,
     projectId: string,

@@ -1,9 +1,10 @@
+import { lockProject } from '../../access/projects/projects.js';
 import { isAddress } from '../../platform/net/address.js';
 import { type Database, inTransaction } from '../../platform/store/sql.js';
 import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import { printable, truncate } from '../../shared/support/text.js';
-import { asAddress, asHost, keyOfName, lockInventory, MAX_NAME_LENGTH } from './identity.js';
+import { asAddress, asHost, keyOfName, MAX_NAME_LENGTH } from './identity.js';
 import { AssetMatcher } from './matcher.js';
 import { countAssets } from './tallies.js';
 
@@ -24,7 +25,7 @@ export function noteAsset(db: Database, projectId: string, mention: Mention): Pr
   const host = named ?? address;
 
   return inTransaction(db, async (trx) => {
-    await lockInventory(trx, projectId);
+    await lockProject(trx, projectId);
     const matcher = await AssetMatcher.open(trx, projectId, host ? [{ host, address }] : []);
     const known =
       (named && matcher.holderOf(named)?.id) ??

@@ -41,7 +41,7 @@ export function newAsset(projectId: string, host: string, source: AssetSource): 
   };
 }
 
-/** Call it under `lockInventory`. Monitoring sets `is_monitored` without that lock, so that column is not written. */
+/** Call it under `lockProject`. Monitoring sets `is_monitored` without that lock, so that column is not written. */
 export function saveAssets(trx: Database, assets: readonly StoredAsset[]): Promise<void> {
   const rows = assets.map(({ is_monitored: _, ...row }) => ({ ...row, name_key: keyOfName(row.name) }));
   const columns = (Object.keys(rows[0] ?? {}) as (keyof AssetRow)[]).filter(

@@ -1,9 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { lockProject } from '../../access/projects/projects.js';
 import { type Database, inChunks, inTransaction } from '../../platform/store/sql.js';
 import { upsertAll } from '../../platform/store/upsert.js';
 import { expireAcceptances } from '../../results/findings/acceptances.js';
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
-import { lockInventory } from './identity.js';
 import { AssetMatcher } from './matcher.js';
 import { refreshAssets } from './refresh.js';
 import { type AssetEdit, addChanges } from './rows.js';
@@ -35,7 +35,7 @@ export async function syncAssets(db: Database, projectId: string): Promise<void>
 
   while (await next(db, 1).executeTakeFirst()) {
     await inTransaction(db, async (trx) => {
-      await lockInventory(trx, projectId);
+      await lockProject(trx, projectId);
       const identities = (await next(trx, HOSTS_AT_ONCE).execute()).map(({ identity }) => identity);
       if (identities.length > 0) await syncHosts(trx, projectId, identities);
     });

@@ -5,6 +5,7 @@ import type { Database } from '../../platform/store/sql.js';
 import { IN_INVENTORY } from '../../results/findings/inventory.js';
 import { slugOf } from '../../results/formats/export/common/file-name.js';
 import { toJson } from '../../results/formats/export/json.js';
+import { draftOf } from '../../results/reports/draft.js';
 import { engagementLog } from '../../results/scans/engagement-log.js';
 import { buildProjectReport } from '../../results/scans/project-report.js';
 import { selectScans } from '../../results/scans/queries.js';
@@ -30,6 +31,7 @@ async function* entriesOf(db: Database, project: Project): AsyncGenerator<ZipEnt
   const json = (name: string, value: unknown): ZipEntry => ({ name, content: Buffer.from(toJson(value)) });
   yield json('project.json', { ...project, authorizations: await listAuthorizations(db, project.id) });
   yield json('findings.json', await buildProjectReport(db, project, true));
+  yield json('draft.json', await draftOf(db, project.id));
   yield { name: 'assets.csv', content: Buffer.from(await assetsAsCsv(db, project.id, {})) };
 
   const findings = db

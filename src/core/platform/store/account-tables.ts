@@ -81,6 +81,8 @@ export interface AccountTables {
   };
   /** A project's members other than its owner. */
   project_members: { project_id: string; user_id: string };
+  /** The content is JSON. */
+  report_drafts: { project_id: string; content: string };
   /** The content is gzipped, in base64. */
   reports: {
     id: string;

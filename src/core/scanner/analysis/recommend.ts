@@ -32,8 +32,13 @@ interface Approach {
   key: string;
   place: string | null;
   part?: string;
+  /** No fix is known, so the remedy only repeats the finding. */
+  isOwn?: true;
   remedy(context: FixContext): Remedy;
 }
+
+/** Its steps are those beyond the findings' own advice. */
+export type KnownFix = Remedy & Pick<Approach, 'place'>;
 
 interface Group {
   approach: Approach;
@@ -47,6 +52,36 @@ export function recommend(
   stacks: Stacks,
   checks: CheckCatalogue,
 ): Recommendation[] {
+  // The sort is stable, so equal scores keep the order of their worst findings.
+  const ranked = groupsOf(worstFirst, checks)
+    .map((group) => describe(group, stacks))
+    .sort((a, b) => b.score - a.score);
+  for (const [index, recommendation] of ranked.entries()) recommendation.rank = index + 1;
+  return ranked;
+}
+
+/** The fix of each finding that has more to it than the finding's own advice. */
+export function knownFixes(
+  worstFirst: readonly Scored[],
+  stacks: Stacks,
+  checks: CheckCatalogue,
+): Map<Finding, KnownFix> {
+  const fixes = new Map<Finding, KnownFix>();
+  for (const group of groupsOf(worstFirst, checks).filter(({ approach }) => !approach.isOwn)) {
+    const context = contextOf(group, stacks);
+    const { steps, ...remedy } = group.approach.remedy(context);
+    const own = ownAdvice(context.findings);
+    const fix = {
+      ...remedy,
+      place: group.approach.place,
+      steps: steps.filter((step) => !own.includes(step)),
+    };
+    for (const finding of context.findings) fixes.set(finding, fix);
+  }
+  return fixes;
+}
+
+function groupsOf(worstFirst: readonly Scored[], checks: CheckCatalogue): Group[] {
   const fixOf = fixFinder(checks);
   const groups = new Map<string, Group>();
   for (const scored of worstFirst) {
@@ -59,13 +94,7 @@ export function recommend(
     group.parts.push(approach.part);
     groups.set(key, group);
   }
-
-  // The sort is stable, so equal scores keep the order of their worst findings.
-  const ranked = [...groups.values()]
-    .map((group) => describe(group, stacks))
-    .sort((a, b) => b.score - a.score);
-  for (const [index, recommendation] of ranked.entries()) recommendation.rank = index + 1;
-  return ranked;
+  return [...groups.values()];
 }
 
 function approachTo(
@@ -99,7 +128,7 @@ function approachTo(
     };
   }
   const action = `Fix "${truncate(finding.title.replace(CVE_SUFFIX, ''), MAX_TITLE_LENGTH)}"`;
-  return { key: action, place: where, remedy: (context) => ownRemedy(action, context) };
+  return { key: action, place: where, isOwn: true, remedy: (context) => ownRemedy(action, context) };
 }
 
 function ownRemedy(action: string, { findings }: FixContext): Remedy {
@@ -112,11 +141,17 @@ function ownRemedy(action: string, { findings }: FixContext): Remedy {
   return { action, reason: findings[0].description, steps: advice.length > 0 ? advice : [fallback] };
 }
 
-function describe({ approach, members, parts }: Group, stacks: Stacks): Recommendation {
+function contextOf({ members, parts }: Group, stacks: Stacks): FixContext {
   const [worst, ...others] = members;
   const findings: FixContext['findings'] = [worst.finding, ...others.map(({ finding }) => finding)];
-  const stack = stacks.at(new Set(members.map(({ place }) => place)));
-  const { action, reason, steps } = approach.remedy({ findings, parts, stack });
+  return { findings, parts, stack: stacks.at(new Set(members.map(({ place }) => place))) };
+}
+
+function describe(group: Group, stacks: Stacks): Recommendation {
+  const { approach, members } = group;
+  const context = contextOf(group, stacks);
+  const { findings, stack } = context;
+  const { action, reason, steps } = approach.remedy(context);
   const titles = distinct(findings.map(({ title }) => title));
   const ends = `This ends ${plural(findings.length, 'finding')}: ${someOf(titles, MAX_TITLES)}.`;
   return {
@@ -132,7 +167,7 @@ function describe({ approach, members, parts }: Group, stacks: Stacks): Recommen
     steps: [
       ...locationStep(findings, approach.place),
       ...steps,
-      ...(worst.points > 0 ? [verification(findings)] : []),
+      ...(members[0].points > 0 ? [verification(findings)] : []),
     ],
   };
 }

@@ -9,6 +9,8 @@ interface FormatDefinition {
   endings: readonly string[];
   mediaType: string;
   alias?: string;
+  /** No terminal can show it. */
+  isBinary?: true;
 }
 
 export const FORMATS = {
@@ -16,7 +18,12 @@ export const FORMATS = {
   text: { endings: ['.txt'], mediaType: 'text/plain' },
   markdown: { endings: ['.md', '.markdown'], mediaType: 'text/markdown', alias: 'md' },
   html: { endings: ['.html', '.htm'], mediaType: 'text/html' },
-  pdf: { endings: ['.pdf'], mediaType: 'application/pdf' },
+  pdf: { endings: ['.pdf'], mediaType: 'application/pdf', isBinary: true },
+  docx: {
+    endings: ['.docx'],
+    mediaType: 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
+    isBinary: true,
+  },
   csv: { endings: ['.csv'], mediaType: 'text/csv' },
   json: { endings: ['.json'], mediaType: 'application/json' },
   jsonl: { endings: ['.jsonl', '.ndjson'], mediaType: 'application/x-ndjson' },
@@ -36,6 +43,10 @@ export const REPORT_FORMATS = Object.keys(FORMATS) as ReportFormat[];
 export const FORMATS_BY_ENDING: ReadonlyMap<string, ReportFormat> = new Map(
   REPORT_FORMATS.flatMap((format) => FORMATS[format].endings.map((ending) => [ending, format] as const)),
 );
+
+export function isBinaryFormat(format: ReportFormat | undefined): boolean {
+  return format !== undefined && 'isBinary' in FORMATS[format];
+}
 
 /** The format that a typed name means, whatever its case. */
 export function findFormat(name: string): ReportFormat | undefined {

@@ -12,6 +12,7 @@ export * from './projects.js';
 export * from './provider-fields.js';
 export * from './providers.js';
 export * from './rate-limits.js';
+export * from './report-sections.js';
 export * from './roles.js';
 export * from './site.js';
 export * from './steps.js';

@@ -57,6 +57,10 @@ export const LIMITS = {
   snapshotsPerDay: 50,
   baselineBytes: 400 * MEBIBYTE,
   logoBytes: 2 * MEBIBYTE,
+  logoPixels: 10_000_000,
+  /** All that authors have written for one project's reports. */
+  draftBytes: 8 * MEBIBYTE,
+  findingsPerDocx: 1000,
   daysBeforePurge: 30,
   /** The body of a request to the server, and of one that may hold files. */
   requestBytes: MEBIBYTE,

@@ -172,7 +172,7 @@ export const snapshotSchema = z.object({
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
-export const SNAPSHOT_FORMATS = ['html', 'pdf', 'csv', 'json'] as const;
+export const SNAPSHOT_FORMATS = ['html', 'pdf', 'docx', 'csv', 'json'] as const;
 export const snapshotFormatSchema = z.enum(SNAPSHOT_FORMATS);
 export type SnapshotFormat = z.infer<typeof snapshotFormatSchema>;
 

@@ -10,6 +10,7 @@ export * from './compliance.js';
 export * from './content.js';
 export * from './coverage.js';
 export * from './destinations.js';
+export * from './draft.js';
 export * from './events.js';
 export * from './finding.js';
 export * from './monitoring.js';

@@ -12,6 +12,7 @@ const NAMES: Record<ReportFormat, string> = {
   markdown: 'Markdown',
   html: 'HTML',
   pdf: 'PDF',
+  docx: 'Word',
   csv: 'CSV',
   json: 'JSON',
   jsonl: 'JSON Lines',

@@ -7,8 +7,9 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import MarkdownIt from 'markdown-it';
 import { chromium } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
+import { BLANK_DRAFT, type Draft } from '../../../../src/core/shared/contracts/draft.js';
 import type { Report } from '../../../../src/core/shared/contracts/report.js';
-import { demoReport, rendered, textOfPdf } from '../../../support/formats.js';
+import { demoReport, rendered, textOfDocx, textOfPdf } from '../../../support/formats.js';
 import { lacks, programPath } from '../../../support/programs.js';
 import {
   analysisFor,
@@ -24,24 +25,37 @@ import { scratchFolder } from '../../../support/resources.js';
 const demo = await demoReport();
 const lacksPoppler = lacks('pdftotext');
 
-type DocumentFormat = 'text' | 'markdown' | 'html' | 'pdf';
+type DocumentFormat = 'text' | 'markdown' | 'html' | 'pdf' | 'docx';
 
-async function pageOf(report: Report, format: 'markdown' | 'html') {
-  const source = String(await rendered(report, format));
+async function pageOf(report: Report, format: 'markdown' | 'html', draft?: Draft) {
+  const source = String(await rendered(report, format, draft));
   return parseDocument(
     format === 'html' ? source : new MarkdownIt({ html: true, linkify: true }).render(source),
   );
 }
 
 /** What a reader sees, on one line. */
-async function wordsOf(report: Report, format: DocumentFormat): Promise<string> {
-  if (format === 'pdf') return (await textOfPdf(await rendered(report, format), '-raw')).replace(/\s+/g, ' ');
-  if (format === 'text') return String(await rendered(report, format)).replace(/\s+/g, ' ');
-  const texts = DomUtils.filter(({ type }) => type === 'text', await pageOf(report, format));
+async function wordsOf(report: Report, format: DocumentFormat, draft?: Draft): Promise<string> {
+  if (format === 'docx') return textOfDocx(await rendered(report, format, draft));
+  if (format === 'pdf')
+    return (await textOfPdf(await rendered(report, format, draft), '-raw')).replace(/\s+/g, ' ');
+  if (format === 'text') return String(await rendered(report, format, draft)).replace(/\s+/g, ' ');
+  const texts = DomUtils.filter(({ type }) => type === 'text', await pageOf(report, format, draft));
   return texts.map(DomUtils.textContent).join(' ').replace(/\s+/g, ' ');
 }
 
-describe.each<DocumentFormat>(['text', 'markdown', 'html', 'pdf'])('%s', (format) => {
+/** The text in every field that an author can fill. */
+function draftOf(report: Report, text: string): Draft {
+  const written = { text, by: text, at: report.scan.created_at };
+  const wording = { title: written, description: written, advice: written, cause: written };
+  return {
+    ...BLANK_DRAFT,
+    texts: { title: written, classification: written, summary: written },
+    findings: Object.fromEntries(report.findings.map(({ fingerprint }) => [fingerprint, wording])),
+  };
+}
+
+describe.each<DocumentFormat>(['text', 'markdown', 'html', 'pdf', 'docx'])('%s', (format) => {
   const check = test.skipIf(format === 'pdf' && lacksPoppler);
 
   check('holds every finding with its proof and fix, the scope and the limits', async () => {
@@ -52,15 +66,15 @@ describe.each<DocumentFormat>(['text', 'markdown', 'html', 'pdf'])('%s', (format
     const { evidence, remediation } = demo.findings[0]!;
     for (const part of [evidence.summary, evidence.command, remediation, 'PracticeServer', 'HTTP/1.1 500'])
       expect(words).toContain(part);
-    expect(words).toMatch(/Excluded:? \/admin.*These steps were not run: .*Subdomain Discovery/);
+    expect(words).toMatch(/Excluded:? \/admin.*These tests were not run: .*Subdomain Discovery/);
     expect(words).toMatch(/DOM XSS was not tested.*No advisory data was used/);
-    expect(words).not.toContain('incomplete.');
+    expect(words).not.toMatch(/incomplete\.|\bAI\b|parapet retest|--(?:submit|no-browser|wordlist)/);
   });
 
   check('counts only open findings, and tells where the others stand', async () => {
     const words = await wordsOf(inEveryState(demo), format);
     for (const part of [
-      '5 findings are open: 4 critical, 1 low.',
+      '5 open findings: 4 critical and 1 low.',
       '1 found earlier and not retested',
       'Not counted: 1 resolved, 1 resolved but not verified, 1 accepted, 1 marked as false positive.',
       'Open, not retested',
@@ -80,9 +94,9 @@ describe.each<DocumentFormat>(['text', 'markdown', 'html', 'pdf'])('%s', (format
     const coverage = [...'abcde'].map((name) => ({ ...gap, checks: [], place: `${name}.test` }));
     const words = await wordsOf({ ...demo, scan, coverage, findings: [] }, format);
     expect(words).toMatch(
-      /Testing is incomplete\. Failed: Nothing answered\..*Unknown.*not everything was tested/,
+      /not everything was tested.*Unknown.*Testing is incomplete\. Failed: Nothing answered\./,
     );
-    expect(words).toMatch(/Timed out a\.test, b\.test, c\.test and 2 more/);
+    expect(words).toMatch(/Timed out Web Crawling a\.test, b\.test, c\.test and 2 more/);
   });
 
   check("gives the advisories' age, and names the model that wrote a summary", async () => {
@@ -90,9 +104,7 @@ describe.each<DocumentFormat>(['text', 'markdown', 'html', 'pdf'])('%s', (format
     const analysis = analysisFor(demo, 'Bind every value.', 'llama3');
     const words = await wordsOf({ ...demo, analysis, advisories: [{ name: 'KEV', updated_at }] }, format);
     expect(words).toContain(`KEV of ${updated_at.slice(0, 10)} (9 days old)`);
-    expect(words).toMatch(
-      /8\.4 of 10.*Executive Summary.*written by a language model, llama3.*Recommendations/,
-    );
+    expect(words).toMatch(/written by a language model, llama3.*8\.4 of 10.*Bind every value/);
   });
 
   check('markup and controls in every field stay text', async () => {
@@ -100,16 +112,22 @@ describe.each<DocumentFormat>(['text', 'markdown', 'html', 'pdf'])('%s', (format
     expect(words).toContain('<script src="//planted.invalid/s"></script>');
     expect(words).toContain('\\x1b[2J\\x00\\u202e');
     expect(words).not.toMatch(/[\p{Cc}\u202e]/u);
+    const authored = await wordsOf(demo, format, draftOf(demo, MARKUP));
+    expect(authored).toContain('<script src="//planted.invalid/s"></script>');
+    expect(authored).not.toMatch(/[\p{Cc}\u202e]/u);
   });
 });
 
 test.each(['markdown', 'html'] as const)('%s gets no element and no link from a field', async (format) => {
-  const shapeOf = async (text: string) =>
+  const shapeOf = async (text: string, isAuthored = false) =>
     DomUtils.findAll(
       ({ name }) => !['p', 'br', 'bdi', 'code'].includes(name),
-      await pageOf(filledWith(demo, text), format),
+      await (isAuthored ? pageOf(demo, format, draftOf(demo, text)) : pageOf(filledWith(demo, text), format)),
     ).map(({ name, attribs }) => [name, attribs.href, attribs.src]);
-  expect(await shapeOf(MARKUP)).toEqual(await shapeOf(`plain ${'word '.repeat(40)}`));
+  for (const isAuthored of [false, true])
+    expect(await shapeOf(MARKUP, isAuthored)).toEqual(
+      await shapeOf(`plain ${'word '.repeat(40)}`, isAuthored),
+    );
 });
 
 test.skipIf(lacks('chromium'))('HTML is styled, loads nothing, runs nothing and fits a phone', async () => {
@@ -189,12 +207,28 @@ describe.skipIf(lacksPoppler)('PDF', () => {
     expect(text.match(/w{36}\d+/g)?.sort()).toEqual(words);
   });
 
+  test('the summary is one page, however long the titles', async () => {
+    const long = demo.findings.map((one) => ({
+      ...one,
+      title: one.title.repeat(20),
+      description: 'Harm. '.repeat(200),
+    }));
+    const report = {
+      ...demo,
+      findings: [...long, ...inEveryState(demo).findings],
+      scan: { ...demo.scan, status: 'cancelled' as const },
+    };
+    const pages = (await textOfPdf(await rendered(report, 'pdf'), '-raw')).split('\f');
+    expect(pages[1]).toMatch(/^Summary.*further\sflaws/s);
+    expect(pages[2]).toMatch(/^Findings/);
+  });
+
   test('a long report lacks no finding, and its contents name the right pages', async () => {
     const report = withManyFindings(demo, 200);
     const pages = (await textOfPdf(await rendered(report, 'pdf'), '-raw')).split('\f').slice(0, -1);
     expect(new Set(pages.join().match(/finding\d+/g)).size).toBe(200);
-    const [, number] = /Ports and Services (\d+)/.exec(pages[0]!)!;
-    expect(pages[Number(number) - 1]).toContain('Ports and Services');
+    const [, number] = /Services and Software (\d+)/.exec(pages[0]!)!;
+    expect(pages[Number(number) - 1]).toContain('Services and Software');
     expect(pages.at(-1)).toContain(`Page ${pages.length} of ${pages.length}`);
   });
 });

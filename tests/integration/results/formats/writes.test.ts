@@ -3,7 +3,14 @@ import { groupWrites } from '../../../../src/core/results/scans/sent-writes.js';
 import { REPORT_FORMATS } from '../../../../src/core/shared/catalogue/formats.js';
 import { ScanView } from '../../../../src/core/shared/contracts/scan-view.js';
 import { leftoverSchema, type Observation, summariseWithheld } from '../../../../src/index.js';
-import { gitlabReportOf, junitCasesOf, rendered, sarifRunOf, textOfPdf } from '../../../support/formats.js';
+import {
+  gitlabReportOf,
+  junitCasesOf,
+  rendered,
+  sarifRunOf,
+  textOfDocx,
+  textOfPdf,
+} from '../../../support/formats.js';
 import { madeFinding, madeReport } from '../../../support/made-reports.js';
 import { lacks } from '../../../support/programs.js';
 import { madeWithheld, madeWrite } from '../../../support/writes.js';
@@ -35,23 +42,26 @@ const report = madeReport([madeFinding()], { withheld, cleanup });
 
 async function wordsOf(...[subject, format]: Parameters<typeof rendered>): Promise<string> {
   const content = await rendered(subject, format);
+  if (format === 'docx') return textOfDocx(content);
   const text = format === 'pdf' ? await textOfPdf(content, '-raw') : String(content);
   return text.replace(/\\|<style>.*<\/style>/gs, '').replace(/\s+/g, ' ');
 }
 
 describe.each(REPORT_FORMATS.filter((format) => !format.startsWith('json')))('%s', (format) => {
   const check = test.skipIf(format === 'pdf' && lacks('pdftotext'));
+  const isDocument = ['text', 'markdown', 'html', 'pdf', 'docx'].includes(format);
+  const notice = isDocument ? '2 requests were withheld' : NOTICE;
 
   check('says how many requests were withheld, and nothing when none was', async () => {
-    expect(await wordsOf(report, format)).toContain(NOTICE);
+    expect(await wordsOf(report, format)).toContain(notice);
     expect(await wordsOf(madeReport([madeFinding()]), format)).not.toMatch(/withheld|--submit/i);
   });
 
-  if (!['table', 'text', 'markdown', 'html', 'pdf'].includes(format)) return;
+  if (!isDocument && format !== 'table') return;
 
   check('says so before the findings, and lists them and what was sent', async () => {
     const words = await wordsOf(report, format);
-    expect(words.indexOf(NOTICE)).toBeLessThan(words.lastIndexOf(madeFinding().title));
+    expect(words.indexOf(notice)).toBeLessThan(words.lastIndexOf(madeFinding().title));
     expect(words).toMatch(/POST.*\/contact.*name, message.*Nothing shows.*GET.*\/out.*It signs out/);
     expect(words).toMatch(/\/old.*May hold values.*\/profile.*3.*2031-05-04.*500 \(1\).*Own values sent/);
     if (format !== 'table') expect(words).toMatch(/10:15:01.*500.*motto=parapet1.*10:15:02.*no response/);

@@ -83,5 +83,7 @@ async function render(opened: OpenedSnapshot, format: SnapshotFormat): Promise<D
   if (format === 'csv') return [assessmentAsCsv(opened.assessment)];
   const document = snapshotAsDocument(opened);
   if (format === 'html') return documentAsHtml(document);
+  if (format === 'docx')
+    return (await import('../../../results/formats/export/docx/index.js')).documentAsDocx(document);
   return (await import('../../../results/formats/export/pdf/index.js')).documentAsPdf(document);
 }

@@ -19,6 +19,7 @@ import { controls } from './016-controls.js';
 import { callbacks } from './017-callbacks.js';
 import { signInFailures } from './018-sign-in-failures.js';
 import { tickets } from './019-tickets.js';
+import { reportDrafts } from './020-report-drafts.js';
 
 export interface Migration {
   name: string;
@@ -55,4 +56,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'callbacks', statements: callbacks },
   { name: 'failures of sign-ins', statements: signInFailures },
   { name: 'tickets and profile credentials', statements: tickets },
+  { name: 'report drafts', statements: reportDrafts },
 ];

@@ -5,7 +5,7 @@ import type { Block, Column, ReportDocument } from './document/blocks.js';
 
 /** CommonMark with tables, and no HTML. */
 export function* documentAsMarkdown(document: ReportDocument): Generator<string> {
-  yield `# ${document.title}: ${escapeMarkdown(document.subject)}\n`;
+  yield `# ${escapeMarkdown(document.title)}: ${escapeMarkdown(document.subject)}\n`;
   yield* blocksAsMarkdown([document.facts], 2);
   for (const { title, blocks } of document.sections) {
     yield `\n## ${title}\n`;
@@ -36,10 +36,7 @@ function markdownOf(block: Block, level: number): string {
         : markdownProse(block.text);
     case 'list':
       return block.items
-        .map(({ text, link }, index) => {
-          const marker = block.isNumbered ? `${index + 1}.` : '-';
-          return `${marker} ${link && !/[<>]/.test(link) ? `<${link}>` : escapeMarkdown(text)}`;
-        })
+        .map(({ text, link }) => `- ${link && !/[<>]/.test(link) ? `<${link}>` : escapeMarkdown(text)}`)
         .join('\n');
     case 'facts':
       return block.facts

@@ -38,9 +38,7 @@ function linesOf(block: Exclude<Block, { type: 'entry' }>): string[] {
     case 'paragraph':
       return wrapped(block.tone === 'warning' ? `WARNING: ${block.text}` : block.text);
     case 'list':
-      return block.items.flatMap(({ text }, index) =>
-        hanging(block.isNumbered ? `${index + 1}. ` : '- ', text),
-      );
+      return block.items.flatMap(({ text }) => hanging('- ', text));
     case 'facts':
       return aligned(block.facts.map(({ label, value }) => [label, value]));
     case 'table':

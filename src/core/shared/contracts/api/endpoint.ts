@@ -90,6 +90,8 @@ export const ERROR_STATUSES = {
   tier: 403,
   quota: 403,
   not_found: 404,
+  /** It would replace someone else's change, which the caller has not seen. */
+  conflict: 409,
   too_large: 413,
   rate_limited: 429,
   internal: 500,

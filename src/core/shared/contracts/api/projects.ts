@@ -42,8 +42,8 @@ const changes = {
   members: z.array(z.string()).max(1000).optional(),
 };
 
-/** These lists can be long, and slow to validate. */
-const LISTS = ['allow', 'hours', 'due_days', 'members'];
+/** Long lists and a logo are slow to validate. */
+const SLOW = ['allow', 'hours', 'due_days', 'members', 'engagement'];
 
 export const PROJECTS = {
   listProjects: route('GET', '/api/v1/projects', {
@@ -62,7 +62,7 @@ export const PROJECTS = {
     summary: 'Create a project',
     access: 'user',
     isLarge: true,
-    isHeavyWith: LISTS,
+    isHeavyWith: SLOW,
     input: z.strictObject({
       name: z.string(),
       /** Makes it a project of the caller's team, of which they must be an Admin. */
@@ -75,7 +75,7 @@ export const PROJECTS = {
     summary: 'Change a project. What is left out stays as it is',
     access: 'user',
     isLarge: true,
-    isHeavyWith: LISTS,
+    isHeavyWith: SLOW,
     input: z.strictObject({ id: idSchema, name: z.string().optional(), ...changes }),
     response: projectEntrySchema,
   }),

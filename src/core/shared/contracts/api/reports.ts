@@ -3,6 +3,7 @@ import { REPORT_FORMATS } from '../../catalogue/formats.js';
 import { LIMITS } from '../../catalogue/limits.js';
 import { analysisSchema } from '../analysis.js';
 import { timestampSchema } from '../common.js';
+import { draftChangesSchema, outlineEntrySchema, projectDraftSchema } from '../draft.js';
 import { findingSchema } from '../finding.js';
 import { leftoverSchema, withheldSchema } from '../observations.js';
 import { logEntrySchema, reportSchema } from '../report.js';
@@ -140,6 +141,40 @@ export const REPORTS = {
     summary: 'The report of a scan, or else of a project, in any format',
     input: z.strictObject({ scan_id: idSchema.optional(), project: projectRefSchema, all, format }),
     response: 'file',
+  }),
+  getDraft: route('GET', '/api/v1/project/draft', {
+    summary: "What authors have changed in the reports of a project, or of a scan's project",
+    access: 'user',
+    input: z.strictObject({ scan_id: idSchema.optional(), project: projectRefSchema }),
+    response: projectDraftSchema,
+  }),
+  editDraft: route('PATCH', '/api/v1/project/draft', {
+    summary: "Write the summary and title page of a project's reports, reword findings, or leave parts out",
+    access: 'user',
+    isLarge: true,
+    isHeavy: true,
+    input: draftChangesSchema.extend({ project: projectRefSchema }),
+    response: projectDraftSchema,
+  }),
+  previewDraft: route('POST', '/api/v1/project/draft/preview', {
+    ...reading,
+    summary: 'The start of each section of a report as HTML, with changes that are not saved',
+    onlyReads: true,
+    isLarge: true,
+    input: draftChangesSchema.extend({ scan_id: idSchema.optional(), project: projectRefSchema }),
+    /** `opening` is what the summary starts with unless an author writes it. */
+    response: z.object({ html: z.string(), css: z.string(), opening: z.string() }),
+  }),
+  listDraftFindings: route('GET', '/api/v1/project/draft/findings', {
+    ...reading,
+    summary: "A report's findings as they were recorded, with those that read the same in one entry",
+    input: z.strictObject({
+      ...PAGING,
+      scan_id: idSchema.optional(),
+      project: projectRefSchema,
+      search: z.string().max(400).optional(),
+    }),
+    response: z.object({ entries: z.array(outlineEntrySchema), ...PAGED }),
   }),
   generateReport: route('POST', '/api/v1/reports/generate', {
     summary: 'Keep a report of a scan, or else of a project, as it stands now',

@@ -129,15 +129,20 @@ export function describeUntested({ step, isGap, reason, places }: Untested): str
 
 /** The testing that was never attempted. */
 export function notAttemptedIn(report: Report): string | undefined {
-  const { scan, scans } = report;
+  const { scan } = report;
   if (scan.kind === 'import') return `${PRODUCT} tested nothing itself: these findings were imported.`;
   if (scan.kind === 'retest')
     return 'Only the listed findings were tested again. No new ones were looked for.';
+  const others = stepsNotRun(report).map((id) => STEP_CATALOGUE[id].name);
+  return others.length > 0 ? `These steps were not run: ${others.join(', ')}.` : undefined;
+}
+
+export function stepsNotRun(report: Report): StepId[] {
+  const { scan, scans } = report;
   const whole = [scan, ...scans.filter(({ kind }) => kind === 'scan')];
   const chosen = new Set(whole.flatMap(({ steps }) => steps.map(({ id }) => id)));
   if (analysisOf(report)) chosen.add('ai');
-  const others = STEP_IDS.filter((id) => !chosen.has(id)).map((id) => STEP_CATALOGUE[id].name);
-  return others.length > 0 ? `These steps were not run: ${others.join(', ')}.` : undefined;
+  return STEP_IDS.filter((id) => !chosen.has(id));
 }
 
 export function advisoryAgeOf({ scan, advisories }: Report): string {

@@ -54,7 +54,7 @@ export type Block =
   | { type: 'heading'; text: string }
   | { type: 'label'; text: string }
   | { type: 'paragraph'; text: string; tone: 'plain' | 'note' | 'warning' }
-  | { type: 'list'; items: { text: string; link?: string }[]; isNumbered: boolean }
+  | { type: 'list'; items: { text: string; link?: string }[] }
   | { type: 'facts'; facts: ShownFact[] }
   | { type: 'table'; columns: Column[]; rows: Row[] }
   | { type: 'code'; text: string }
@@ -66,10 +66,10 @@ export type Block =
 
 export type BlockOf<Type extends Block['type']> = Extract<Block, { type: Type }>;
 
-/** A numbered finding or recommendation. Its blocks are made when they are drawn. */
+/** A numbered finding, or a cause with its findings inside it. Its blocks are made when they are drawn. */
 export interface NumberedItem {
   type: 'entry';
-  /** Such as `V3`: shown, and linked to. */
+  /** Such as `2.1`: shown, and linked to. */
   id: string;
   title: string;
   severity: Severity;
@@ -81,12 +81,15 @@ export interface NumberedItem {
 export interface Section {
   id: string;
   title: string;
+  startsPage?: boolean;
   blocks: Block[];
 }
 
 export interface ReportDocument {
   title: string;
   subject: string;
+  /** Such as "Confidential", for the head of every page. */
+  classification?: string;
   logo: Image | undefined;
   facts: BlockOf<'facts'>;
   /** The product that generated the document. */
@@ -108,7 +111,7 @@ function verbatim(text: string): string {
 
 function shortened(text: string): string {
   return text.length > MAX_TEXT_LENGTH
-    ? `${truncate(text, MAX_TEXT_LENGTH)} (cut; the JSON report has all of it)`
+    ? `${truncate(text, MAX_TEXT_LENGTH)} (cut here; the recorded text is longer)`
     : text;
 }
 
@@ -133,12 +136,12 @@ export function paragraphs(
   return text?.trim() ? [{ type: 'paragraph', text: prose(text), tone }] : [];
 }
 
-export function list(items: readonly string[], isNumbered = false): Block {
+export function list(items: readonly string[]): Block {
   const shown = items.map((item) => ({
     text: line(item, MAX_TEXT_LENGTH),
     link: isWebLink(item) ? new URL(item).href : undefined,
   }));
-  return { type: 'list', items: shown, isNumbered };
+  return { type: 'list', items: shown };
 }
 
 /** @param codeFacts Come first, and are shown letter for letter. */
@@ -149,6 +152,17 @@ export function facts(plainFacts: Fact[], codeFacts: Fact[] = []): BlockOf<'fact
     return { label: name, value, isCode, isWide: isCode || value.length > MAX_SHORT_FACT_LENGTH };
   });
   return { type: 'facts', facts: shown.sort((a, b) => Number(b.isWide) - Number(a.isWide)) };
+}
+
+/** Short facts stand two to a row. */
+export function factRows(all: readonly ShownFact[]): ShownFact[][] {
+  const rows: ShownFact[][] = [];
+  for (const fact of all) {
+    const last = rows.at(-1);
+    if (!fact.isWide && last?.length === 1 && !last[0]?.isWide) last.push(fact);
+    else rows.push([fact]);
+  }
+  return rows;
 }
 
 export function table(columns: Column[], rows: (Row | string[])[]): Block {

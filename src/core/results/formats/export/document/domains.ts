@@ -1,3 +1,4 @@
+import { OPTIONAL_SECTIONS } from '../../../../shared/catalogue/report-sections.js';
 import type { MailPolicy, Registration } from '../../../../shared/contracts/recon.js';
 import type { Report } from '../../../../shared/contracts/report.js';
 import { truncate } from '../../../../shared/support/text.js';
@@ -23,7 +24,7 @@ export function domainSection(report: Report): Section {
     ...contacts(report),
     ...archive(report),
   ];
-  return { id: 'domains', title: 'Domains', blocks };
+  return { id: 'domains', title: OPTIONAL_SECTIONS.domains, blocks };
 }
 
 function records({ dns_records }: Report): Block[] {

@@ -1,4 +1,4 @@
-import type { Report } from '../../../../shared/contracts/report.js';
+import type { Finding } from '../../../../shared/contracts/finding.js';
 import { mediaTypeOfContent } from '../../../../shared/support/media-type.js';
 import type { Image } from './blocks.js';
 
@@ -7,7 +7,7 @@ const SHOWN_TYPES = ['image/png', 'image/jpeg'];
 /** The attachments that a document can show, by id. */
 export async function readImages(
   read: (id: string) => Promise<Buffer>,
-  { findings }: Report,
+  findings: readonly Finding[],
 ): Promise<Map<string, Image>> {
   const images = new Map<string, Image>();
   for (const { id, media_type: mediaType } of findings.flatMap(({ attachments }) => attachments)) {

@@ -1,14 +1,17 @@
 import { formatEndpoint } from '../../../../platform/net/host.js';
+import { OPTIONAL_SECTIONS } from '../../../../shared/catalogue/report-sections.js';
 import type { Report } from '../../../../shared/contracts/report.js';
-import { plural } from '../../../../shared/support/text.js';
+import { groupBy } from '../../../../shared/support/group.js';
+import { listSome, plural } from '../../../../shared/support/text.js';
 import { destinationsOf } from '../common/wording.js';
 import { type Block, type Column, heading, paragraphs, type Section, table } from './blocks.js';
 
 const MAX_ROWS = 2000;
+const MAX_LIBRARIES = 30;
 
-export function inventorySections(report: Report): Section[] {
+export function inventorySection(report: Report): Section {
   const blocks = [ports, technologies, tls, buckets, names].flatMap((blocksOf) => blocksOf(report));
-  return [{ id: 'services', title: 'Ports and Services', blocks }];
+  return { id: 'services', title: OPTIONAL_SECTIONS.services, blocks };
 }
 
 /** By name. */
@@ -27,7 +30,7 @@ export function titledTable<Item>(
   if (items.length === 0) return [];
   const head = Object.entries(columns).map(([name, { cell: _, ...look }]) => ({ name, ...look }));
   const rows = items.slice(0, max).map((item) => Object.values(columns).map(({ cell }) => cell(item) ?? ''));
-  const rest = items.length > max ? `The JSON report holds ${plural(items.length - max, 'more row')}.` : '';
+  const rest = items.length > max ? `Not shown: ${plural(items.length - max, 'more row')}.` : '';
   return [heading(title), table(head, rows), ...paragraphs(rest, 'note')];
 }
 
@@ -41,12 +44,21 @@ function ports(report: Report): Block[] {
 }
 
 function technologies(report: Report): Block[] {
-  return titledTable('Software', report.technologies, {
-    Place: { width: 40, kind: 'code', cell: ({ place }) => place },
-    Product: { width: 26, cell: ({ name }) => name },
-    Version: { width: 16, cell: ({ version }) => version },
-    Kind: { width: 18, cell: ({ category }) => category },
-  });
+  const byKind = groupBy(report.technologies, ({ category }) => category === 'library');
+  const libraries = [...groupBy(byKind.get(true) ?? [], ({ place }) => place)];
+  const nameOf = ({ name, version }: Report['technologies'][number]): string => `${name} ${version ?? ''}`.trim();
+  return [
+    ...titledTable('Software', byKind.get(false) ?? [], {
+      Place: { width: 40, kind: 'code', cell: ({ place }) => place },
+      Product: { width: 26, cell: ({ name }) => name },
+      Version: { width: 16, cell: ({ version }) => version },
+      Kind: { width: 18, cell: ({ category }) => category },
+    }),
+    ...titledTable('Libraries', libraries, {
+      Place: { width: 40, kind: 'code', cell: ([place]) => place },
+      Libraries: { width: 60, cell: ([, used]) => listSome(used.map(nameOf), MAX_LIBRARIES) },
+    }),
+  ];
 }
 
 function tls(report: Report): Block[] {

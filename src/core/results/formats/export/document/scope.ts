@@ -1,92 +1,113 @@
+import { OPTIONAL_SECTIONS } from '../../../../shared/catalogue/report-sections.js';
 import { STEP_CATALOGUE } from '../../../../shared/catalogue/steps.js';
 import { formatDuration, formatNumber } from '../../../../shared/catalogue/units.js';
 import type { Report } from '../../../../shared/contracts/report.js';
-import type { Scan } from '../../../../shared/contracts/scan.js';
+import type { Scan, StepState } from '../../../../shared/contracts/scan.js';
 import { groupBy } from '../../../../shared/support/group.js';
-import { listSome } from '../../../../shared/support/text.js';
+import { listSome, truncate } from '../../../../shared/support/text.js';
+import { inClientWords } from '../common/client-wording.js';
 import {
   advisoryAgeOf,
   capitalised,
+  type Fact,
   factsOf,
+  isCombined,
   notAttemptedIn,
   periodOf,
   STATUS_NAMES,
   scopeOf,
-  somePlaces,
-  type Untested,
-  untestedOf,
+  stepsNotRun,
 } from '../common/statements.js';
 import { type Block, facts, heading, paragraphs, type Section } from './blocks.js';
+import { siteOf } from '../../../../scanner/places/location.js';
 import { type ColumnsOf, titledTable } from './inventory.js';
+import { shortfallTables } from './limits.js';
 
 const MAX_SCANS = 30;
-const MAX_REFUSALS = 20;
+const MAX_REFUSALS = 5;
+const MAX_REASON_LENGTH = 200;
+
+const STEP_RESULTS: Partial<Record<StepState['status'], string>> = {
+  partial: 'In part',
+  skipped: 'Not tested',
+};
+
+const RATINGS =
+  'Severity runs from critical through high, medium and low to informational, which is no flaw by itself. ' +
+  'Confidence is confirmed where the flaw was shown, likely where there are strong signs, and possible where ' +
+  'only a version number points to it. The overall risk is that of the worst open finding, weighed by confidence, ' +
+  'exposure and known exploitation.';
 
 export function scopeSection(report: Report): Section {
-  const untested = untestedOf(report);
-  const notAttempted = notAttemptedIn(report);
   const blocks = [
-    facts([...scopeOf(report), ...effortOf(report.scan)]),
+    facts([...scopeOf(report), ...effortOf(report)]),
     ...scansOf(report),
     ...stepsOf(report.scan),
-    ...(notAttempted ? [heading('Not tested'), ...paragraphs(notAttempted)] : []),
-    ...untestedTable('Gaps: meant to be tested, and not finished', untested, true),
-    ...untestedTable('Left out: past a bound of the plan, or not applicable', untested, false),
+    ...paragraphs(notRunIn(report)),
+    ...shortfallTables(report),
     ...refusalsOf(report),
-    heading('Advisory data'),
-    ...paragraphs(advisoryAgeOf(report)),
+    heading('Known vulnerabilities'),
+    ...paragraphs(inClientWords(advisoryAgeOf(report))),
+    heading('How findings are rated'),
+    ...paragraphs(RATINGS),
   ];
-  return { id: 'scope', title: 'Scope and Limits', blocks };
+  return { id: 'scope', title: OPTIONAL_SECTIONS.scope, blocks };
 }
 
-function effortOf(scan: Scan): [string, string][] {
-  if (scan.kind === 'project' || scan.kind === 'import') return [];
+function notRunIn(report: Report): string | undefined {
+  if (report.scan.kind === 'import' || report.scan.kind === 'retest') return notAttemptedIn(report);
+  const names = stepsNotRun(report).flatMap((id) => (id === 'ai' ? [] : STEP_CATALOGUE[id].name));
+  return names.length > 0 ? `These tests were not run: ${names.join(', ')}.` : undefined;
+}
+
+function effortOf(report: Report): Fact[] {
+  const { scan, baseline } = report;
   const { start, end } = periodOf(scan);
+  const hasRun = scan.kind === 'scan' || scan.kind === 'retest';
   return factsOf({
-    Requests: formatNumber(scan.requests),
-    Duration: scan.finished_at && formatDuration(Date.parse(end) - Date.parse(start)),
+    Status: scan.kind !== 'project' && STATUS_NAMES[scan.status],
+    Requests: hasRun && formatNumber(scan.requests),
+    Duration: hasRun && scan.finished_at && formatDuration(Date.parse(end) - Date.parse(start)),
+    [`${capitalised(scan.kind)} id`]: !isCombined(report) && scan.id,
+    Baseline: baseline,
   });
 }
 
 function scansOf({ scans }: Report): Block[] {
-  const usesOf = ({ steps }: Scan): string => steps.map(({ id }) => STEP_CATALOGUE[id].name).join(', ');
   const columns: ColumnsOf<Scan> = {
-    Date: { width: 13, cell: (scan) => periodOf(scan).start.slice(0, 10) },
-    Of: { width: 27, kind: 'code', cell: ({ targets }) => listSome(targets, 3) },
-    'Used for': { width: 32, cell: (scan) => usesOf(scan) || capitalised(scan.kind) },
-    Status: { width: 13, cell: ({ status }) => STATUS_NAMES[status] },
+    Date: { width: 14, cell: (scan) => periodOf(scan).start.slice(0, 10) },
+    Kind: { width: 10, cell: ({ kind }) => capitalised(kind) },
+    Of: { width: 42, kind: 'code', cell: ({ targets }) => listSome(targets, 3) },
+    Status: { width: 19, cell: ({ status }) => STATUS_NAMES[status] },
     Id: { width: 15, kind: 'code', cell: ({ id }) => id },
   };
-  return titledTable('Scans and imports that this report draws on', scans, columns, MAX_SCANS);
+  return titledTable('What this report draws on', scans, columns, MAX_SCANS);
 }
 
 function stepsOf({ kind, steps }: Scan): Block[] {
   // A retest borrows single checks from steps, and covers none of them.
-  if (kind === 'retest') return [];
-  return titledTable('Steps', steps, {
-    Step: { width: 28, cell: ({ id }) => STEP_CATALOGUE[id].name },
-    Status: { width: 14, cell: ({ status }) => capitalised(status) },
+  const tests = kind === 'retest' ? [] : steps.filter(({ id }) => id !== 'ai');
+  return titledTable('Tests', tests, {
+    Test: { width: 28, cell: ({ id }) => STEP_CATALOGUE[id].name },
+    Result: { width: 14, cell: ({ status }) => STEP_RESULTS[status] ?? capitalised(status) },
     'What it covers, or why it fell short': {
       width: 58,
-      cell: ({ id, reason }) => reason ?? STEP_CATALOGUE[id].description,
+      cell: ({ id, reason }) =>
+        reason ? truncate(inClientWords(reason), MAX_REASON_LENGTH) : STEP_CATALOGUE[id].description,
     },
   });
 }
 
-function untestedTable(title: string, untested: Untested[], ofGaps: boolean): Block[] {
-  const rows = untested.filter(({ isGap }) => isGap === ofGaps);
-  return titledTable(title, rows, {
-    Step: { width: 22, cell: ({ step }) => STEP_CATALOGUE[step].name },
-    Reason: { width: 38, cell: ({ reason }) => reason },
-    Where: { width: 40, kind: 'code', cell: ({ places }) => somePlaces(places) },
-  });
-}
-
 function refusalsOf({ refused }: Report): Block[] {
-  const groups = [...groupBy(refused, ({ reason }) => reason)];
+  const groups = [...groupBy(refused, ({ reason }) => inClientWords(reason))];
+  const hostsOf = (group: Report['refused']): string[] =>
+    [...groupBy(group, ({ place }) => siteOf(place)?.host ?? truncate(place, MAX_REASON_LENGTH))]
+      .sort(([, a], [, b]) => b.length - a.length)
+      .map(([host]) => host);
   const columns: ColumnsOf<(typeof groups)[number]> = {
-    Reason: { width: 45, cell: ([reason]) => reason },
-    Where: { width: 55, kind: 'code', cell: ([, group]) => somePlaces(group.map(({ place }) => place)) },
+    Why: { width: 43, cell: ([reason]) => reason },
+    Addresses: { width: 13, cell: ([, { length }]) => formatNumber(length) },
+    On: { width: 44, kind: 'code', cell: ([, group]) => listSome(hostsOf(group), 3) },
   };
-  return titledTable('Met, and not contacted', groups, columns, MAX_REFUSALS);
+  return titledTable('Seen, and not contacted', groups, columns, MAX_REFUSALS);
 }

@@ -14,11 +14,6 @@ const POLICY = [
 ].join('; ');
 
 export function* documentAsHtml(document: ReportDocument): Generator<string> {
-  for (const { source } of pageOf(document)) yield `${source}\n`;
-}
-
-function* pageOf({ title, subject, logo, facts, credit, sections }: ReportDocument): Generator<Markup> {
-  const contents = sections.map((section) => html`<li><a href="#${section.id}">${section.title}</a></li>`);
   yield html`<!doctype html>
 <html lang="en">
 <head>
@@ -26,32 +21,46 @@ function* pageOf({ title, subject, logo, facts, credit, sections }: ReportDocume
 <meta http-equiv="Content-Security-Policy" content="${new Markup(POLICY)}">
 <meta name="referrer" content="no-referrer">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}: ${subject}</title>
+<title>${document.title}: ${document.subject}</title>
 <style>${new Markup(STYLE)}</style>
 </head>
 <body>
-<header>
+`.source;
+  yield* bodyAsHtml(document);
+  yield '</body>\n</html>\n';
+}
+
+/** What goes inside `body`, or inside an element of the class `sheet`. */
+export function* bodyAsHtml(document: ReportDocument): Generator<string> {
+  for (const { source } of bodyOf(document)) yield `${source}\n`;
+}
+
+function* bodyOf(document: ReportDocument): Generator<Markup> {
+  const { title, subject, classification, logo, facts, credit, sections } = document;
+  const contents = sections.map((section) => html`<li><a href="#${section.id}">${section.title}</a></li>`);
+  yield html`<header>
+${classification && html`<p class="classification"><bdi>${classification}</bdi></p>`}
 ${logo && imageOf(logo, 'Logo')}
-<h1>${title}</h1>
+<h1><bdi>${title}</bdi></h1>
 <p class="subject"><bdi>${subject}</bdi></p>
 ${factsOf(facts)}
 <nav aria-label="Contents"><ol>${contents}</ol></nav>
 </header>
 <main>`;
-  for (const section of sections) {
-    yield html`<section id="${section.id}"><h2>${section.title}</h2>`;
-    for (const block of section.blocks) yield* block.type === 'entry' ? entryOf(block) : [markupOf(block)];
+  for (const { id, title: name, startsPage, blocks } of sections) {
+    yield html`<section id="${id}"${startsPage && html` class="new-page"`}><h2>${name}</h2>`;
+    for (const block of blocks) yield* block.type === 'entry' ? entryOf(block) : [markupOf(block)];
     yield html`</section>`;
   }
-  yield html`</main>\n<footer>Made with ${credit}.</footer>\n</body>\n</html>`;
+  yield html`</main>\n<footer>Made with ${credit}.</footer>`;
 }
 
 function* entryOf({ id, title, severity, isMuted, blocks }: NumberedItem): Generator<Markup> {
   yield html`<article id="${id}" class="${isMuted ? 'muted' : severity}">
 <h3><a href="#${id}">${id}</a> <bdi>${title}</bdi> ${badgeOf(severity)}</h3>`;
   for (const block of blocks()) {
-    if (block.type === 'heading') yield html`<h4>${block.text}</h4>`;
-    else if (block.type !== 'entry') yield markupOf(block);
+    if (block.type === 'entry') yield* entryOf(block);
+    else yield block.type === 'heading' ? html`<h4>${block.text}</h4>` : markupOf(block);
   }
   yield html`</article>`;
 }
@@ -99,12 +108,12 @@ function textOf(text: string, isCode: boolean): Markup {
   return isCode ? html`<code>${text}</code>` : html`<bdi>${text}</bdi>`;
 }
 
-function listOf({ items, isNumbered }: BlockOf<'list'>): Markup {
+function listOf({ items }: BlockOf<'list'>): Markup {
   const shown = items.map(
     ({ text, link }) =>
       html`<li>${link ? html`<a href="${link}" rel="noreferrer">${text}</a>` : textOf(text, false)}</li>`,
   );
-  return isNumbered ? html`<ol>${shown}</ol>` : html`<ul>${shown}</ul>`;
+  return html`<ul>${shown}</ul>`;
 }
 
 function factsOf({ facts }: BlockOf<'facts'>): Markup {

@@ -13,7 +13,7 @@ ${severities.join('\n')}
 .muted, .muted .badge { --fill: ${rule}; --ink: ${ink}; }
 * { box-sizing: border-box; }
 html { color-scheme: light; background: #e9edf2; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
-body {
+body, .sheet {
   max-width: 64rem; margin: 0 auto; padding: 3rem 3.5rem; background: #fff; color: ${ink};
   border-top: .6rem solid ${brand}; overflow-wrap: anywhere;
   font: 15px/1.55 system-ui, -apple-system, "Segoe UI", Roboto, "Noto Sans", "Liberation Sans", sans-serif;
@@ -33,6 +33,7 @@ pre { margin: .5em 0; padding: .7em .9em; background: ${panel}; border-radius: 4
 .warning { padding: .8em 1em; background: ${warning}; color: ${warningInk}; border-left: 4px solid; }
 footer { margin-top: 3em; padding-top: 1em; border-top: 1px solid ${rule}; }
 
+.classification { margin: 0 0 1em; color: ${muted}; font-weight: 700; text-align: right; unicode-bidi: isolate; }
 header img { display: block; max-width: 15rem; max-height: 5rem; margin-bottom: 2rem; }
 .subject { margin: .2em 0 1.4em; font-size: 1.4em; color: ${muted}; unicode-bidi: isolate; }
 nav ol { display: flex; flex-wrap: wrap; gap: .3em 1.6em; margin: 1.4em 0 0; padding: 0; list-style: none; }
@@ -73,6 +74,8 @@ figure { min-width: 0; margin: 0; }
 .bars b { white-space: nowrap; text-align: right; }
 
 article { margin: 1.6em 0; padding: 1em 1.3em; border: 1px solid ${rule}; border-left: 5px solid var(--fill); border-radius: 4px; }
+article article { padding: 1em 0 0; border-width: 1px 0 0; border-radius: 0; }
+article article > h3 { font-size: 1em; }
 article > h3 { display: flex; gap: .7em; align-items: baseline; margin: .2em 0 .7em; }
 article > h3 bdi { flex: 1; text-align: left; }
 article > h3 a { color: ${muted}; white-space: nowrap; }
@@ -83,7 +86,7 @@ summary { margin: .4em 0; color: ${muted}; font-size: .88em; cursor: pointer; br
 
 @media screen { article { content-visibility: auto; contain-intrinsic-size: auto 36rem; } }
 @media screen and (max-width: 44rem) {
-  body { padding: 1.5rem 1rem; }
+  body, .sheet { padding: 1.5rem 1rem; }
   dl, .charts, .exchange { grid-template-columns: minmax(0, 1fr); }
   .tiles { grid-template-columns: 1fr 1fr; }
   .table { overflow-x: auto; }
@@ -98,6 +101,7 @@ summary { margin: .4em 0; color: ${muted}; font-size: .88em; cursor: pointer; br
   header dl { grid-template-columns: 1fr; font-size: 1.1em; }
   nav ol { display: block; margin-top: 4em; line-height: 2; }
   section:first-child h2 { margin-top: 0; }
+  .new-page { break-before: page; }
   .badge { font-size: 7pt; }
   article { padding: 0 0 0 1em; border-width: 0 0 0 4px; border-radius: 0; }
   article dl, details { break-inside: avoid; }

@@ -1,6 +1,14 @@
 import { severitySchema } from '../../../../shared/contracts/finding.js';
-import type { Block, BlockOf, NumberedItem, Row, ShownFact } from '../document/blocks.js';
+import {
+  type Block,
+  type BlockOf,
+  factRows,
+  type NumberedItem,
+  type Row,
+  type ShownFact,
+} from '../document/blocks.js';
 import { COLOURS, SEVERITY_COLOURS } from '../document/charts.js';
+import { notShown } from '../document/pictures.js';
 import { chartsOf, tilesOf } from './charts.js';
 import { BODY_WIDTH, type Strip, space } from './pages.js';
 import { pictureOf } from './pictures.js';
@@ -13,14 +21,15 @@ const CELL_INSET = 4;
 const PICTURE_ROOM = { width: BODY_WIDTH, height: 420 };
 const LINK = { ...STYLES.small, colour: COLOURS.link };
 
-export function* stripsOf(type: Typesetter, block: Block): Generator<Strip> {
+export function* stripsOf(type: Typesetter, block: Block, isInner = false): Generator<Strip> {
   if (block.type === 'entry') {
-    yield* entryHeadOf(type, block);
+    yield* entryHeadOf(type, block, isInner);
     let isOpening = true;
     for (const inner of block.blocks()) {
       // A title and its description do not end a page by themselves.
       isOpening &&= inner.type === 'paragraph';
-      for (const strip of stripsOf(type, inner)) yield isOpening ? { ...strip, keepsWithNext: true } : strip;
+      for (const strip of stripsOf(type, inner, true))
+        yield isOpening ? { ...strip, keepsWithNext: true } : strip;
     }
   } else {
     yield* contentOf(type, block);
@@ -56,19 +65,30 @@ function contentOf(type: Typesetter, block: Exclude<Block, NumberedItem>): Itera
   }
 }
 
-function entryHeadOf(type: Typesetter, { id, title, severity, isMuted }: NumberedItem): Strip[] {
-  const numberStyle = { ...STYLES.entry, colour: COLOURS.muted };
+function entryHeadOf(
+  type: Typesetter,
+  { id, title, severity, isMuted }: NumberedItem,
+  isInner: boolean,
+): Strip[] {
+  const style = isInner ? STYLES.heading : STYLES.entry;
+  const numberStyle = { ...style, colour: COLOURS.muted };
   const indent = type.widthOf(id, numberStyle) + 9;
-  const colour = isMuted ? COLOURS.rule : SEVERITY_COLOURS[severity].fill;
+  const thickness = isInner ? 0.5 : 1.5;
+  const colour = isMuted || isInner ? COLOURS.rule : SEVERITY_COLOURS[severity].fill;
   const cells = [
     { text: id, style: numberStyle, x: 0, width: indent },
-    { text: title, style: STYLES.entry, x: indent, width: BODY_WIDTH - indent - BADGE_WIDTH - 10 },
+    { text: title, style, x: indent, width: BODY_WIDTH - indent - BADGE_WIDTH - 10 },
   ];
   const decorate = (baseline: number): void =>
     drawBadge(type, severity, BODY_WIDTH - BADGE_WIDTH, baseline - 1, isMuted);
   return [
-    space(14),
-    { height: 7, anchor: id, keepsWithNext: true, paint: (top) => drawRule(type, top + 1.5, colour, 1.5) },
+    space(isInner ? 8 : 14),
+    {
+      height: 7,
+      anchor: id,
+      keepsWithNext: true,
+      paint: (top) => drawRule(type, top + 1.5, colour, thickness),
+    },
     ...rowOf(type, cells, { keepsWithNext: true, decorate }),
     space(4),
   ];
@@ -82,14 +102,14 @@ function paragraphOf(type: Typesetter, { text, tone }: BlockOf<'paragraph'>): St
   return rowOf(type, [{ ...fullWidth(text, tone === 'note' ? STYLES.note : STYLES.body), align: 'start' }]);
 }
 
-function listOf(type: Typesetter, { items, isNumbered }: BlockOf<'list'>): Strip[] {
-  const indent = 22;
+function listOf(type: Typesetter, { items }: BlockOf<'list'>): Strip[] {
+  const indent = 14;
   return items.flatMap(({ text, link }, index) =>
     rowOf(
       type,
       [
         {
-          text: isNumbered ? `${index + 1}.` : '•',
+          text: '•',
           style: STYLES.body,
           x: 0,
           width: indent - 5,
@@ -102,14 +122,8 @@ function listOf(type: Typesetter, { items, isNumbered }: BlockOf<'list'>): Strip
   );
 }
 
-/** Short facts stand two to a row. */
 export function factsOf(type: Typesetter, facts: ShownFact[]): Strip[] {
-  const rows: ShownFact[][] = [];
-  for (const fact of facts) {
-    const last = rows.at(-1);
-    if (!fact.isWide && last?.length === 1 && !last[0]?.isWide) last.push(fact);
-    else rows.push([fact]);
-  }
+  const rows = factRows(facts);
   return rows.flatMap((row, rowIndex) => {
     const width = BODY_WIDTH / row.length;
     const cells = row.flatMap(({ label, value, isCode }, index): Cell[] => [
@@ -179,7 +193,7 @@ function exchangeOf(type: Typesetter, { title, request, response }: BlockOf<'exc
 
 function imageOf(type: Typesetter, { image, caption }: BlockOf<'image'>): Strip[] {
   const picture = pictureOf(type.pdf, image, PICTURE_ROOM);
-  const text = picture ? caption : `${caption} (not shown: the image is damaged or too large)`;
+  const text = picture ? caption : notShown(caption);
   const shown = picture ? [{ ...picture, keepsWithNext: true }, space(3)] : [];
   return [...shown, ...rowOf(type, [fullWidth(text, STYLES.note)])];
 }

@@ -20,7 +20,7 @@ const TILE = { height: 62, gap: 8, inset: 9 };
 const CAPTION_HEIGHT = 22;
 const ROW_HEIGHT = 17;
 const LEGEND = { x: 114, width: 82 };
-const BARS = { x: 222, maxLabelWidth: 160, countWidth: 34 };
+const BARS = { x: 222, maxLabelWidth: 190, countWidth: 28 };
 const FIGURE = { ...STYLES.small, family: 'bold' } as const;
 
 export function tilesOf(type: Typesetter, tiles: Tile[]): Strip {

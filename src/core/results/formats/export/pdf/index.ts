@@ -2,14 +2,16 @@ import { setImmediate } from 'node:timers/promises';
 import PDFDocument from 'pdfkit';
 import type { ReportDocument, Section } from '../document/blocks.js';
 import { COLOURS } from '../document/charts.js';
+import { LOGO_ROOM } from '../document/pictures.js';
 import { factsOf, stripsOf } from './blocks.js';
 import { BODY_WIDTH, PAGE, type PdfPage, pagesOf, type Strip, space } from './pages.js';
 import { pictureOf } from './pictures.js';
 import { drawRule, drawText, fullWidth, rowOf, STYLES } from './rows.js';
 import { Typesetter } from './typesetter.js';
 
-const LOGO_ROOM = { width: 180, height: 64 };
 const FOOTER = { ...STYLES.note, size: 7.5 };
+const MARKING = { ...STYLES.label, size: 7.5 };
+const HEADER_BASELINE = 36;
 const FOOTER_BASELINE = PAGE.height - 32;
 
 /** Laid out twice: first to number the pages, then to draw them, each sent on as soon as it is done. */
@@ -39,6 +41,8 @@ export async function* documentAsPdf(document: ReportDocument): AsyncGenerator<U
   let number = 0;
   for (const page of pagesOf(stripsOfDocument(type, document, pageNumbers))) {
     paint(pdf, page, document.sections);
+    if (document.classification)
+      drawText(type, { ...fullWidth(document.classification, MARKING), align: 'right' }, HEADER_BASELINE);
     if (++number > 1) drawFooter(type, title, `Page ${number} of ${count}`);
     const written: Uint8Array | null = pdf.read() as Buffer | null;
     if (written) yield written;
@@ -54,8 +58,8 @@ function* stripsOfDocument(
   pageNumbers: ReadonlyMap<string, number>,
 ): Generator<Strip> {
   yield* coverOf(type, document, pageNumbers);
-  for (const [index, { id, title, blocks }] of document.sections.entries()) {
-    const startsPage = index === 0;
+  for (const [index, { id, title, blocks, ...section }] of document.sections.entries()) {
+    const startsPage = index === 0 || section.startsPage;
     if (!startsPage) yield space(22);
     yield { height: 0, paint: () => {}, anchor: id, keepsWithNext: true, startsPage };
     yield* rowOf(type, [fullWidth(title, STYLES.section)], {
