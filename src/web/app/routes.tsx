@@ -28,6 +28,7 @@ export const ROUTES: Partial<Record<PagePath, PageRoute>> = {
   '/scanner': page('user', () => import('../features/monitor/monitor-page.js')),
   '/scans': page('user', () => import('../features/scans/scans-page.js')),
   '/findings': page('user', () => import('../features/findings/findings-page.js')),
+  '/report': page('user', () => import('../features/reports/report-page.js')),
   '/security-findings': page('user', () => import('../features/findings/security-findings-page.js')),
   '/security-warnings': page('user', () => import('../features/warnings/warnings-page.js')),
   '/assets': page('user', () => import('../features/assets/assets-page.js')),

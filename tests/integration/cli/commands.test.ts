@@ -75,7 +75,7 @@ describe('scan', () => {
     const misuses: [string[], string][] = [
       [[], 'Target Required'],
       [[lab.origin, '--rate', 'fast'], 'Invalid --rate'],
-      [[lab.origin, '-f', 'docx'], 'Allowed choices'],
+      [[lab.origin, '-f', 'odt'], 'Allowed choices'],
       [[lab.origin, '-o', 'missing/a.json'], 'cannot be written'],
       [[lab.origin, '-l', 'missing.txt'], 'no such file'],
       [[lab.origin, '--steps', 'nonsense'], 'There is no step'],

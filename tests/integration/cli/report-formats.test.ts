@@ -79,7 +79,7 @@ describe('every ending of a scan writes valid JSON, SARIF, JUnit and GitLab repo
 
   test('but misuse writes none, and sends nothing', async () => {
     const [cli, lab] = [new Cli(), await site({ '/': '<p>' })];
-    expect(await scan(cli, lab.origin, '-f', 'docx')).toMatchObject({
+    expect(await scan(cli, lab.origin, '-f', 'odt')).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining('sarif, junit, gitlab'),
     });
@@ -122,7 +122,7 @@ test('a folder gets a file named after the target, as text or in the format of -
   );
   expect(stderr).toContain(`Wrote reports/${text}`);
   expect(String(read(cli, `reports/${text}`))).toMatch(
-    /Vulnerabilities:.*Open Ports:.*Services:.*Risk Level:/s,
+    /Summary.*Overall risk:.*Open findings:.*What was not tested/s,
   );
   expect(pdf).toBe(text!.replace('.txt', '.pdf'));
   expect(stdout).toMatch(/^Scan /);

@@ -140,7 +140,7 @@ describe('after triage or a fix', () => {
       ]) {
         const text = await textOf(await download);
         expect(text).toContain(`score ${score.toFixed(1)} of 10`);
-        expect(text).not.toMatch(/Risk Level.*HIGH/);
+        expect(text).toMatch(/Overall risk: +Low/);
       }
     },
   );

@@ -16,7 +16,7 @@ import { freePort } from '../../labs/ports.js';
 import { site } from '../../labs/servers.js';
 import { service } from '../../labs/siems.js';
 import { Cli } from '../../support/cli.js';
-import { textOfPdf } from '../../support/formats.js';
+import { textOfDocx, textOfPdf } from '../../support/formats.js';
 import { estateIn } from '../../support/jobs.js';
 import { lacks } from '../../support/programs.js';
 import { DATABASES, installation } from '../../support/server.js';
@@ -234,9 +234,10 @@ test.skipIf(lacks('pdftotext', 'python3'))(
     expect([soc2, others.length]).toMatchObject([{ id: 'soc2', status: 'non-compliant', score: 2 }, 8]);
     expect(soc2.requirements[0]).toMatchObject({ id: 'CC1.1', status: 'compliant' });
 
-    await cli.run(['compliance', 'snapshot', '-o', 'a.pdf', '-o', 'a.html', '-o', 'a.csv']);
+    await cli.run(['compliance', 'snapshot', '-o', 'a.pdf', '-o', 'a.html', '-o', 'a.csv', '-o', 'a.docx']);
     const read = (name: string) => readFileSync(join(cli.cwd, name));
     expect(await textOfPdf(read('a.pdf'))).toMatch(/no certification.*Weak TLS.*Until the move/s);
+    expect(await textOfDocx(read('a.docx'))).toMatch(/no certification.*Weak TLS.*Until the move/);
     expect(read('a.html').toString()).toContain('Weak TLS &lt;b&gt;cipher');
     expect(read('a.csv').toString()).toMatch(/"soc2","CC6\.7",.*,"non-compliant",/);
 

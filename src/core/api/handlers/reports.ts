@@ -103,9 +103,7 @@ export const handlers: Handlers<'reports'> = {
   async previewDraft(context, { scan_id, project, ...changes }) {
     const { db } = context.store;
     const { projectId, report } = await reportOf(context, { scan_id, project }, 'read');
-    // A project's report fills in the dates that are not set.
-    const saved = { ...(await draftOf(db, projectId)), engagement: report.engagement };
-    const draft = await withChanges(saved, changes, context.actor.name);
+    const draft = await withChanges(await draftOf(db, projectId), changes, context.actor.name);
     return (await import('../../results/reports/preview.js')).previewOf(sourcesIn(db), report, draft);
   },
 

@@ -1,6 +1,7 @@
 import { amended } from '../../access/projects/engagement.js';
 import { now } from '../../platform/store/sql.js';
-import { formatNumber, minuteOf } from '../../shared/catalogue/units.js';
+import { LIMITS } from '../../shared/catalogue/limits.js';
+import { formatNumber, inMebibytes, minuteOf } from '../../shared/catalogue/units.js';
 import {
   type Authored,
   type DraftChanges,
@@ -24,6 +25,10 @@ export async function withChanges(
   { texts, rewordings, omit, include }: DraftChanges,
   by: string,
 ): Promise<ProjectDraft> {
+  // One text for many findings is kept once for each.
+  assertFitsDraft(
+    rewordings.reduce((sum, { findings, text }) => sum + findings.length * (text?.length ?? 0), 0),
+  );
   const at = now();
   const written = <Field extends ReportField | FindingField>(
     fields: Partial<Record<Field, Authored>>,
@@ -54,6 +59,14 @@ export async function withChanges(
     omitted_sections: changed(draft.omitted_sections, omit?.sections, include?.sections),
     engagement: await amended(draft.engagement, details),
   };
+}
+
+export function assertFitsDraft(bytes: number): void {
+  if (bytes <= LIMITS.draftBytes) return;
+  throw new ParapetError(
+    `A project's report texts hold at most ${inMebibytes(LIMITS.draftBytes)}. Shorten some, or reword fewer findings.`,
+    'too_large',
+  );
 }
 
 function bounded(field: ReportField | FindingField, text: string | null): string | null {

@@ -3,8 +3,6 @@ import { audit } from '../../access/accounts/audit.js';
 import { engagementOf, saveEngagement } from '../../access/projects/engagement.js';
 import { lockProject } from '../../access/projects/projects.js';
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
-import { LIMITS } from '../../shared/catalogue/limits.js';
-import { inMebibytes } from '../../shared/catalogue/units.js';
 import {
   BLANK_DRAFT,
   type DraftChanges,
@@ -14,7 +12,7 @@ import {
 import type { Project } from '../../shared/contracts/project.js';
 import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
-import { conflictsOf, withChanges } from './draft-changes.js';
+import { assertFitsDraft, conflictsOf, withChanges } from './draft-changes.js';
 
 export async function draftOf(db: Database, projectId: string): Promise<ProjectDraft> {
   const row = await db
@@ -46,12 +44,7 @@ export function editDraft(
 
     const { engagement, ...draft } = await withChanges(before, changes, actor.name);
     const content = JSON.stringify(draft);
-    if (Buffer.byteLength(content) > LIMITS.draftBytes) {
-      throw new ParapetError(
-        `A project's report texts hold at most ${inMebibytes(LIMITS.draftBytes)}. Shorten some, or reword fewer findings.`,
-        'too_large',
-      );
-    }
+    assertFitsDraft(Buffer.byteLength(content));
     await trx
       .insertInto('report_drafts')
       .values({ project_id: project.id, content })

@@ -27,7 +27,14 @@ export async function previewOf(
   report: Report,
   draft: ProjectDraft,
 ): Promise<{ html: string; css: string; opening: string }> {
-  const document = await documentOf({ ...report, engagement: draft.engagement }, draft, sources);
+  // A project's report fills in the dates that are not set.
+  const { start, end } = report.engagement;
+  const engagement = {
+    ...draft.engagement,
+    start: draft.engagement.start ?? start,
+    end: draft.engagement.end ?? end,
+  };
+  const document = await documentOf({ ...report, engagement }, draft, sources);
   return {
     html: [...bodyAsHtml(abridged(document))].join(''),
     css: STYLE,

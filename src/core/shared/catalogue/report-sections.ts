@@ -6,8 +6,8 @@ export const OPTIONAL_SECTIONS = {
   scope: 'Scope and Limits',
   withheld: 'Withheld Requests',
   cleanup: 'To Clean Up',
-  services: 'Services and Software',
   domains: 'Domains',
+  services: 'Services and Software',
 } as const;
 
 export type OptionalSection = keyof typeof OPTIONAL_SECTIONS;

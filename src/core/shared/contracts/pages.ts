@@ -14,6 +14,7 @@ export const PAGE_PATHS = [
   '/scanner',
   '/scans',
   '/findings',
+  '/report',
   '/security-findings',
   '/security-warnings',
   '/assets',

@@ -26,6 +26,7 @@ const LINKS = [
 
 const SECTIONS: Record<string, string> = {
   results: '/scans',
+  report: '/findings',
   'security-findings': '/findings',
   'asset-monitoring': '/assets',
 };

@@ -4,7 +4,7 @@ import { usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
-import { DownloadReport } from '../reports/download-report.js';
+import { DownloadReport, EditReport } from '../reports/download-report.js';
 import { EXACT_FILTERS, filterIn } from './filter.js';
 import { FindingsBrowser, type FindingsBrowserProps } from './findings-browser.js';
 import { LatestScan, NoFindings } from './no-findings.js';
@@ -60,6 +60,7 @@ export function ProjectFindings({
   const buttons = (
     <>
       {actions}
+      {!project.is_empty && project.can_change && <EditReport />}
       {!project.is_empty && <DownloadReport of={{ project: project.id }} />}
     </>
   );

@@ -1,4 +1,4 @@
-import { ChevronDown, Download } from 'lucide-react';
+import { ChevronDown, Download, FilePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FORMATS, REPORT_FORMATS, type ReportFormat } from '../../../core/shared/contracts/index.js';
 import { download } from '../../api/client.js';
@@ -21,8 +21,22 @@ const NAMES: Record<ReportFormat, string> = {
   gitlab: 'GitLab DAST',
 };
 
-/** The button gives the text report, and the menu beside it every format that is a file. */
-export function DownloadReport({ of }: { of: { scan_id: string } | { project: string } }): ReactNode {
+interface DownloadReportProps {
+  of: { scan_id: string } | { project: string };
+  usual?: ReportFormat;
+  disabled?: boolean;
+}
+
+export function EditReport({ scanId }: { scanId?: string }): ReactNode {
+  return (
+    <ui.ButtonLink to={scanId ? `/report?scan=${scanId}` : '/report'} icon={FilePen}>
+      <span className="max-sm:sr-only">Edit Report</span>
+    </ui.ButtonLink>
+  );
+}
+
+/** The button gives the usual format, and the menu beside it every format that is a file. */
+export function DownloadReport({ of, usual = 'text', disabled }: DownloadReportProps): ReactNode {
   const { mutate, isPending } = useSubmission({
     mutationFn: (format: ReportFormat) => download('downloadReport', { ...of, format }),
     onSuccess: (name) => toast({ title: 'Report Downloaded', text: name }),
@@ -32,13 +46,19 @@ export function DownloadReport({ of }: { of: { scan_id: string } | { project: st
     <ui.Button
       aria-label="Other formats"
       icon={ChevronDown}
-      disabled={isPending}
+      disabled={disabled || isPending}
       className="-ml-px rounded-l-none px-2!"
     />
   );
   return (
     <div className="flex">
-      <ui.Button icon={Download} busy={isPending} className="rounded-r-none" onClick={() => mutate('text')}>
+      <ui.Button
+        icon={Download}
+        busy={isPending}
+        disabled={disabled}
+        className="rounded-r-none"
+        onClick={() => mutate(usual)}
+      >
         Download Report
       </ui.Button>
       <ui.Menu trigger={more}>

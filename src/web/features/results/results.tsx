@@ -5,7 +5,7 @@ import { plural } from '../../../core/shared/catalogue/units.js';
 import { isGap, type ScanEntry, type ScanOverview } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { formatDateTime, sentenceCase } from '../../support/format.js';
-import { DownloadReport } from '../reports/download-report.js';
+import { DownloadReport, EditReport } from '../reports/download-report.js';
 import { nameOfScan } from '../scans/names.js';
 import { ScanMenu } from '../scans/scan-menu.js';
 import { useScanProject } from '../scans/use-scan-project.js';
@@ -87,6 +87,7 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
       <ui.ButtonLink to={scan.kind === 'import' ? '/scanner' : `/scanner?scan=${scan.id}`} icon={ArrowLeft}>
         <span className="max-sm:sr-only">Back to Scanner</span>
       </ui.ButtonLink>
+      {canChange && <EditReport scanId={scan.id} />}
       <DownloadReport of={{ scan_id: scan.id }} />
       {canChange && <ScanMenu scan={scan} onDeleted={() => navigate('/scans')} />}
     </>

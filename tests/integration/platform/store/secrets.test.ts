@@ -15,7 +15,7 @@ import { tablesOfFormat } from '../../../../src/core/platform/store/table-names.
 import { Vault } from '../../../../src/core/platform/store/vault.js';
 import { readBaseline } from '../../../../src/core/results/ci/baseline.js';
 import { loadPlan } from '../../../../src/core/results/scans/lifecycle.js';
-import { REPORT_FORMATS } from '../../../../src/core/shared/catalogue/formats.js';
+import { isBinaryFormat, REPORT_FORMATS } from '../../../../src/core/shared/catalogue/formats.js';
 import { scan as scanNow } from '../../../../src/index.js';
 import { CANARY, KEYS, keyedSite, storeSecrets } from '../../../labs/keyed-site.js';
 import type { Site } from '../../../labs/servers.js';
@@ -134,7 +134,7 @@ async function expectHiddenYetUsable(server: TestServer) {
     if (format !== 'pdf') expect(kept.match(/.{0,80}canary.{0,20}/gi), format).toBeNull();
     if (format === 'json') expect(JSON.parse(kept).findings.length).toBeGreaterThanOrEqual(3);
   }
-  for (const format of REPORT_FORMATS.filter((format) => format !== 'pdf')) {
+  for (const format of REPORT_FORMATS.filter((format) => !isBinaryFormat(format))) {
     const { id } = await user.call('generateReport', { scan_id: scan!.id, format });
     expect(await textOf(await user.call('getStoredReport', { id }))).not.toMatch(CANARY);
   }

@@ -175,7 +175,12 @@ describe.skipIf(lacksPoppler)('PDF', () => {
   });
 
   test('right-to-left words go from the right, and an id among them keeps its order', async () => {
-    const boxes = await textOfPdf(await rendered(titled(['ראשון CVE-2021-44228 אחרון']), 'pdf'), '-bbox');
+    const boxes = await textOfPdf(
+      await rendered(titled(['ראשון CVE-2021-44228 אחרון']), 'pdf'),
+      '-bbox',
+      '-f',
+      '3',
+    );
     const leftOf = (word: string) => Number(boxes.match(new RegExp(`xMin="([\\d.]+)"[^>]*>${word}<`))![1]);
     // With their boxes, words come as they are drawn.
     const [first, last] = ['ראשון', 'אחרון'].map((word) => [...word].reverse().join(''));

@@ -44,7 +44,11 @@ export function factsOf(values: Record<string, string | null | undefined | false
 
 /** Whether the report combines several scans, or none, so that its `scan` is not a stored scan. */
 export function isCombined({ scan, scans }: Report): boolean {
-  return scan.kind === 'project' || scans.length > 0 || (scan.kind === 'retest' && scan.started_at === null);
+  return (
+    scan.kind === 'project' ||
+    scans.length > 0 ||
+    (scan.kind === 'retest' && scan.started_at === null && scan.steps.length === 0)
+  );
 }
 
 export function periodOf(scan: Scan): { start: string; end: string } {

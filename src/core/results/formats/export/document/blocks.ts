@@ -178,10 +178,12 @@ export function code(text: string): Block {
   return { type: 'code', text: verbatim(text) };
 }
 
-export function exchanges(all: Evidence['exchanges']): Block[] {
-  return all.map(({ request, response }, index) => ({
+export function exchanges(all: Evidence['exchanges'], max: number): Block[] {
+  const which = (index: number): string =>
+    max === 1 ? `, the first of ${all.length} that were recorded` : ` ${index + 1} of ${all.length}`;
+  return all.slice(0, max).map(({ request, response }, index) => ({
     type: 'exchange',
-    title: `Request and response${all.length > 1 ? ` ${index + 1} of ${all.length}` : ''}`,
+    title: `Request and response${all.length > 1 ? which(index) : ''}`,
     isFirst: index === 0,
     request: verbatim(request),
     response: verbatim(response),

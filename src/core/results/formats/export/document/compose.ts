@@ -66,8 +66,8 @@ export function composeDocument(
   const appendices = [
     scopeSection(report),
     ...writeSections(report),
-    inventorySection(report),
     domainSection(report),
+    inventorySection(report),
   ];
   const classification = draft.texts.classification?.text;
   return {

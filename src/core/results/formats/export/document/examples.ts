@@ -13,6 +13,6 @@ export function examplesOf(places: readonly string[], { scan: { targets } }: Rep
   const shown = shortestFirst
     .slice(0, MAX_EXAMPLES)
     .filter((_, index, first) => index === 0 || first.slice(0, index + 1).join(', ').length <= ROOM)
-    .map((place) => truncate(place, 2 * ROOM));
+    .map((place) => (place === '/…' ? 'across the site' : truncate(place, 2 * ROOM)));
   return listSome([...shown, ...shortestFirst.slice(shown.length)], shown.length);
 }

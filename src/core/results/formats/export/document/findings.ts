@@ -114,7 +114,7 @@ function stepsOf({ fix, isSpread }: Cause): Block[] {
     if (last?.isCode === isCode) last.lines.push(step);
     else runs.push({ isCode, lines: [step] });
   }
-  const where = isSpread && runs.length > 0 && fix?.place ? `For ${fix.place}, the most exposed:` : '';
+  const where = isSpread && runs.length > 0 && fix?.place ? `These steps are for ${fix.place}.` : '';
   return [
     ...paragraphs(where, 'note'),
     ...runs.map(({ isCode, lines }) => (isCode ? code(lines.join('\n')) : list(lines))),

@@ -1,5 +1,5 @@
 // What was not tested: one paragraph for the summary, and one table for the appendix.
-import { STARTER_SET } from '../../../../shared/catalogue/feeds.js';
+import { FEED_NAMES, STARTER_SET } from '../../../../shared/catalogue/feeds.js';
 import { STEP_CATALOGUE } from '../../../../shared/catalogue/steps.js';
 import { type Coverage, isGap } from '../../../../shared/contracts/coverage.js';
 import type { Report } from '../../../../shared/contracts/report.js';
@@ -62,8 +62,7 @@ export function notTestedIn(report: Report): string {
       scope.identities.length === 0 &&
       'The test was not signed in, so nothing behind a sign-in was examined.',
     withheld.length > 0 &&
-      `To leave data unchanged, ${counted(withheld.length, 'request')} withheld, such as sending a form ` +
-        'or following a link that acts.',
+      `Forms and links that may change data were not tested: ${counted(withheld.length, 'request')} withheld.`,
     skipped > 0 &&
       `${counted(skipped, 'address or input', 'addresses and inputs')} left out, or tested only in part.`,
     scope.excluded.length > 0 && `The scope excluded ${truncate(listSome(scope.excluded, 2), 100)}.`,
@@ -96,8 +95,10 @@ function incompletenessOf(report: Report): (string | false)[] {
 }
 
 function matchingOf({ advisories }: Report): string | false {
-  if (advisories.length === 0) return 'Software versions were not compared with known vulnerabilities.';
-  const isStarterAlone = advisories.every(({ name }) => name === STARTER_SET);
+  // These two only rank what is known already.
+  const matched = advisories.filter(({ name }) => name !== FEED_NAMES.kev && name !== FEED_NAMES.epss);
+  if (matched.length === 0) return 'Software versions were not compared with known vulnerabilities.';
+  const isStarterAlone = matched.every(({ name }) => name === STARTER_SET);
   return isStarterAlone && 'Software versions were compared with only a few well-known vulnerabilities.';
 }
 

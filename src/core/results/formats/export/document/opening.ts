@@ -9,7 +9,7 @@ import { line } from './blocks.js';
 import { type Chapters, findingsOf, type Issue } from './causes.js';
 
 const MAX_NAME_LENGTH = 80;
-const MAX_DESCRIPTION_LENGTH = 300;
+const MAX_DESCRIPTION_LENGTH = 220;
 
 const DAYS = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
 

@@ -58,7 +58,11 @@ export function* placesOf({ id, severity, findings }: Issue, sources: ProofSourc
       [placeOf(finding), finding.evidence.summary, finding.id].map((cell) => truncate(cell, MAX_CELL_LENGTH)),
     );
     yield* [label('Where it was found'), table(PLACE_COLUMNS, rows)];
-    yield* evidenceOf('Evidence for the first', { ...example.evidence, summary: '' }, exchangesFor(example, sources));
+    yield* evidenceOf(
+      'Evidence for the first',
+      { ...example.evidence, summary: '' },
+      exchangesFor(example, sources),
+    );
   }
 
   const others = findings.filter((finding) => !listed.has(finding));
@@ -95,7 +99,7 @@ function notableDetails(finding: Finding): ReturnType<typeof detailsOf> {
 
 export function factsAbout(finding: Finding, { scores, failing, untested }: ProofSources): Block {
   const { id, location, parameter } = finding;
-  const elsewhere = finding.places.filter((place) => place !== location);
+  const elsewhere = finding.places.filter((place) => place !== location).sort((a, b) => a.length - b.length);
   const score = isOutstanding(finding) ? scores.get(id) : undefined;
   const judged = factsOf({
     'Risk score': score !== undefined && score > 0 && `${score.toFixed(1)} of 10`,
@@ -127,15 +131,18 @@ export function* proofOf(finding: Finding, isInFull: boolean, sources: ProofSour
 function exchangesFor(finding: Finding, { hasExchanges }: ProofSources): number {
   const { severity, evidence } = finding;
   if (!hasExchanges || isResolved(finding)) return 0;
-  if (isAtLeast(severity, 'medium')) return Infinity;
+  if (isAtLeast(severity, 'high')) return Infinity;
   return severity === 'info' && evidence.command ? 0 : 1;
 }
 
 function evidenceOf(title: string, evidence: Evidence, maxExchanges: number): Block[] {
   const blocks = [
-    ...paragraphs(evidence.summary),
+    // A full stop would seem to be part of an address.
+    ...paragraphs(
+      /(?:^|\s)[\p{L}\d)-]+$/u.test(evidence.summary) ? sentence(evidence.summary) : evidence.summary,
+    ),
     ...(evidence.command ? [code(evidence.command)] : []),
-    ...exchanges(evidence.exchanges).slice(0, maxExchanges),
+    ...exchanges(evidence.exchanges, maxExchanges),
   ];
   return blocks.length > 0 ? [label(title), ...blocks] : [];
 }

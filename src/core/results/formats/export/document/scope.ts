@@ -1,3 +1,4 @@
+import { siteOf } from '../../../../scanner/places/location.js';
 import { OPTIONAL_SECTIONS } from '../../../../shared/catalogue/report-sections.js';
 import { STEP_CATALOGUE } from '../../../../shared/catalogue/steps.js';
 import { formatDuration, formatNumber } from '../../../../shared/catalogue/units.js';
@@ -19,13 +20,15 @@ import {
   stepsNotRun,
 } from '../common/statements.js';
 import { type Block, facts, heading, paragraphs, type Section } from './blocks.js';
-import { siteOf } from '../../../../scanner/places/location.js';
 import { type ColumnsOf, titledTable } from './inventory.js';
 import { shortfallTables } from './limits.js';
 
 const MAX_SCANS = 30;
 const MAX_REFUSALS = 5;
 const MAX_REASON_LENGTH = 200;
+
+/** The tables below name the places. */
+const FIRST_PLACE = /^\w+:\/\/\S+: | \(and [\d,]+ other places?\)$/g;
 
 const STEP_RESULTS: Partial<Record<StepState['status'], string>> = {
   partial: 'In part',
@@ -93,7 +96,9 @@ function stepsOf({ kind, steps }: Scan): Block[] {
     'What it covers, or why it fell short': {
       width: 58,
       cell: ({ id, reason }) =>
-        reason ? truncate(inClientWords(reason), MAX_REASON_LENGTH) : STEP_CATALOGUE[id].description,
+        reason
+          ? truncate(inClientWords(reason).replace(FIRST_PLACE, ''), MAX_REASON_LENGTH)
+          : STEP_CATALOGUE[id].description,
     },
   });
 }

@@ -32,8 +32,10 @@ import { notTestedIn } from './limits.js';
 import { describeCounts } from './opening.js';
 
 const MAX_BARS = 5;
-const MAX_PRIORITIES = 5;
-const MAX_CELL_LENGTH = 90;
+const MAX_CELL_LENGTH = 70;
+/** With more characters of prose, the page has room for fewer fixes. */
+const SHORT_PROSE = 1000;
+const PRIORITIES = { most: 5, fewest: 3 };
 
 const VERDICT_NOTES = {
   fixed: 'shown to be gone',
@@ -57,17 +59,22 @@ export function summarySection(report: Report, chapters: Chapters, opening: Bloc
     ...[...chapters.accepted, ...chapters.resolved].flatMap(({ findings }) => findings),
   ];
   const remarks = [...othersOf(report, shown, open), omissionOf(omitted), cleanupOf(report), gateOf(report)];
+  const prose = [...opening, ...paragraphs(remarks.filter(Boolean).join(' '))];
+  const limits = paragraphs(notTestedIn(report), isComplete(report) ? 'plain' : 'warning');
+  const length = [...prose, ...limits].reduce(
+    (sum, block) => sum + ('text' in block ? block.text.length : 0),
+    0,
+  );
   const blocks: Block[] = [
-    ...opening,
-    ...paragraphs(remarks.filter(Boolean).join(' ')),
+    ...prose,
     {
       type: 'tiles',
       tiles: report.scan.kind === 'retest' ? verdictTilesOf(shown) : tilesOf(report, causes, open),
     },
     ...(open.length > 0 ? [chartsOf(causes, open)] : []),
-    ...prioritiesOf(causes),
+    ...prioritiesOf(causes.slice(0, length > SHORT_PROSE ? PRIORITIES.fewest : PRIORITIES.most)),
     heading('What was not tested'),
-    ...paragraphs(notTestedIn(report), isComplete(report) ? 'plain' : 'warning'),
+    ...limits,
   ];
   return { id: 'summary', title: 'Summary', blocks };
 }
@@ -100,19 +107,19 @@ function riskOf(report: Report): Omit<Tile, 'label'> {
   const level = risk.risk_level.toLowerCase();
   return {
     value: capitalised(level),
-    note: `${isComplete(report) ? '' : 'at least '}${risk.overall_risk_score.toFixed(1)} of 10`,
+    note: `${isComplete(report) ? 'score ' : 'at least '}${risk.overall_risk_score.toFixed(1)} of 10`,
     severity: SEVERITIES.find((name) => name === level),
   };
 }
 
 function prioritiesOf(causes: Cause[]): Block[] {
-  const first = causes.slice(0, MAX_PRIORITIES).filter(({ issues }) => issues[0].severity !== 'info');
+  const first = causes.filter(({ issues }) => issues[0].severity !== 'info');
   const rows = first.map((cause) => {
     const { title, advice, severity } = cause.issues[0];
     const others = findingsOf(cause).length - 1;
     const ends =
       truncate(title, MAX_CELL_LENGTH) + (others > 0 ? `, and ${plural(others, 'more finding')}` : '');
-    const action = cause.action ?? (/^.+?(?=\.(?:\s|$)|$)/m.exec(advice.trim())?.[0] || 'See the finding');
+    const action = cause.action ?? (/^.+?(?=\.(?:\s|$)|$)/m.exec(advice.trim())?.[0] || 'Fix this finding');
     return { target: cause.id, cells: [truncate(action, MAX_CELL_LENGTH), ends, severity, cause.id] };
   });
   return rows.length > 0 ? [heading('What to do first'), table(PRIORITY_COLUMNS, rows)] : [];
@@ -167,7 +174,10 @@ function gateOf({ gate }: Report): string | undefined {
 /** The bars compare hosts where there are several, and otherwise causes. */
 function chartsOf(causes: Cause[], open: Finding[]): Block {
   const byHost = groupBy(open, ({ location, asset }) => asset ?? siteOf(location)?.host ?? 'Files');
-  const barOf = (name: string, findings: Finding[]): Bar => ({ label: line(name, 60), counts: countBySeverity(findings) });
+  const barOf = (name: string, findings: Finding[]): Bar => ({
+    label: line(name, 60),
+    counts: countBySeverity(findings),
+  });
   const worstFirst = (a: Bar, b: Bar): number =>
     SEVERITIES.reduce((order, name) => order || b.counts[name] - a.counts[name], 0);
   const hasHosts = byHost.size > 1;
@@ -176,12 +186,13 @@ function chartsOf(causes: Cause[], open: Finding[]): Block {
     : causes
         .map((cause) => barOf(cause.action ?? cause.issues[0].title, findingsOf(cause)))
         .sort((a, b) => totalOf(b.counts) - totalOf(a.counts));
-  const hostsTitle = bars.length > MAX_BARS ? `The worst ${MAX_BARS} of ${plural(bars.length, 'host')}` : 'By host';
+  const hostsTitle =
+    bars.length > MAX_BARS ? `The worst ${MAX_BARS} of ${plural(bars.length, 'host')}` : 'By host';
   return {
     type: 'charts',
     ringTitle: 'Open findings by severity',
     counts: countBySeverity(open),
-    barsTitle: hasHosts ? hostsTitle : 'The fixes that end the most findings',
+    barsTitle: hasHosts ? hostsTitle : 'The causes with the most findings',
     bars: bars.slice(0, MAX_BARS),
   };
 }

@@ -12,7 +12,7 @@ import { notShown } from '../document/pictures.js';
 import { chartsOf, tilesOf } from './charts.js';
 import { BODY_WIDTH, type Strip, space } from './pages.js';
 import { pictureOf } from './pictures.js';
-import { BADGE_WIDTH, type Cell, drawBadge, drawRule, fullWidth, rowOf, STYLES } from './rows.js';
+import { BADGE_WIDTH, type Cell, drawBadge, drawRule, drawText, fullWidth, rowOf, STYLES } from './rows.js';
 import type { Typesetter } from './typesetter.js';
 
 const GAP = 6;
@@ -24,12 +24,15 @@ const LINK = { ...STYLES.small, colour: COLOURS.link };
 export function* stripsOf(type: Typesetter, block: Block, isInner = false): Generator<Strip> {
   if (block.type === 'entry') {
     yield* entryHeadOf(type, block, isInner);
+    const continued = continuationOf(type, block);
     let isOpening = true;
     for (const inner of block.blocks()) {
       // A title and its description do not end a page by themselves.
       isOpening &&= inner.type === 'paragraph';
-      for (const strip of stripsOf(type, inner, true))
-        yield isOpening ? { ...strip, keepsWithNext: true } : strip;
+      for (const strip of stripsOf(type, inner, true)) {
+        const header = inner.type === 'entry' ? strip.header : [continued, ...(strip.header ?? [])];
+        yield { ...strip, header, keepsWithNext: isOpening || strip.keepsWithNext };
+      }
     }
   } else {
     yield* contentOf(type, block);
@@ -94,6 +97,12 @@ function entryHeadOf(
   ];
 }
 
+/** Says whose evidence a page opens with. */
+function continuationOf(type: Typesetter, { id, title }: NumberedItem): Strip {
+  const cell = fullWidth(`Finding ${id}, continued: ${title}`, STYLES.label);
+  return { height: 20, paint: (top) => drawText(type, cell, top + 9) };
+}
+
 function paragraphOf(type: Typesetter, { text, tone }: BlockOf<'paragraph'>): Strip[] {
   if (tone === 'warning') {
     const style = { ...STYLES.body, colour: COLOURS.warningInk };
@@ -117,7 +126,8 @@ function listOf(type: Typesetter, { items }: BlockOf<'list'>): Strip[] {
         },
         { text, link, style: link ? LINK : STYLES.body, x: indent, width: BODY_WIDTH - indent },
       ],
-      { keepsWithNext: index < items.length - 1 },
+      // A step stays with the code that it announces.
+      { keepsWithNext: index < items.length - 1 || !link },
     ),
   );
 }
