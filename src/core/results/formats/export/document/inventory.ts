@@ -46,7 +46,8 @@ function ports(report: Report): Block[] {
 function technologies(report: Report): Block[] {
   const byKind = groupBy(report.technologies, ({ category }) => category === 'library');
   const libraries = [...groupBy(byKind.get(true) ?? [], ({ place }) => place)];
-  const nameOf = ({ name, version }: Report['technologies'][number]): string => `${name} ${version ?? ''}`.trim();
+  const nameOf = ({ name, version }: Report['technologies'][number]): string =>
+    `${name} ${version ?? ''}`.trim();
   return [
     ...titledTable('Software', byKind.get(false) ?? [], {
       Place: { width: 40, kind: 'code', cell: ({ place }) => place },

@@ -51,7 +51,11 @@ function withheld(report: Report): Block[] {
       : titledTable('By reason', reasons, {
           Why: { width: 41, cell: ([reason]) => reason },
           Count: { width: 9, cell: ([, { length }]) => formatNumber(length) },
-          Requests: { width: 50, kind: 'code', cell: ([, alike]) => examplesOf(alike.map(requestOf), report) },
+          Requests: {
+            width: 50,
+            kind: 'code',
+            cell: ([, alike]) => examplesOf(alike.map(requestOf), report),
+          },
         });
   const advice = all.some(isAllowable)
     ? ' Testing them needs permission to change data, best on a copy of the system.'
@@ -70,8 +74,13 @@ function cleanup(report: Report): Block[] {
   const groups = writesByRequest(report.cleanup);
   const rows = groups.map(([group]) => cellsOfGroup(group));
   const [marker] = report.cleanup.map((write) => write.marker);
-  const advice = marker && `These requests may have stored test values. Look for text that holds “${line(marker)}”.`;
-  return [...paragraphs(advice), ...titledTable('Requests that were sent', rows, columns, MAX_ROWS), ...eachWrite(groups)];
+  const advice =
+    marker && `These requests may have stored test values. Look for text that holds “${line(marker)}”.`;
+  return [
+    ...paragraphs(advice),
+    ...titledTable('Requests that were sent', rows, columns, MAX_ROWS),
+    ...eachWrite(groups),
+  ];
 }
 
 /** With too many writes, lists only each request's last one, which shows what the target holds now. */

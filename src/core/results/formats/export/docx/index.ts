@@ -8,8 +8,8 @@ import {
   Packer,
   PageNumber,
   Paragraph,
-  Tab,
   SimpleField,
+  Tab,
   TextRun,
 } from 'docx';
 import type { ReportDocument } from '../document/blocks.js';
@@ -55,7 +55,9 @@ export async function* documentAsDocx(document: ReportDocument): AsyncGenerator<
         footers: {
           first: new Footer({ children: [styled('Footer', `Made with ${document.credit}`)] }),
           default: new Footer({
-            children: [styled('Footer', '', { children: [...runsOf(title), pageNumber], tabStops: AT_RIGHT })],
+            children: [
+              styled('Footer', '', { children: [...runsOf(title), pageNumber], tabStops: AT_RIGHT }),
+            ],
           }),
         },
         children: [...coverOf(document), ...body],
