@@ -49,7 +49,8 @@ export class JobRunner {
   async run(): Promise<void> {
     const { signal, onError, idleMs = Number.POSITIVE_INFINITY } = this.options;
     const stopListening = onAbort(signal, () => this.alarm.ring());
-    while (!signal.aborted && performance.now() - this.busyAt < idleMs) {
+    const isBusy = (): boolean => this.runs.size > 0 || performance.now() - this.busyAt < idleMs;
+    while (!signal.aborted && isBusy()) {
       await this.round().catch(onError);
       await this.alarm.wait(ROUND_MS);
     }
@@ -67,7 +68,6 @@ export class JobRunner {
       if (this.runs.size >= MAX_RUNNING) break;
       if (!this.runs.has(nameOf(key)) && (await claimJob(db, key, this.id))) this.begin(key);
     }
-    if (this.runs.size > 0) this.busyAt = performance.now();
   }
 
   private async keepLeases(): Promise<void> {
