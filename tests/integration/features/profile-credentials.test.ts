@@ -88,6 +88,9 @@ test("a schedule signs in, and another member can neither run nor change its use
   );
   await finished(owner, { id: scanId });
   expect(app.requests.some(hasSecret)).toBe(true);
+  await expect(
+    owner.call('addSteps', { id: scanId, steps: ['js_scan'], credentials: { proxy: app.origin } }),
+  ).rejects.toThrow("a profile's credentials");
 
   for (const attempt of [
     () => admin.call('startScan', { project, target: app.origin, profile: 'Shop' }),

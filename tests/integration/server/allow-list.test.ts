@@ -1,5 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Reach } from '../../../src/core/platform/net/reach.js';
+import { addSteps } from '../../../src/core/results/scans/reopen.js';
+import { runScan } from '../../../src/core/results/scans/run-scan.js';
 import { dnsLab } from '../../labs/dns.js';
 import { links, redirect, site } from '../../labs/servers.js';
 import { waitFor } from '../../support/resources.js';
@@ -209,5 +211,34 @@ describe('on a server', () => {
         "another user's proxy",
       );
     }
+  });
+
+  test.for([
+    [
+      'credentials that the owner of the data folder gave later',
+      '/',
+      { headers: ['X-Api-Key: made-up-key'] },
+    ],
+    ['a token in a target', '/?access_token=made-up-token-5521', {}],
+  ] as const)('a proxy is not shown %s', async ([, path, credentials]) => {
+    const [lab, proxy] = [await site({ '/': '<p>' }), await site({ '*': '<p>' })];
+    await server.allow(lab.origin, proxy.origin);
+    const member = await server.user();
+    const project = (await user.call('createProject', { name: `later ${path.length}` })).id;
+    await server.folder.call('updateProject', { id: project, members: [member.email] });
+    const order = { project, target: lab.origin + path, steps: ['web_crawl'], browser: false };
+    const { id } = await finished(user, await user.call('startScan', order));
+    const isLater = 'headers' in credentials;
+    if (isLater) {
+      await addSteps(server.store, id, ['js_scan'], { credentials: { headers: [...credentials.headers] } });
+      for await (const _ of runScan(server.store, id));
+    }
+    await expect(
+      (isLater ? user : member).call('addSteps', {
+        id,
+        steps: ['xss_scan'],
+        credentials: { proxy: proxy.origin },
+      }),
+    ).rejects.toThrow('a proxy of yours would see');
   });
 });

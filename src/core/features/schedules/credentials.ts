@@ -3,6 +3,7 @@ import { parseHeader } from '../../platform/net/credentials.js';
 import { formatTarget, parseTarget } from '../../platform/net/target.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
+import type { RequestWithApps } from '../../results/scans/plan-apps.js';
 import type { ScanRequest } from '../../shared/contracts/request.js';
 import {
   type Credentials,
@@ -73,7 +74,7 @@ export async function withCredentials<Request extends ScanRequest>(
   actor: Actor,
   profile: ScanProfile | undefined,
   request: Request,
-): Promise<Request> {
+): Promise<Request & Pick<RequestWithApps, 'hasStoredCredentials'>> {
   if (!profile?.credentials) return request;
   assertOwnCredentials(actor, profile);
   const { origin } = profile.credentials;
@@ -89,7 +90,8 @@ export async function withCredentials<Request extends ScanRequest>(
     .select('credentials')
     .where((eb) => eb.and({ profile_id: profile.id, origin, user_id: profile.credentials?.user_id }))
     .executeTakeFirstOrThrow();
-  return { ...request, ...credentialsSchema.parse(JSON.parse(vault.open(credentials))) };
+  const stored = credentialsSchema.parse(JSON.parse(vault.open(credentials)));
+  return { ...request, ...stored, hasStoredCredentials: true };
 }
 
 function kindsIn(credentials: Credentials): (keyof Credentials)[] {

@@ -7,8 +7,8 @@ import { ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import { assertTier } from './choose-steps.js';
 
-/** Apps come from `readApp` alone, and never as part of a caller's JSON. */
-export type RequestWithApps = ScanRequest & { apps?: readonly App[] };
+/** Apps come from `readApp` alone and the flag from a profile, never as part of a caller's JSON. */
+export type RequestWithApps = ScanRequest & { apps?: readonly App[]; hasStoredCredentials?: boolean };
 
 /** A path that gets this far came from a remote user. It is neither opened nor treated as a host. */
 export function assertNoAppPaths(targets: readonly string[]): void {

@@ -47,7 +47,7 @@ const FILE_READERS = [
 /** Checks a request and makes every choice in it. It sends nothing and stores no scan. */
 export async function planScan(
   db: Database,
-  { apps = [], ...input }: RequestWithApps,
+  { apps = [], hasStoredCredentials = false, ...input }: RequestWithApps,
   actor: Actor = folderOwner(),
   isPractice = false,
 ): Promise<Plan> {
@@ -76,6 +76,7 @@ export async function planScan(
     subdomains: [],
     asksForRecon,
     createdBy: actor.id,
+    hasStoredCredentials,
     isPractice,
     steps,
     supportingSteps: supportingSteps(steps),

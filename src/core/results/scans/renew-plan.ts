@@ -7,6 +7,7 @@ import { readSettings } from '../../platform/settings/settings.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Plan } from '../../scanner/engine/plan.js';
 import { type FreshCredentials, freshCredentialsSchema } from '../../shared/contracts/request.js';
+import { shownTarget } from '../../shared/redaction/shown-target.js';
 import { ForbiddenError } from '../../shared/support/errors.js';
 import { validate } from '../../shared/support/validate.js';
 import { confine } from './confine.js';
@@ -19,8 +20,11 @@ export function hasCredentials({
   login,
   storage_state,
   identities = [],
+  client_certificate,
 }: FreshCredentials): boolean {
-  return login !== undefined || storage_state !== undefined || headers.length + identities.length > 0;
+  return [login, storage_state, client_certificate, ...headers, ...identities].some(
+    (one) => one !== undefined,
+  );
 }
 
 /** A stored plan under today's rules of engagement. */
@@ -45,17 +49,8 @@ export async function renewPlan(
   actor: Actor,
 ): Promise<Plan> {
   const fresh = validate(freshCredentialsSchema, given, 'credentials');
-  const isOthers = plan.createdBy !== actor.id && !isAtFolder(actor);
-  if (isOthers && fresh.proxy !== undefined && (plan.identities.length > 0 || plan.headerGrants.length > 0)) {
-    throw new ForbiddenError(
-      "The scan holds another user's credentials, which a proxy of yours would see. Leave the proxy out, or start a scan of your own.",
-    );
-  }
-  if (plan.createdBy !== actor.id && plan.proxy && fresh.proxy === undefined && hasCredentials(fresh)) {
-    throw new ForbiddenError(
-      "The scan goes through another user's proxy, which would see your credentials. Start a scan of your own.",
-    );
-  }
+  const isOthers = plan.createdBy !== actor.id;
+  assertNoDetour(plan, fresh, actor);
   const targets = plan.targets.map(parseTarget);
   // Another user's choice of page must not get this user's password.
   const url = fresh.login?.url ?? (isOthers ? undefined : plan.identities[0]?.login?.url);
@@ -88,6 +83,34 @@ export async function renewPlan(
   return confine(db, renewed, actor);
 }
 
+/** A proxy sees all that is sent, and a resolver decides where it goes. */
+function assertNoDetour(plan: Plan, fresh: FreshCredentials, actor: Actor): void {
+  const isOthers = plan.createdBy !== actor.id;
+  const isClosed = isOthers ? holdsSecrets(plan) : plan.hasStoredCredentials;
+  if (fresh.proxy !== undefined && isClosed && !isAtFolder(actor)) {
+    throw new ForbiddenError(
+      `The scan holds ${isOthers ? "another user's" : "a profile's"} credentials, which a proxy of yours would see. Leave the proxy out, or start a scan of your own.`,
+    );
+  }
+  const detour = plan.proxy && fresh.proxy === undefined ? 'proxy' : plan.resolver !== null && 'resolver';
+  if (isOthers && detour && hasCredentials(fresh)) {
+    throw new ForbiddenError(
+      `The scan goes through another user's ${detour}, which could get hold of your credentials. Start a scan of your own.`,
+    );
+  }
+}
+
+/** Whether the plan sends its targets anything that its reports do not show. */
+function holdsSecrets(plan: Plan): boolean {
+  return (
+    plan.clientCertificate !== null ||
+    plan.identities.length + plan.headerGrants.length + Object.keys(plan.apiValues).length > 0 ||
+    // A recording of a session holds its tokens.
+    plan.apiDescriptions.some((one) => 'content' in one || shownTarget(one.url) !== one.url) ||
+    plan.targets.some((target) => shownTarget(target) !== target)
+  );
+}
+
 /** Fresh identities replace the stored ones. A fresh login or saved session alone is the first identity's. */
 function renewIdentities(
   { identities: [first, ...others] }: Plan,
@@ -106,15 +129,7 @@ function renewGrants({ headerGrants, targets }: Plan, headers: Header[]): Plan['
 /** Only the user whose credentials a scan holds decides what is changed with them. */
 export function assertMayAddWrites(plan: Plan, actor: Actor): void {
   if (plan.createdBy === actor.id || isAtFolder(actor)) return;
-  const credentials = [
-    ...plan.identities,
-    plan.clientCertificate,
-    plan.proxy?.authorization,
-    ...plan.headerGrants,
-    // A recording of a session holds its tokens.
-    ...plan.apiDescriptions.filter((description) => 'content' in description),
-  ];
-  if (credentials.some(Boolean)) {
+  if (holdsSecrets(plan) || plan.proxy?.authorization) {
     throw new ForbiddenError(
       "The scan holds another user's credentials or files, and only that user can allow writes with them. Ask them, or start a scan of your own.",
     );

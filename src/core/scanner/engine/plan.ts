@@ -65,6 +65,8 @@ const planSchema = z.object({
   asksForRecon: z.boolean().default(false),
   /** The user whose credentials it holds. */
   createdBy: z.string().default(OWNER_ID),
+  /** Its credentials come from a profile, which gives them back to nobody. */
+  hasStoredCredentials: z.boolean().default(false),
   isPractice: z.boolean().default(false),
   steps: z.array(stepIdSchema),
   /** Steps that were not chosen, but whose collectors the chosen ones need. */
@@ -162,6 +164,10 @@ export function parsePlan(json: string): Plan {
 /** Chosen, or needed by one that was. */
 export function runsStep({ steps, supportingSteps }: Plan, step: StepId): boolean {
   return steps.includes(step) || supportingSteps.includes(step);
+}
+
+export function mayWrite({ allowsWrites, submit, allowedRequests }: Plan): boolean {
+  return allowsWrites || submit.length + allowedRequests.length > 0;
 }
 
 export function skipsCheck({ skippedChecks }: Plan, check: string): boolean {
