@@ -47,6 +47,7 @@ export type TimedCall = z.infer<typeof timedCallSchema>;
 const followUpSchema = z.object({ label: z.string(), task: z.string(), input: z.unknown() });
 export type FollowUp = z.infer<typeof followUpSchema>;
 
+/** The host is with its port: another port may lead into a container, which has a network of its own. */
 const issuedSchema = z.object({ host: z.string(), atMs: z.number(), isTargetLocal: z.boolean() });
 type Issued = z.infer<typeof issuedSchema>;
 
@@ -121,10 +122,9 @@ export class Callbacks {
 
   /** Throws as `assertOn` does. */
   async issue(target: URL): Promise<Callback> {
-    const { host } = destinationOf(target);
-    const { line, isTargetLocal } = await this.lineFor(host);
+    const { line, isTargetLocal } = await this.lineFor(destinationOf(target).host);
     const token = this.exchange.newToken();
-    const issued: Issued = { host, atMs: clockMs(), isTargetLocal };
+    const issued: Issued = { host: target.host, atMs: clockMs(), isTargetLocal };
     const pending: Pending = { ...issued, calls: [], alarm: new Alarm() };
     this.pending.set(token, pending);
     if (!isTargetLocal) this.unproven = line.address;
@@ -167,9 +167,8 @@ export class Callbacks {
    * @param wasLocal It has called from this machine before.
    */
   async isReachableFrom(target: URL, wasLocal: boolean): Promise<boolean> {
-    const { host } = destinationOf(target);
-    if (this.hostsThatCalled.has(host)) return true;
-    const { line, isTargetLocal } = await this.lineFor(host);
+    if (this.hostsThatCalled.has(target.host)) return true;
+    const { line, isTargetLocal } = await this.lineFor(destinationOf(target).host);
     return wasLocal && isTargetLocal && isOwnAddress(line.address.host) && line.address.zone === null;
   }
 

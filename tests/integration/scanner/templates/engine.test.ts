@@ -1,4 +1,5 @@
 import { get } from 'node:http';
+import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { type Report, type ScanRequest, scan } from '../../../../src/index.js';
 import { certificate } from '../../../labs/certificates.js';
@@ -149,7 +150,7 @@ describe.concurrent('a template', () => {
       ),
       template('label', { ...at('/other?from=http://a.{{interactsh-url}}'), matchers }),
     ];
-    const { scan, verdicts } = await engagement();
+    const { db, scan, verdicts } = await engagement();
     const report = await scan(lab.origin, ['vuln_scan'], { templates, browser: false });
     const found = report.findings.filter(({ check }) => check.startsWith('template:'));
     expect(found).toMatchObject([{ check: 'template:blind', confidence: 'confirmed' }]);
@@ -158,6 +159,16 @@ describe.concurrent('a template', () => {
       'DNS zone',
     );
     fetches = false;
+
+    // A target in a container has a loopback address too, but calls from another.
+    const setCaller = (from: boolean, to: boolean) =>
+      db
+        .updateTable('sighting_places')
+        .set({ control: sql`replace(control, ${`"isLocal":${from}`}, ${`"isLocal":${to}`})` })
+        .execute();
+    await setCaller(true, false);
+    expect(await verdicts(found)).toEqual(['cannot_tell']);
+    await setCaller(false, true);
     expect(await verdicts(found)).toEqual(['fixed']);
   });
 

@@ -116,12 +116,13 @@ export class HttpRun {
       control ? `, and ${control.saying} did not.` : '.',
       needsSignIn ? ' The whole site needs a sign-in, and serves this to whoever has one.' : '',
     ].join('');
-    const hasCalled = (this.listening?.lines.length ?? 0) > 0;
+    const call = this.listening?.call;
     return {
       location: writtenHrefOf(shown.url),
       cause: isVolatile ? folder.href : undefined,
       ordinary: exchange.first,
-      confidence: confidenceOf(block, control !== undefined && (isRepeated || hasCalled)),
+      call,
+      confidence: confidenceOf(block, control !== undefined && (isRepeated || call !== undefined)),
       evidence: evidenceOf(summary, exhibits, unit.redactor),
     };
   }

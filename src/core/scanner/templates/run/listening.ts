@@ -1,4 +1,5 @@
 import { type Callback, NoListener, type TimedCall } from '../../engine/callbacks.js';
+import type { CallControl } from '../../engine/control.js';
 import type { Unit } from '../../engine/step.js';
 import { STAND_INS } from '../format/rehearse.js';
 import { type Block, namesReadBy } from '../format/template.js';
@@ -34,6 +35,12 @@ export class Listening {
     );
   }
 
+  /** What a retest needs to know of the call, if one came. */
+  get call(): CallControl | undefined {
+    const [first] = this.calls;
+    return first && { delayMs: first.delayMs, isLocal: first.isLocal };
+  }
+
   /** For a control, whose calls must not be taken for the probe's. */
   async another(): Promise<Listening> {
     return new Listening(await this.unit.callbacks.issue(this.target), this.target, this.unit, this.first);
@@ -54,7 +61,10 @@ export class Listening {
   async withCalls(views: Lookup[], block: Block): Promise<Lookup[]> {
     const [view] = views;
     if (!view || ![...namesReadBy(block)].some((name) => name.startsWith('interactsh_'))) return views;
-    this.calls = await this.callback.calls(WAIT_MS, this.unit.signal);
+    this.calls = await this.callback.calls(
+      WAIT_MS + 2 * (this.unit.earlier?.control?.call?.delayMs ?? 0),
+      this.unit.signal,
+    );
     // A target that fetches an address need not look it up, and has shown more than a lookup would.
     const seen = this.calls.flatMap((call) =>
       call.protocol === 'http' ? [call, { ...call, protocol: 'dns' }] : [call],
@@ -73,7 +83,10 @@ export class Listening {
 
   /** Silence shows a fix only where the target is known to reach the listener. */
   async isTelling(): Promise<boolean> {
-    return this.calls.length > 0 || this.unit.callbacks.isReachableFrom(this.target, true);
+    const { callbacks, earlier } = this.unit;
+    return (
+      this.calls.length > 0 || callbacks.isReachableFrom(this.target, earlier?.control?.call?.isLocal ?? true)
+    );
   }
 }
 
