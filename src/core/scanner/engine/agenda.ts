@@ -4,11 +4,13 @@ import type { DiscoveryKind, Task } from './step.js';
 import type { StepTracker } from './step-tracker.js';
 import type { TimeLeft } from './time-left.js';
 
-/** The work that the crawl pauses for when time runs short. It is empty until the crawl's running units have ended. */
+/** The work that the crawl pauses for when time runs short. */
 interface CatchUp {
   units: Set<ScheduledUnit>;
   tasks: Set<Task<unknown> | undefined>;
-  isGathering: boolean;
+  state: 'due' | 'gathering' | 'running';
+  /** The crawl's running units have had their time to end. */
+  isOverdue?: boolean;
   startLastWork(): void;
 }
 
@@ -21,11 +23,13 @@ export class Agenda {
     private readonly scheduler: Scheduler<ScheduledUnit>,
     private readonly tracker: StepTracker,
     private readonly timeLeft: TimeLeft,
+    /** Writes must not run beside the crawl. Reads may. */
+    private readonly mayWrite: boolean,
   ) {}
 
   add(unit: ScheduledUnit, source?: Task<unknown>): void {
     const followsCatchUp = this.catchUp?.tasks.has(source);
-    if (followsCatchUp || this.catchUp?.isGathering) this.catchUpWith(unit);
+    if (followsCatchUp || this.catchUp?.state === 'gathering') this.catchUpWith(unit);
     else if (!unit.waitsFor) this.scheduler.add(unit);
     else if (this.waiting.has(unit.waitsFor)) this.waiting.get(unit.waitsFor)?.push(unit);
     else this.waiting.set(unit.waitsFor, [unit]);
@@ -38,23 +42,32 @@ export class Agenda {
 
   /** Pauses the crawl for the units that wait on it, and for those that `startLastWork` adds. */
   pauseCrawl(startLastWork: () => void): void {
-    this.catchUp = { units: new Set(), tasks: new Set(), isGathering: false, startLastWork };
+    this.catchUp = { units: new Set(), tasks: new Set(), state: 'due', startLastWork };
     this.scheduler.pause(this.crawlTasks);
     this.goOnCatchingUp();
   }
 
-  /** Writes must not run beside the crawl, so it goes on only when they have ended. */
+  /** A running unit of the crawl may hold up the catching up, or have a tab that it needs. */
+  hurryCrawl(): void {
+    if (this.catchUp) this.catchUp.isOverdue = true;
+  }
+
+  isOverdue(task: Task<unknown>): boolean {
+    return this.catchUp?.isOverdue === true && this.crawlTasks.includes(task);
+  }
+
+  /** The crawl goes on once all that it has paused for has ended. */
   goOnCatchingUp(ended?: ScheduledUnit): void {
     const { catchUp } = this;
     if (!catchUp) return;
-    if (catchUp.units.size === 0) {
-      if (this.crawlTasks.some((task) => this.timeLeft.of(task).running > 0)) return;
-      catchUp.isGathering = true;
+    if (catchUp.state === 'due') {
+      if (this.mayWrite && this.crawlTasks.some((task) => this.timeLeft.of(task).running > 0)) return;
+      catchUp.state = 'gathering';
       // Those that wait for pages are paused with the crawl, and could never catch up.
       for (const [kind, units] of this.waiting)
         if (kind !== 'page') for (const unit of units.splice(0)) this.catchUpWith(unit);
       catchUp.startLastWork();
-      catchUp.isGathering = false;
+      catchUp.state = 'running';
     } else if (ended) catchUp.units.delete(ended);
     if (catchUp.units.size > 0) return;
     this.catchUp = undefined;
@@ -66,8 +79,10 @@ export class Agenda {
   }
 
   private catchUpWith(unit: ScheduledUnit): void {
-    this.catchUp?.units.add(unit);
-    this.catchUp?.tasks.add(unit.task);
     this.scheduler.add(unit);
+    // A retest of the crawl's own is paused with it.
+    if (this.crawlTasks.includes(unit.task)) return;
+    this.catchUp?.units.add(unit);
+    if (!unit.run) this.catchUp?.tasks.add(unit.task);
   }
 }

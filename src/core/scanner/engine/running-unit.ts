@@ -41,6 +41,7 @@ export interface ScanContext extends StepContext {
   share(lead: Lead): void;
   cover(unit: Covered, note: CoverageNote): void;
   withhold(unit: ScheduledUnit, write: Withheld): void;
+  isOverdue(unit: ScheduledUnit): boolean;
   advance(unit: ScheduledUnit, amount: number): void;
   results(): Promise<Report>;
   endsAt: number;
@@ -102,6 +103,10 @@ export class RunningUnit implements Unit {
     this.knowledge = scan.knowledge;
     this.resumesFrom = unit.checkpoint ?? null;
     this.lastCheckpoint = this.resumesFrom;
+  }
+
+  get isOverdue(): boolean {
+    return this.scan.isOverdue(this.unit);
   }
 
   async run(): Promise<void> {

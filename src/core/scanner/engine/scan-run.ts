@@ -22,7 +22,7 @@ import { Notebook } from './notebook.js';
 import { type Ending, Outcomes } from './outcomes.js';
 import type { Part } from './part.js';
 import type { Plan } from './plan.js';
-import { subjectsOf } from './plan.js';
+import { mayWrite, subjectsOf } from './plan.js';
 import { gateOf, redactorOf } from './plan-gate.js';
 import { awaitTargets } from './readiness.js';
 import { Recorder, type ScheduledUnit } from './recorder.js';
@@ -36,8 +36,11 @@ import { ScanStop } from './stop.js';
 import { TimeLeft } from './time-left.js';
 import { noticesOfWrites, sentWriteOf } from './write-log.js';
 
-/** Shares of `--max-time`: from the first on all tasks share the hosts, and at the second, work that waits for others starts. */
-const TIME_SHARES = { byValue: 0.25, beforeCatchUp: 0.6 };
+/**
+ * Shares of `--max-time`: from the first on all tasks share the hosts, at the second, work that waits for others starts,
+ * and at the third, the crawl's long units make way for it.
+ */
+const TIME_SHARES = { byValue: 0.25, beforeCatchUp: 0.6, beforeHurry: 0.7 };
 
 /** The role of a run in a split scan. Empty for a scan that is not split. */
 export interface RunRole {
@@ -120,7 +123,7 @@ export class ScanRun implements ScanContext {
     );
     this.coverage = new CoverageLog(plan, this.recorder, this.outcomes, this.notes);
     this.intake = new Intake(this, steps, this.tracker, role.part);
-    this.agenda = new Agenda(this.scheduler, this.tracker, this.timeLeft);
+    this.agenda = new Agenda(this.scheduler, this.tracker, this.timeLeft, mayWrite(plan));
   }
 
   get progress(): Progress {
@@ -227,6 +230,10 @@ export class ScanRun implements ScanContext {
     this.agenda.add(unit, source);
   }
 
+  isOverdue({ task }: ScheduledUnit): boolean {
+    return this.agenda.isOverdue(task);
+  }
+
   advance(unit: ScheduledUnit, amount: number): void {
     this.tracker.advanced(unit, amount);
     this.timeLeft.of(unit.task).done += amount;
@@ -277,12 +284,15 @@ export class ScanRun implements ScanContext {
   private spreadTime(): NodeJS.Timeout[] {
     const leftMs = this.endsAt - performance.now();
     if (!Number.isFinite(leftMs)) return [];
+    const startLastWork = (): void =>
+      this.tracker.finishEarly(this.intake.finalContext, (step) => this.retester.startEarly(step));
     const pauseCrawl = (): void => {
-      if (!this.stopped) this.agenda.pauseCrawl(() => this.tracker.finishEarly(this.intake.finalContext));
+      if (!this.stopped) this.agenda.pauseCrawl(startLastWork);
     };
     return [
       setTimeout(() => this.order.share(), TIME_SHARES.byValue * leftMs),
       setTimeout(() => this.catching(pauseCrawl), TIME_SHARES.beforeCatchUp * leftMs),
+      setTimeout(() => this.agenda.hurryCrawl(), TIME_SHARES.beforeHurry * leftMs),
     ];
   }
 

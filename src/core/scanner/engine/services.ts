@@ -55,6 +55,8 @@ export interface WebSupport {
 export interface Retester {
   /** Called when a step has no work of its own left. `isThorough` says that it had no gaps. */
   start(step: Step, isThorough: boolean): void;
+  /** Called when time runs short. The verdicts count only if the scan stops before `start` has given others. */
+  startEarly(step: Step): void;
   /** Called at the end of the scan, to record what was not retested. */
   close(stopReason: string | undefined): void;
 }

@@ -85,9 +85,13 @@ export class StepTracker {
   }
 
   /** Starts the last work of unfinished steps on what is known so far. It is still started again at their end. */
-  finishEarly(work: StepContext): void {
-    for (const { step, isEnding } of this.tracked.values())
-      if (!isEnding && !step.isLast && !step.isCrawl) step.afterwards?.(work);
+  finishEarly(work: StepContext, retest: (step: Step) => void): void {
+    for (const tracked of this.tracked.values()) {
+      const { step, isEnding } = tracked;
+      if (isEnding || step.isLast) continue;
+      if (!step.isCrawl) step.afterwards?.(work);
+      if (this.isChosen(tracked)) retest(step);
+    }
   }
 
   /** Whether a step that produces this kind has work. */

@@ -162,6 +162,8 @@ export interface Unit extends StepContext {
   earlier?: { control?: Control; controlResponse?: HttpResponse };
   /** When `--max-time` stops this run of the scan, by `performance.now()`. Without a limit, infinity. */
   endsAt: number;
+  /** Time runs short, and other work waits for this unit of the crawl. A long one then ends, and covers a gap. */
+  readonly isOverdue: boolean;
   /** Lets the task's waiting units go first, since the rest of this one promises less. It does so once. */
   defer(): Promise<void>;
   /** Takes a response that another unit got as if it were its own. A retest trusts none, and gives nothing. */

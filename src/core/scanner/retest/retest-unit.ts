@@ -51,6 +51,7 @@ export class RetestUnit implements Unit {
   readonly knowledge: Knowledge;
   readonly onlyChecks: ReadonlySet<string>;
   readonly resumesFrom = null;
+  readonly isOverdue = false;
   readonly earlier: Reproduction;
   readonly application: SameApplication;
   private readonly coverage: CoverageNote[] = [];

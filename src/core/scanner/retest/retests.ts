@@ -9,6 +9,7 @@ import { keyOf } from '../../platform/store/sql.js';
 import { SCAN_DEFAULTS } from '../../shared/catalogue/limits.js';
 import { STEP_CATALOGUE, type StepId } from '../../shared/catalogue/steps.js';
 import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
+import type { Absence } from '../engine/batch.js';
 import type { CheckInfo } from '../engine/check.js';
 import { isReconSubject } from '../engine/domains.js';
 import { identityOf } from '../engine/identity.js';
@@ -34,6 +35,7 @@ interface Registry {
 /** Schedules the reproductions of the earlier findings that a scan has not seen by itself. */
 export class Retests implements Retester {
   private readonly undecided: Set<EarlierFinding>;
+  private readonly earlyAbsences = new Map<EarlierFinding, Absence | undefined>();
   private readonly fingerprints: Set<string>;
   private readonly identity: string;
   /** Undefined where `-p` sets no bound. */
@@ -51,8 +53,16 @@ export class Retests implements Retester {
     this.ports = portsOf(plan);
   }
 
-  /** Findings that share a unit share its run. */
   start(step: Step, isThorough: boolean): void {
+    this.begin(step, { wasSought: isThorough && looksEverywhere(this.scan.plan), isEarly: false });
+  }
+
+  startEarly(step: Step): void {
+    if (!this.scan.plan.retests) this.begin(step, { wasSought: false, isEarly: true });
+  }
+
+  /** Findings that share a unit share its run. */
+  private begin(step: Step, moment: Pick<FindingRetest, 'wasSought' | 'isEarly'>): void {
     const units = new Map<string, ScheduledRetest>();
     for (const finding of this.unseen().filter((one) => stepOf(one) === step.id && !this.isSkipped(one))) {
       const retest: FindingRetest = {
@@ -60,7 +70,7 @@ export class Retests implements Retester {
         rules: this.checkOf(finding.check)?.retest ?? {},
         pending: 0,
         verdicts: [],
-        wasSought: isThorough && looksEverywhere(this.scan.plan),
+        ...moment,
       };
       for (const reproduction of finding.reproductions) {
         const unit = this.unitFor(reproduction, step);
@@ -104,7 +114,8 @@ export class Retests implements Retester {
             ),
           );
 
-    for (const [{ finding }, verdict] of verdicts) this.cover(unit, finding.check, verdict);
+    for (const [{ finding, isEarly }, verdict] of verdicts)
+      if (verdict.isClear || !isEarly) this.cover(unit, finding.check, verdict);
     for (const retest of unit.retests) {
       const verdict = verdicts.get(retest);
       if (verdict) retest.verdicts.push({ ...verdict, place: unit.reproduction.place });
@@ -119,16 +130,16 @@ export class Retests implements Retester {
       const name = step in STEP_CATALOGUE ? STEP_CATALOGUE[step as StepId].name : step;
       const whyNotRun = isChosen && stopReason ? stopReason : `${name} was not run`;
       const reason = this.isSkipped(finding) ? SKIPPED_BY_USER : whyNotRun;
-      this.scan.recorder.absence(finding.fingerprint, {
-        findingId: finding.id,
-        change: 'not_retested',
-        reason,
-      });
+      const absence = this.earlyAbsences.get(finding);
+      this.scan.recorder.absence(
+        finding.fingerprint,
+        absence ?? { findingId: finding.id, change: 'not_retested', reason },
+      );
     }
   }
 
   private schedule(unit: ScheduledRetest): void {
-    this.scan.schedule({ ...unit, run: () => this.run(unit) });
+    this.scan.schedule({ ...unit, promise: 2, run: () => this.run(unit) });
   }
 
   /** A place that has gone over to HTTPS or to `www.` is tested there, where that is in scope. */
@@ -254,8 +265,9 @@ export class Retests implements Retester {
   private conclude(retest: FindingRetest): void {
     const { recorder } = this.scan;
     const { finding } = retest;
-    this.undecided.delete(finding);
     const absence = absenceOf(retest);
+    if (retest.isEarly) return void this.earlyAbsences.set(finding, absence);
+    this.undecided.delete(finding);
     if (absence && !recorder.hasSeen(finding.fingerprint)) recorder.absence(finding.fingerprint, absence);
   }
 }

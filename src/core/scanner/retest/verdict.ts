@@ -13,6 +13,8 @@ export interface FindingRetest {
   verdicts: (Verdict & { place: string })[];
   /** The scan has looked everywhere else, and would have met a flaw that has only moved. */
   wasSought: boolean;
+  /** The step's own work is not over, and may yet meet the flaw. */
+  isEarly: boolean;
 }
 
 /** A finding is resolved only if every one of its reproductions ran to its end and showed nothing. */

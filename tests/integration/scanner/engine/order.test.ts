@@ -3,6 +3,7 @@ import { text as bodyOf } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { scan } from '../../../../src/index.js';
 import { CASES, flawedApp, score } from '../../../labs/flawed-app/index.js';
+import { office, officeIdentities } from '../../../labs/office.js';
 import { type Handler, links, site, wordPaths } from '../../../labs/servers.js';
 import { checksIn, findingsOf, gapsIn } from '../../../support/reports.js';
 import { scratchFolder } from '../../../support/resources.js';
@@ -77,7 +78,7 @@ test('timing checks work one request at a time', async () => {
   expect(score(app, findings)).toMatchObject({ missed: [], onTwins: [] });
 }, 90_000);
 
-test('an endless crawl leaves time for the writes and the search for stored values', async () => {
+test.concurrent('an endless crawl leaves time for the writes and the search for stored values', async () => {
   const app = await flawedApp(CASES.filter(({ shows }) => shows).slice(0, 1));
   const slow = await site({ '*': (url) => url.pathname }, { host: '127.0.0.2' });
   slow.delayMs = 300;
@@ -93,6 +94,31 @@ test('an endless crawl leaves time for the writes and the search for stored valu
   });
   expect(score(app, report.findings).missed).toEqual([]);
   expect(slow.requests.length).toBeLessThan(pages.length);
+}, 60_000);
+
+test.concurrent('a unit of the crawl that never ends leaves time for access control and retests', async () => {
+  let [start, hangs] = [links('/find?q=a'), 0];
+  const [app, lab] = [
+    await site({ '/': () => start, '/find': echo, '/hang': () => (hangs++ === 0 ? undefined : 'Done') }),
+    await office(),
+  ];
+  const options = { steps: ['xss_scan', 'api_security'], browser: false, home: scratchFolder() };
+  await scan(app.origin, options);
+
+  start = links('/hang');
+  const [stopper, awaited] = [new AbortController(), new Set(['reflected-xss', 'other-users-record'])];
+  await scan([app.origin, lab.origin], {
+    ...options,
+    identities: officeIdentities('ann', 'bob'),
+    timeout: 120,
+    max_time: 20,
+    signal: stopper.signal,
+    onEvent(event) {
+      if (event.type === 'finding') awaited.delete(event.finding.check);
+      if (awaited.size === 0) stopper.abort();
+    },
+  });
+  expect([...awaited]).toEqual([]);
 }, 60_000);
 
 describe('CSRF tokens', () => {

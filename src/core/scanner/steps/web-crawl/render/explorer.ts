@@ -18,6 +18,8 @@ const MAX_WAITS = 2;
 const MAX_BANNER_CLICKS = 4;
 /** Only the order of a banner's buttons depends on it. */
 const AGREES = /accept|agree|allow|akzept|zustimm|acept|accett|^ok/i;
+const OUT_OF_TIME =
+  'The browser stopped clicking through the page, to leave the rest of --max-time to other work';
 
 /** Walks through the states of a page as a user would: depth first, and back to try the next. */
 export class Explorer {
@@ -47,6 +49,7 @@ export class Explorer {
     unit.checkpoint(null);
 
     for (let move = plan.next(page.screen); move; move = plan.next(page.screen)) {
+      if (unit.isOverdue) return void unit.cover({ status: 'partial', reason: OUT_OF_TIME });
       if (!(await within(limitMs, this.make(move)))) continue;
       this.hasFoundNews = true;
       patience.renew(move.view);
