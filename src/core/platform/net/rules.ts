@@ -49,7 +49,7 @@ export function parseScopeRule(text: string): Rule {
 /** An entry of `--exclude`: what `--scope` takes, or ports, a path, or a URL with a path. */
 export function parseExcludeRule(text: string): Rule {
   const entry = tidy(text);
-  if (/^(?:\/(?!\/)|\*\/)/.test(entry)) return { path: comparablePath(entry) };
+  if (/^(?:\/(?!\/)|\*\/)/.test(entry)) return { path: patternOf(entry) };
   if (/^\*?:?\d[\d,-]*$/.test(entry)) return { ports: new Set(parsePorts(entry.replace(/^\*?:?/, ''))) };
 
   const { wildcard, target } = parseEntry(entry);
@@ -58,7 +58,7 @@ export function parseExcludeRule(text: string): Rule {
     // An excluded page is excluded under both schemes.
     rule.scheme = undefined;
     if (target.port === null) rule.ports = target.scheme ? new Set(Object.values(DEFAULT_PORTS)) : undefined;
-    if (target.path !== '/') rule.path = comparablePath(target.path);
+    if (target.path !== '/') rule.path = patternOf(target.path);
   }
   return wildcard ? asWildcard(rule, text) : rule;
 }
@@ -92,14 +92,19 @@ export function comparablePath(path: string, resolvesParents = true): string {
   return [`/${segments.join('/')}`, ...query.map((part) => percentDecode(part))].join('?').toLowerCase();
 }
 
-/** A prefix that ends on a word boundary, in which `*` stands for anything. */
-function pathMatches(pattern: string, path: string): boolean {
-  const [head = '', ...pieces] = pattern
-    .replace(/^\/\*\//, '*/')
-    .replace(/\/\*$/, '')
-    .split('*');
+/** A pattern that names a folder keeps its last slash. */
+function patternOf(written: string): string {
+  const pattern = comparablePath(written);
+  return /^[^?]*\/\*?$/.test(written) ? pattern.replace(/\/\*$|\/?$/, '/') : pattern;
+}
+
+/** A folder, or else a prefix that ends on a word boundary. In either, `*` stands for anything. */
+function pathMatches(pattern: string, given: string): boolean {
+  const isFolder = pattern.endsWith('/');
+  const path = isFolder ? `${given.replace(/\?.*/s, '')}/` : given;
+  const [head = '', ...pieces] = pattern.replace(/^\/\*\//, '*/').split('*');
   if (!path.startsWith(head)) return false;
-  if (pieces.length === 0) return head === '/' || !/[\p{L}\d]/u.test(path[head.length] ?? '');
+  if (pieces.length === 0) return isFolder || !/[\p{L}\d]/u.test(path[head.length] ?? '');
 
   let position = head.length;
   for (const piece of pieces) {

@@ -73,6 +73,21 @@ describe('scope', () => {
     expect(allowed(definition, `http://a.test${path}`, 'http://a.test/administrator')).toEqual([false, true]);
   });
 
+  test.for(['/shop/', '/shop/*', 'http://a.test/shop/', '*/shop/'])(
+    '%s excludes that folder alone',
+    (entry) => {
+      const allows = (...paths: string[]) =>
+        allowed({ targets: ['a.test'], exclude: [entry] }, ...paths.map((path) => `http://a.test${path}`));
+      expect(allows('/shop', '/shop/', '/shop?page=2', '/Shop;v=1/cart')).not.toContain(true);
+      expect(allows('/shop-old/', '/shop.php', '/shopping')).not.toContain(false);
+    },
+  );
+
+  test('a path without a last slash also excludes the names that begin with its word', () => {
+    const urls = ['/shop-old/', '/shop.php', '/shopping'].map((path) => `http://a.test${path}`);
+    expect(allowed({ targets: ['a.test'], exclude: ['/shop'] }, ...urls)).toEqual([false, false, true]);
+  });
+
   test('a refusal names the flag that would allow it', () => {
     expect(scopeOf({}).check(destinationOf(new URL('http://b.test:81/x')))?.allowWith).toBe(
       '--scope http://b.test:81',
