@@ -7,6 +7,7 @@ import { type Site, site, tcpLab, type Where } from './servers.js';
 // Mocks that check a client against each vendor's protocol. The manual's page on external services names the sources.
 
 export interface Alert {
+  text?: string;
   id: number;
   at: Date;
 }
@@ -94,9 +95,10 @@ export async function splunkLab(where?: Where, maxBytes = 1_000_000): Promise<Si
         ({ at }) =>
           +at / 1000 >= Number(form.get('index_earliest')) && +at / 1000 < Number(form.get('index_latest')),
       )
-      .map(({ id, at }) => ({
+      .map(({ id, at, text }) => ({
         preview: false,
         result: {
+          _raw: text,
           event_id: `n${id}`,
           _time:
             form.get('output_time_format') === '%s.%Q'

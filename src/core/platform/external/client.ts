@@ -11,7 +11,7 @@ import { followRedirects } from '../net/http/redirects.js';
 import { headerValue, isRedirect, retryAfterMs } from '../net/http-message.js';
 import { connectForHttp, type Trust } from './connect.js';
 import { describeFailure, quote } from './describe-failure.js';
-import { ExternalError, FinalError } from './errors.js';
+import { ExternalError, FinalError, ResponseTooLarge } from './errors.js';
 import { type ExternalResponse, exchange, type Message } from './exchange.js';
 import type { ExternalPolicy } from './policy.js';
 
@@ -130,6 +130,8 @@ export class ExternalClient {
       };
     } catch (error) {
       request.signal.throwIfAborted();
+      if (error instanceof ResponseTooLarge)
+        throw new ResponseTooLarge(`${this.service.name} at ${this.base.origin} failed. ${error.message}`);
       if (error instanceof FinalError)
         return { problem: quote(error.message, this.redactor), isTransient: false };
       const { kind, message } = toNetError(own.signal.aborted ? own.signal.reason : error);

@@ -15,6 +15,11 @@ export class ExternalError extends ParapetError {
   }
 }
 
+/** The response was larger than its limit. A request for less may succeed. */
+export class ResponseTooLarge extends ExternalError {
+  override name = 'ResponseTooLarge';
+}
+
 /** The mail service works, but rejected this mail. */
 export class MailRefusal extends ExternalError {
   override name = 'MailRefusal';

@@ -4,7 +4,7 @@ import { formatNumber } from '../../shared/catalogue/units.js';
 import { decompress } from '../net/http/decompress.js';
 import { headerValues, type ResponseHead } from '../net/http-message.js';
 import type { HttpProxy } from '../net/proxy.js';
-import { FinalError } from './errors.js';
+import { FinalError, ResponseTooLarge } from './errors.js';
 
 export interface Message {
   url: URL;
@@ -65,7 +65,7 @@ async function readWhole(
   for await (const chunk of decompress(source, headerValues(head, 'content-encoding').join())) {
     size += chunk.length;
     if (size > maxBytes) {
-      throw new FinalError(`Its response is larger than the limit of ${formatNumber(maxBytes)} bytes`);
+      throw new ResponseTooLarge(`Its response is larger than the limit of ${formatNumber(maxBytes)} bytes`);
     }
     chunks.push(chunk);
   }

@@ -128,6 +128,16 @@ test("a Splunk alert keeps its own time, whatever the server's zone is called", 
   expect(await events.execute()).toEqual([{ occurred_at: at.toISOString() }]);
 });
 
+test('a Splunk export that is too large is pulled in parts', async () => {
+  const lab = await splunkLab();
+  const { id, run, state, call } = await connected('splunk', lab.settings);
+  const text = 'x'.repeat(12 * 2 ** 20);
+  for (const hour of [1, 2, 20])
+    lab.alerts.push({ id: hour, at: new Date(Date.now() - hour * 3_600_000), text });
+  await run('siem', id);
+  expect([(await state()).last_error, (await call('listSiemEvents')).total]).toEqual([null, 3]);
+});
+
 test('a batch that is too large for the collector is split', async () => {
   const lab = await splunkLab(undefined, 4000);
   const { id, report, run, state } = await connected('splunk', lab.settings);

@@ -6,7 +6,14 @@ import { ParapetError } from '../../../shared/support/errors.js';
 import type { OutgoingEvent } from '../../outbox/events.js';
 import type { DestinationClient } from './client.js';
 import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
-import { type Provider, type PulledAlert, type PullWindow, sendOrSplit, testBySending } from './provider.js';
+import {
+  halvesOf,
+  type Provider,
+  type PulledAlert,
+  type PullWindow,
+  sendOrSplit,
+  testBySending,
+} from './provider.js';
 
 const MAX_ALERTS = 1000;
 
@@ -94,12 +101,9 @@ async function* pullWindow(
     path: `${instanceOf(client)}/legacy:legacySearchRulesAlerts?${query}`,
     credentials: await signIn(client),
   });
-  if (tooManyAlerts && to.getTime() - from.getTime() > 1) {
-    const middle = new Date((from.getTime() + to.getTime()) / 2);
-    yield* pullWindow(client, { from, to: middle });
-    yield* pullWindow(client, { from: middle, to });
-    return;
-  }
+  const halves = tooManyAlerts ? halvesOf({ from, to }, 1) : [];
+  for (const half of halves) yield* pullWindow(client, half);
+  if (halves.length > 0) return;
   yield ruleAlerts.flatMap(({ ruleMetadata, alerts }) =>
     alerts.map((alert) => alertOf(alert, ruleMetadata?.properties, to)),
   );

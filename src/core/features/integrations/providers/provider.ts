@@ -25,6 +25,18 @@ export interface PullWindow {
   to: Date;
 }
 
+/** For a service without a cursor, whose window held too much. They meet on a whole step, and are none if it has only one. */
+export function halvesOf({ from, to }: PullWindow, stepMs: number): PullWindow[] {
+  const [first, last] = [Math.floor(from.getTime() / stepMs), Math.ceil(to.getTime() / stepMs)];
+  const middle = new Date(Math.floor((first + last) / 2) * stepMs);
+  return last - first > 1
+    ? [
+        { from, to: middle },
+        { from: middle, to },
+      ]
+    : [];
+}
+
 /** For each event in order: undefined if it was accepted, or why it was not. */
 export type Receipts = (Refusal | undefined)[];
 

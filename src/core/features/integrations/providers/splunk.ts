@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { ExternalError } from '../../../platform/external/errors.js';
+import { ExternalError, ResponseTooLarge } from '../../../platform/external/errors.js';
 import { keyOf } from '../../../platform/store/sql.js';
 import { printable, truncate } from '../../../shared/support/text.js';
 import type { DestinationClient } from './client.js';
 import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
-import { type Provider, type PulledAlert, sendInHalves } from './provider.js';
+import { halvesOf, type Provider, type PulledAlert, type PullWindow, sendInHalves } from './provider.js';
 
 const EMPTY_BODY = 5;
 /** The error codes that refer to a single event. */
@@ -66,36 +66,49 @@ export const splunk: Provider = {
     ];
   },
 
-  async *pull(client, { from, to }) {
-    const query = client.setting('search_query');
-    const response = await client.request(client.setting('search_url'), {
-      path: 'services/search/v2/jobs/export',
-      credentials: searcher(client),
-      form: {
-        search: /^(search\s|\|)/.test(query) ? query : `search ${query}`,
-        // By the time of indexing, so that an event that arrives late is not missed.
-        index_earliest: String(Math.floor(from.getTime() / 1000)),
-        index_latest: String(Math.ceil(to.getTime() / 1000)),
-        earliest_time: '-30d',
-        output_mode: 'json',
-        // By default a time ends in its zone's abbreviation, which may stand for several.
-        output_time_format: '%s.%Q',
-        // Otherwise only the fields that the search itself names are extracted.
-        rf: '*',
-      },
-    });
-    const lines = response.body
-      .toString()
-      .split('\n')
-      .filter((line) => line.trim())
-      .map((line) => client.parse(lineSchema, line));
-    const problem = lines
-      .flatMap(({ messages = [] }) => messages)
-      .find(({ type }) => ['ERROR', 'FATAL'].includes(type));
-    if (problem) throw failure(client, problem.text);
-    yield lines.flatMap(({ preview, result }) => (result && !preview ? [alertOf(result, to)] : []));
-  },
+  pull: pullWindow,
 };
+
+/** An export has no cursor, so a window whose results are too large is halved. */
+async function* pullWindow(client: DestinationClient, window: PullWindow): AsyncGenerator<PulledAlert[]> {
+  try {
+    yield await exportOf(client, window);
+  } catch (error) {
+    const halves = error instanceof ResponseTooLarge ? halvesOf(window, 1000) : [];
+    if (halves.length === 0) throw error;
+    for (const half of halves) yield* pullWindow(client, half);
+  }
+}
+
+async function exportOf(client: DestinationClient, { from, to }: PullWindow): Promise<PulledAlert[]> {
+  const query = client.setting('search_query');
+  const response = await client.request(client.setting('search_url'), {
+    path: 'services/search/v2/jobs/export',
+    credentials: searcher(client),
+    form: {
+      search: /^(search\s|\|)/.test(query) ? query : `search ${query}`,
+      // By the time of indexing, so that an event that arrives late is not missed.
+      index_earliest: String(Math.floor(from.getTime() / 1000)),
+      index_latest: String(Math.ceil(to.getTime() / 1000)),
+      earliest_time: '-30d',
+      output_mode: 'json',
+      // By default a time ends in its zone's abbreviation, which may stand for several.
+      output_time_format: '%s.%Q',
+      // Otherwise only the fields that the search itself names are extracted.
+      rf: '*',
+    },
+  });
+  const lines = response.body
+    .toString()
+    .split('\n')
+    .filter((line) => line.trim())
+    .map((line) => client.parse(lineSchema, line));
+  const problem = lines
+    .flatMap(({ messages = [] }) => messages)
+    .find(({ type }) => ['ERROR', 'FATAL'].includes(type));
+  if (problem) throw failure(client, problem.text);
+  return lines.flatMap(({ preview, result }) => (result && !preview ? [alertOf(result, to)] : []));
+}
 
 function collect(client: DestinationClient, body: string): Promise<z.infer<typeof receiptSchema>> {
   return client.read(receiptSchema, client.setting('endpoint_url').replace(/\/services\/collector.*$/, ''), {
