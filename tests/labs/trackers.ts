@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { type Asked, service } from './siems.js';
 
 // Mocks of GitHub's and Jira's issue APIs. The manual's page on external services names the sources.
@@ -29,14 +30,15 @@ function create(lab: TrackerLab, title: string, text: string, response: object):
   return isLost ? [502, 'Bad gateway'] : [201, response];
 }
 
-export async function githubLab(): Promise<TrackerLab> {
+export async function githubLab({ site = 'github.test', delayMs = 0 } = {}): Promise<TrackerLab> {
   const shown = (at: number) => ({
     number: at + 1,
-    html_url: `https://github.test/example/shop/issues/${at + 1}`,
+    html_url: `https://${site}/example/shop/issues/${at + 1}`,
     state: lab.issues[at]?.isClosed ? 'closed' : 'open',
     body: lab.issues[at]?.text ?? null,
   });
-  const { origin } = await service(({ method, path, query, headers, body }: Asked) => {
+  const { origin } = await service(async ({ method, path, query, headers, body }: Asked) => {
+    await setTimeout(delayMs);
     if (headers.authorization !== `Bearer ${TOKEN}`) return [401, { message: 'Bad credentials' }];
     const [, rest, number, comments] =
       /^\/repos\/example\/shop(\/issues(?:\/(\d+)(\/comments)?)?)?$/.exec(path) ?? [];

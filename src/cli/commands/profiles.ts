@@ -4,12 +4,12 @@ import {
   profileOptionsSchema,
   type ScanProfile,
 } from '../../core/shared/contracts/schedule.js';
+import { chooseNamed, isSameName } from '../../core/shared/support/choose-named.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { validate } from '../../core/shared/support/validate.js';
 import { type Layer, loadLayers, mergeLayers } from '../config/layers.js';
 import { type Listing, printItem, printListing } from '../output/listing.js';
 import { freshCredentials } from '../scanning/credentials.js';
-import { chooseNamed } from '../support/choose-named.js';
 import { type Flags, textOf } from '../support/options.js';
 import { tell } from '../support/terminal.js';
 import { callInProject, inWorkspace } from '../workspace/open.js';
@@ -48,7 +48,7 @@ export async function save([name = '']: string[], flags: Flags): Promise<void> {
   const fields = validate(API.createProfile.input, wish, 'option');
   const saved = await inWorkspace(flags, async (api, project) => {
     const { profiles } = await api.call('listProfiles', { project });
-    const before = profiles.find((one) => one.name.toLowerCase() === fields.name.toLowerCase());
+    const before = profiles.find((one) => isSameName(one.name, fields.name));
     return before
       ? api.call('updateProfile', { ...fields, id: before.id })
       : api.call('createProfile', { ...fields, project });

@@ -6,7 +6,6 @@ import { readAttachment, type Upload } from '../../results/findings/attachments.
 import { chooseFinding, chooseFindings } from '../../results/findings/choose.js';
 import { idsToTriage, listFindings, pageOfFindings } from '../../results/findings/list.js';
 import { addManualFinding } from '../../results/findings/manual.js';
-import { findingsOfScan } from '../../results/findings/of-scan.js';
 import {
   getFindingDetail,
   getFindingInScan,
@@ -17,10 +16,10 @@ import {
 import { triage } from '../../results/findings/triage.js';
 import { chooseScan, getScanEntry } from '../../results/scans/list.js';
 import { observationsOf } from '../../results/scans/report.js';
+import { NOTHING_TO_RETEST, outcomeOfRetest } from '../../results/scans/retest-outcome.js';
 import type { RetestRequest } from '../../results/scans/start-retest.js';
 import { watchScan } from '../../results/scans/watch.js';
 import { POC_OUTCOMES } from '../../shared/contracts/api/index.js';
-import { isActive } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { pluck } from '../../shared/support/objects.js';
 import { plural } from '../../shared/support/text.js';
@@ -108,26 +107,15 @@ export const handlers: Handlers<'findings'> = {
     const vulnerability = await getFindingDetail(db, id);
     const [replay] = (await startRetest(context, { findings: [id] })).scans;
     const poc = { vulnerability, proof: vulnerability.evidence, scan_id: replay?.id ?? null };
-    if (!replay)
-      return {
-        ...poc,
-        outcome: POC_OUTCOMES.cannot_tell,
-        reason: "No check of Parapet's found it, so there is nothing to replay",
-      };
 
     const signals = [
       AbortSignal.timeout(Math.round(wait * 1000)),
       ...(context.signal ? [context.signal] : []),
     ];
-    if (wait > 0) for await (const _ of watchScan(db, replay.id, { signal: AbortSignal.any(signals) }));
-    const scan = await getScanEntry(db, replay.id);
-    if (isActive(scan.status)) return { ...poc, outcome: null, reason: null };
-    const retest = (await findingsOfScan(db, scan)).find((finding) => finding.id === id)?.retest;
-    return {
-      ...poc,
-      outcome: POC_OUTCOMES[retest?.verdict ?? 'cannot_tell'],
-      reason: retest?.reason ?? scan.reason,
-    };
+    if (replay && wait > 0)
+      for await (const _ of watchScan(db, replay.id, { signal: AbortSignal.any(signals) }));
+    const result = replay ? await outcomeOfRetest(db, replay.id, id) : NOTHING_TO_RETEST;
+    return { ...poc, outcome: result ? POC_OUTCOMES[result.verdict] : null, reason: result?.reason ?? null };
   },
 
   async importResults(

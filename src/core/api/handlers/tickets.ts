@@ -6,11 +6,11 @@ import {
   deleteDestination,
   updateDestination,
 } from '../../features/integrations/destinations.js';
-import { findTracker, requestTickets } from '../../features/integrations/tickets.js';
-import { chooseFindings } from '../../results/findings/choose.js';
+import { requestTickets } from '../../features/integrations/tickets.js';
+import { chooseInOneProject } from '../../results/findings/choose.js';
 import { ticketsOf } from '../../results/findings/tickets.js';
 import { INTERVAL } from '../../shared/catalogue/providers.js';
-import { ParapetError } from '../../shared/support/errors.js';
+import { chooseNamed } from '../../shared/support/choose-named.js';
 import type { Handlers } from '../context.js';
 import { runWhileDue } from '../jobs/runner.js';
 
@@ -43,13 +43,9 @@ export const handlers: Handlers<'tickets'> = {
 
   async createTickets({ store, actor, dispatch, signal }, { findings, project, tracker: reference }) {
     const { db } = store;
-    const chosen = await chooseFindings(db, actor, findings, project);
-    const [projectId = '', other] = new Set(chosen.map((finding) => finding.projectId));
-    if (other)
-      throw new ParapetError('These findings belong to different projects. Take one project at a time.');
+    const { projectId, findingIds: ids } = await chooseInOneProject(db, actor, findings, project);
     await assertCanChange(db, actor, projectId);
-    const tracker = await findTracker(db, projectId, reference);
-    const ids = chosen.map(({ id }) => id);
+    const tracker = chooseNamed(await listDestinations(db, projectId, 'tracker'), reference, 'issue tracker');
     const added = await requestTickets(db, actor, tracker, ids);
     // In the data folder, no server may be there to empty the outbox.
     if (!dispatch) await runWhileDue(store, { kind: 'outbox', subject: tracker.id }, signal);

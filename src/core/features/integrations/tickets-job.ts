@@ -1,24 +1,27 @@
 import type { Actor } from '../../access/accounts/actor.js';
+import { testingHours } from '../../access/projects/hours.js';
 import { jobActorOf } from '../../access/projects/job-actor.js';
+import { getProjectById } from '../../access/projects/projects.js';
 import type { JobContext, JobHandler } from '../../platform/jobs/job.js';
 import type { DestinationRow, TicketRow } from '../../platform/store/outbox-tables.js';
 import { type Database, fromNow, now, storable } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
-import { findingsOfScan } from '../../results/findings/of-scan.js';
 import { getFindings } from '../../results/findings/queries.js';
-import { getScanEntry } from '../../results/scans/list.js';
+import {
+  NOTHING_TO_RETEST,
+  outcomeOfRetest,
+  type RetestOutcome,
+} from '../../results/scans/retest-outcome.js';
 import { startRetest } from '../../results/scans/start-retest.js';
 import { FAMILIES, type TrackerProviderId } from '../../shared/catalogue/providers.js';
-import { isActive } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { changeDestination, openClient, readDestination } from './open-client.js';
 import { TRACKERS } from './providers/registry.js';
 import { OVERLAP_MS } from './providers/ticket-delivery.js';
+import { isIssueOf } from './providers/tracker.js';
 import { queueForTracker } from './tickets.js';
 
 const WHILE_RETESTING_MS = 3000;
-
-type Outcome = Pick<TicketRow, 'verdict' | 'reason'>;
 
 /** Looks for tickets that have been closed, retests their findings, and queues the verdicts. */
 export const ticketsJob: JobHandler = async (context, id) => {
@@ -36,7 +39,8 @@ export const ticketsJob: JobHandler = async (context, id) => {
   const actor = await jobActorOf(db, row.user_id, row.project_id, FAMILIES.tracker.tier);
   if (typeof actor === 'string') return fromNow(1000 * row.interval_seconds);
   for (const ticket of await retesting()) await advance(context.store, actor, ticket);
-  return fromNow((await retesting()).length > 0 ? WHILE_RETESTING_MS : 1000 * row.interval_seconds);
+  const isUnderWay = (await retesting()).some(({ scan_id }) => scan_id !== null);
+  return fromNow(isUnderWay ? WHILE_RETESTING_MS : 1000 * row.interval_seconds);
 };
 
 async function poll(context: JobContext, row: DestinationRow): Promise<void> {
@@ -48,15 +52,16 @@ async function poll(context: JobContext, row: DestinationRow): Promise<void> {
     if (!client) return;
     const since = new Date(Date.parse(row.pulled_until ?? row.created_at) - OVERLAP_MS);
     for await (const issues of tracker.changedSince(client, since)) {
-      for (const { key, url, isClosed } of issues) {
-        // The address too, since the tracker's settings may have come to name another repository.
-        const ticket = await db
+      for (const issue of issues) {
+        const { key, isClosed } = issue;
+        const namesakes = await db
           .selectFrom('tickets')
-          .select('id')
-          .where((eb) => eb.and({ destination_id: row.id, key, url, state: isClosed ? 'open' : 'closed' }))
-          .executeTakeFirst();
+          .selectAll()
+          .where((eb) => eb.and({ destination_id: row.id, key, state: isClosed ? 'open' : 'closed' }))
+          .execute();
+        const ticket = namesakes.find((one) => isIssueOf(one, issue));
         // A list may be behind the ticket itself.
-        if (ticket && (await tracker.isClosed(client, key)) === isClosed)
+        if (ticket && (await tracker.issue(client, key)).isClosed === isClosed)
           await change(db, ticket, { state: isClosed ? 'retesting' : 'open', scan_id: null });
       }
     }
@@ -76,7 +81,7 @@ async function advance(store: Store, actor: Actor, ticket: TicketRow): Promise<v
 
   const outcome = await (ticket.scan_id === null
     ? begin(store, actor, ticket)
-    : outcomeOf(db, ticket.scan_id, ticket));
+    : outcomeOfRetest(db, ticket.scan_id, ticket.finding_id));
   if (!outcome) return;
   await db.transaction().execute(async (trx) => {
     const retested = {
@@ -90,33 +95,21 @@ async function advance(store: Store, actor: Actor, ticket: TicketRow): Promise<v
 }
 
 /** Gives an outcome only if no retest can be run. */
-async function begin(store: Store, actor: Actor, ticket: TicketRow): Promise<Outcome | undefined> {
+async function begin(store: Store, actor: Actor, ticket: TicketRow): Promise<RetestOutcome | undefined> {
+  // Tickets are closed by day, and testing hours are often at night.
+  if (!testingHours((await getProjectById(store.db, ticket.project_id)).rules)(new Date())) return undefined;
   try {
     const [scan] = (await startRetest(store, { actor, isQueued: true }, { findings: [ticket.finding_id] }))
       .scans;
-    if (!scan)
-      return {
-        verdict: 'cannot_tell',
-        reason: "No check of Parapet's found it, so there is nothing to repeat",
-      };
+    if (!scan) return NOTHING_TO_RETEST;
     await change(store.db, ticket, { scan_id: scan.id });
   } catch (error) {
     if (!(error instanceof ParapetError)) throw error;
-    // A full queue empties.
-    if (error.kind !== 'quota') return { verdict: 'cannot_tell', reason: error.message };
+    // A full queue empties, and an hourly limit lapses.
+    if (error.kind !== 'quota' && error.kind !== 'rate_limited')
+      return { verdict: 'cannot_tell', reason: error.message };
   }
   return undefined;
-}
-
-async function outcomeOf(
-  db: Database,
-  scanId: string,
-  { finding_id }: TicketRow,
-): Promise<Outcome | undefined> {
-  const scan = await getScanEntry(db, scanId);
-  if (isActive(scan.status)) return undefined;
-  const [{ retest = null } = {}] = await findingsOfScan(db, scan, finding_id);
-  return { verdict: retest?.verdict ?? 'cannot_tell', reason: retest?.reason ?? scan.reason };
 }
 
 async function change(

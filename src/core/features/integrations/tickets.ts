@@ -5,33 +5,8 @@ import type { DestinationRow, TicketRow } from '../../platform/store/outbox-tabl
 import { type Database, now } from '../../platform/store/sql.js';
 import { getFindings } from '../../results/findings/queries.js';
 import { type Finding, OPEN_STATUSES, SEVERITIES } from '../../shared/contracts/finding.js';
-import { ParapetError } from '../../shared/support/errors.js';
-import { listSome, newId, plural, truncate } from '../../shared/support/text.js';
+import { newId, plural } from '../../shared/support/text.js';
 import { enqueue } from '../outbox/enqueue.js';
-import { listDestinations } from './describe.js';
-
-/** By its id or name. A project's only tracker needs neither. */
-export async function findTracker(
-  db: Database,
-  projectId: string,
-  reference?: string,
-): Promise<DestinationRow> {
-  const all = await listDestinations(db, projectId, 'tracker');
-  const [first, second] = all.filter(
-    ({ id, name }) =>
-      reference === undefined || id === reference || name.toLowerCase() === reference.toLowerCase(),
-  );
-  if (first && !second) return first;
-  if (all.length === 0) throw new ParapetError('This project has no issue tracker. Add one first.');
-  const known = listSome(
-    all.map(({ name, id }) => `${name} (${id})`),
-    10,
-  );
-  const problem = first
-    ? 'Say which tracker is meant'
-    : `There is no tracker "${truncate(reference ?? '', 60)}"`;
-  throw new ParapetError(`${problem}. This project has ${known}.`);
-}
 
 /** Queues a ticket for each finding that has none there. Gives how many are new. */
 export async function requestTickets(

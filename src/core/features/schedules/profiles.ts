@@ -14,9 +14,10 @@ import type { ScanOrder } from '../../shared/contracts/api/index.js';
 import { stepIdSchema } from '../../shared/contracts/common.js';
 import type { ProfileCredentials } from '../../shared/contracts/schedule.js';
 import { allowsAnyWrite, type ProfileOptions, type ScanProfile } from '../../shared/contracts/schedule.js';
+import { chooseNamed, isSameName } from '../../shared/support/choose-named.js';
 import { ForbiddenError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
-import { pluck, withoutUndefined } from '../../shared/support/objects.js';
-import { compareNaturally, listSome, newId, truncate } from '../../shared/support/text.js';
+import { withoutUndefined } from '../../shared/support/objects.js';
+import { compareNaturally, newId } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
 import { assertOwnCredentials, checkCredentials, storeCredentials } from './credentials.js';
 
@@ -52,11 +53,7 @@ export async function chooseProfile(db: Database, actor: Actor, id: string): Pro
 }
 
 export async function findProfile(db: Database, projectId: string, reference: string): Promise<ScanProfile> {
-  const profiles = await listProfiles(db, projectId);
-  const profile = profiles.find(({ id, name }) => id === reference || isSameName(name, reference));
-  if (profile) return profile;
-  const known = profiles.length > 0 ? ` It has ${listSome(pluck(profiles, 'name'), 10)}.` : '';
-  throw new ParapetError(`This project has no scan profile "${truncate(reference, 60)}".${known}`);
+  return chooseNamed(await listProfiles(db, projectId), reference, 'scan profile');
 }
 
 /**
@@ -184,8 +181,4 @@ function assertUsable({ steps, type, ports, exclude = [], submit = [] }: Profile
   if (ports !== undefined) parsePorts(ports);
   for (const entry of exclude) parseExcludeRule(entry);
   for (const pattern of submit) parseSubmitRule(pattern);
-}
-
-function isSameName(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
 }

@@ -30,6 +30,20 @@ export async function chooseFindings(
   return [...chosen.values()];
 }
 
+/** As `chooseFindings`, for work that is done within one project. */
+export async function chooseInOneProject(
+  db: Database,
+  actor: Actor,
+  texts: readonly string[],
+  project?: string,
+): Promise<{ projectId: string; findingIds: string[] }> {
+  const chosen = await chooseFindings(db, actor, texts, project);
+  const [projectId = '', other] = new Set(chosen.map((finding) => finding.projectId));
+  if (other)
+    throw new ParapetError('These findings belong to different projects. Take one project at a time.');
+  return { projectId, findingIds: chosen.map(({ id }) => id) };
+}
+
 export async function chooseFinding(
   db: Database,
   actor: Actor,

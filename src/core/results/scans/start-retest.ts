@@ -7,7 +7,7 @@ import { wasSeen } from '../../shared/contracts/finding.js';
 import type { FreshCredentials } from '../../shared/contracts/request.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { plural } from '../../shared/support/text.js';
-import { chooseFindings } from '../findings/choose.js';
+import { chooseInOneProject } from '../findings/choose.js';
 import { listFindings } from '../findings/list.js';
 import { findingsOfScan } from '../findings/of-scan.js';
 import { createScan } from './lifecycle.js';
@@ -70,9 +70,5 @@ async function choose(
     const unsettled = await listFindings(db, chosen, { unsettled: true });
     return { projectId: chosen.id, findingIds: unsettled.map(({ id }) => id) };
   }
-  const chosen = await chooseFindings(db, actor, findings, project);
-  const [projectId = '', other] = new Set(chosen.map((finding) => finding.projectId));
-  if (other)
-    throw new ParapetError('These findings belong to different projects. Retest one project at a time.');
-  return { projectId, findingIds: chosen.map(({ id }) => id) };
+  return chooseInOneProject(db, actor, findings, project);
 }

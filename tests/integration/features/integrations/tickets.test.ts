@@ -149,6 +149,43 @@ describe.for(DATABASES)('tickets on $engine', ({ isMissing, url }) => {
     ]);
   });
 
+  it('in the data folder, the call waits for a tracker that is slow', async () => {
+    const { call, byHand } = await connected(await githubLab({ delayMs: 400 }));
+    const { tickets } = await call('createTickets', { findings: [(await byHand('Flaw')).id] });
+    expect(tickets).toMatchObject([{ state: 'open' }]);
+  });
+
+  it("a verdict never goes to another repository's issue of the same number", async () => {
+    const [lab, other] = [await githubLab(), await githubLab({ site: 'other.test' })];
+    const { call, run, id, byHand } = await connected(lab);
+    await call('createTickets', { findings: [(await byHand('Flaw')).id] });
+    lab.issues[0]!.isClosed = true;
+    await run('tickets', id);
+    other.issues.push({ title: 'Typo', text: 'On the start page', isClosed: true, comments: [] });
+    await base.folder.call('updateTracker', { id, settings: other.settings });
+    await run('outbox', id);
+    expect(other.issues[0]!.comments).toEqual([]);
+    expect((await call('listTrackers')).trackers[0].last_error).toContain('no longer leads to');
+  });
+
+  it('a ticket that is closed outside the testing hours is retested within them', async () => {
+    const [lab, app] = [await githubLab(), await shop(['search'])];
+    const { call, work, scanned, project } = await connected(lab);
+    await call('createTickets', { findings: [(await scanned(app.origin))[0].id] });
+    const hour = (ahead: number) =>
+      `${new Date(Date.now() + ahead * 3_600_000).toISOString().slice(11, 13)}:00`;
+    const setHours = (hours: string[]) =>
+      base.folder.call('updateProject', { id: project, hours, timezone: 'UTC' });
+    await setHours([`${hour(3)}-${hour(4)}`]);
+    const issue = lab.issues[0]!;
+    issue.isClosed = true;
+    await work();
+    expect(issue.comments).toEqual([]);
+    await setHours([]);
+    await work();
+    expect(issue).toMatchObject({ isClosed: false, comments: [expect.stringContaining('still there')] });
+  });
+
   it('nothing is sent to a repository that is, or has become, public', async () => {
     const lab = await githubLab();
     const { call, byHand } = await connected(lab);

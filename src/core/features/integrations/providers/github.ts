@@ -8,6 +8,7 @@ import {
 } from '../../../results/formats/export/common/escape.js';
 import { sleep } from '../../../shared/support/abort.js';
 import type { Call, DestinationClient } from './client.js';
+import type { IssueState } from './tracker.js';
 import { type Block, MAX_PAGES, type Tracker } from './tracker.js';
 
 /** GitHub asks for this pause between requests that change something. */
@@ -44,20 +45,12 @@ export const github: Tracker = {
       const path = `/issues?${new URLSearchParams({ state: 'all', since: from, per_page: '100', page: `${page}` })}`;
       const issues = await read(client, z.array(issueSchema), { path });
       if (issues.length === 0) return;
-      yield issues
-        .filter(({ pull_request }) => !pull_request)
-        .map(({ number, html_url, state, body }) => ({
-          key: String(number),
-          url: html_url,
-          isClosed: state === 'closed',
-          text: body ?? '',
-        }));
+      yield issues.filter(({ pull_request }) => !pull_request).map(stateOf);
     }
     throw new ExternalError(`More than ${MAX_PAGES} pages of issues have changed.`);
   },
 
-  isClosed: async (client, key) =>
-    (await read(client, issueSchema, { path: `/issues/${key}` })).state === 'closed',
+  issue: async (client, key) => stateOf(await read(client, issueSchema, { path: `/issues/${key}` })),
 
   async comment(client, key, blocks) {
     const json = { body: markdownOf(blocks) };
@@ -69,6 +62,10 @@ export const github: Tracker = {
     return (await read(client, issueSchema, call)).state === 'open';
   },
 };
+
+function stateOf({ number, html_url, state, body }: z.infer<typeof issueSchema>): IssueState {
+  return { key: String(number), url: html_url, isClosed: state === 'closed', text: body ?? '' };
+}
 
 async function read<Value>(client: DestinationClient, schema: z.ZodType<Value>, call: Call): Promise<Value> {
   if (call.json && new URL(client.setting('api_url')).hostname === 'api.github.com')

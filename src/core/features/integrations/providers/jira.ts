@@ -3,6 +3,7 @@ import { ExternalError } from '../../../platform/external/errors.js';
 import { MINUTE_MS } from '../../../shared/catalogue/units.js';
 import { listSome } from '../../../shared/support/text.js';
 import type { Call, DestinationClient } from './client.js';
+import type { IssueState } from './tracker.js';
 import { type Block, MAX_PAGES, type TrackedIssue, type Tracker } from './tracker.js';
 
 /** Every workflow sorts its own statuses into `new`, `indeterminate` and `done`. */
@@ -50,11 +51,7 @@ export const jira: Tracker = {
       // Cloud has removed the search by offset.
       const path = `${isCloud(client) ? 'search/jql' : 'search'}?${query}`;
       const { issues, nextPageToken, total = 0 } = await read(client, pageSchema, { path });
-      yield issues.map(({ key, fields }) => ({
-        ...issueOf(client, key),
-        isClosed: isDone(fields.status),
-        text: fields.description ?? '',
-      }));
+      yield issues.map((issue) => stateOf(client, issue));
       count += issues.length;
       if (nextPageToken) query.set('nextPageToken', nextPageToken);
       else if (issues.length > 0 && count < total) query.set('startAt', `${count}`);
@@ -63,8 +60,8 @@ export const jira: Tracker = {
     throw new ExternalError(`More than ${MAX_PAGES} pages of issues have changed.`);
   },
 
-  isClosed: async (client, key) =>
-    isDone((await read(client, issueSchema, { path: `issue/${key}?fields=status` })).fields.status),
+  issue: async (client, key) =>
+    stateOf(client, await read(client, issueSchema, { path: `issue/${key}?fields=status,description` })),
 
   async comment(client, key, blocks) {
     await read(client, z.object({ id: z.string() }), {
@@ -74,7 +71,7 @@ export const jira: Tracker = {
   },
 
   async reopen(client, key) {
-    if (!(await jira.isClosed(client, key))) return true;
+    if (!(await jira.issue(client, key)).isClosed) return true;
     const path = `issue/${key}/transitions`;
     const { transitions } = await read(client, transitionsSchema, { path });
     const way =
@@ -107,6 +104,10 @@ function read<Value>(client: DestinationClient, schema: z.ZodType<Value>, call: 
 
 function issueOf(client: DestinationClient, key: string): TrackedIssue {
   return { key, url: `${client.setting('site_url').replace(/\/+$/, '')}/browse/${key}` };
+}
+
+function stateOf(client: DestinationClient, { key, fields }: z.infer<typeof issueSchema>): IssueState {
+  return { ...issueOf(client, key), isClosed: isDone(fields.status), text: fields.description ?? '' };
 }
 
 function isDone({ statusCategory }: z.infer<typeof statusSchema>): boolean {

@@ -6,6 +6,7 @@ import type { Verdict } from '../../../shared/contracts/finding.js';
 import { listSome, printable, truncate } from '../../../shared/support/text.js';
 import { assessFinding } from '../../statistics/assess-finding.js';
 import type { Block } from './tracker.js';
+import { markOf } from './tracker.js';
 
 /** Together, and escaped, they stay under Jira's 32,767 characters. */
 const MAX_LENGTH = { title: 240, prose: 2500, facts: 2500, exchange: 3000 };
@@ -18,11 +19,6 @@ const OUTCOMES: Record<Verdict, string> = {
     'Parapet tested this again, and the flaw is still there. If it is not to be fixed, accept the risk in Parapet before you close this.',
   cannot_tell: 'Parapet cannot tell whether the flaw is fixed. The finding stays open there.',
 };
-
-/** Stands in the ticket's text, by which it is found if the response to its creation is lost. */
-export function markOf({ id }: Pick<TicketRow, 'id'>): string {
-  return `Parapet ticket ${id}`;
-}
 
 /** The evidence was redacted before it was stored. */
 export async function contentOf(

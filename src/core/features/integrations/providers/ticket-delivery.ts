@@ -9,6 +9,7 @@ import type { Refusal } from '../../outbox/items.js';
 import type { DestinationClient } from './client.js';
 import type { Provider } from './provider.js';
 import type { TrackedIssue, Tracker } from './tracker.js';
+import { isIssueOf } from './tracker.js';
 
 /** How long an attempt with an unknown end may take to show in a tracker's lists. */
 const SETTLE_MS = 2 * MINUTE_MS;
@@ -56,11 +57,11 @@ async function open(
   if (ticket.state !== 'waiting') return undefined;
   const { db } = client.store;
   // It loads every check's fixes, which other destinations do not need.
-  const { contentOf, markOf } = await import('./ticket-content.js');
+  const { contentOf } = await import('./ticket-content.js');
   if (ticket.tried_at !== null) {
     const triedAt = Date.parse(ticket.tried_at);
     for await (const issues of tracker.changedSince(client, new Date(triedAt - OVERLAP_MS))) {
-      const made = issues.find(({ text }) => text.includes(markOf(ticket)));
+      const made = issues.find((issue) => isIssueOf(ticket, issue));
       if (made) return link(db, ticket, made, client.name);
     }
     if (Date.now() - triedAt < SETTLE_MS) return UNSETTLED;
@@ -101,9 +102,18 @@ function link(
   });
 }
 
-async function report(tracker: Tracker, client: DestinationClient, ticket: TicketRow): Promise<undefined> {
+async function report(
+  tracker: Tracker,
+  client: DestinationClient,
+  ticket: TicketRow,
+): Promise<Refusal | undefined> {
   const { key, verdict, state } = ticket;
-  if (key === null || state !== 'retested') return;
+  if (key === null || state !== 'retested') return undefined;
+  if (!isIssueOf(ticket, await tracker.issue(client, key)))
+    return {
+      reason: `The tracker no longer leads to ${ticket.url}. Its settings may name another place.`,
+      isTransient: false,
+    };
   const { verdictOf } = await import('./ticket-content.js');
   const isStillThere = verdict === 'still_there';
   // First, since doing this twice is harmless.
@@ -114,4 +124,5 @@ async function report(tracker: Tracker, client: DestinationClient, ticket: Ticke
     .set({ state: isReopened ? 'open' : 'closed' })
     .where('id', '=', ticket.id)
     .execute();
+  return undefined;
 }
