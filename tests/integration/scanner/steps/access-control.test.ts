@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Finding, Report } from '../../../../src/index.js';
 import { json } from '../../../labs/api.js';
 import { OFFICE_FLAWS, office, officeIdentities } from '../../../labs/office.js';
-import { site } from '../../../labs/servers.js';
+import { type Handler, site } from '../../../labs/servers.js';
 import { engagement } from '../../../support/engagement.js';
 import { lacks, programPath } from '../../../support/programs.js';
 
@@ -118,4 +118,39 @@ describe.concurrent('access control', () => {
       expect(flawsIn(report)).toEqual(['/data/cases/4711 639']);
     },
   );
+
+  test.skipIf(lacks('chromium'))("sends each identity's own CSRF token, whose lapse is no fix", async () => {
+    process.env.PARAPET_CHROMIUM = programPath('chromium');
+    const tokens: Record<string, string> = { ann: 'csrf-of-ann', bob: 'csrf-of-bob' };
+    const userOf = ({ authorization = '' }) => authorization.slice(-3);
+    const guarded =
+      (content: (user: string) => object): Handler =>
+      (_, { headers }) => {
+        const token = tokens[userOf(headers)];
+        return token && headers['x-csrf-token'] === token ? json(content(userOf(headers))) : json({}, 403);
+      };
+    const app = await site({
+      '/': (_, { headers }) =>
+        tokens[userOf(headers)]
+          ? `<div></div><script>
+        const get = (path) => fetch(path, { headers: { 'x-csrf-token': '${tokens[userOf(headers)]}' } });
+        get('/data/cases').then((response) => response.json()).then(([one]) => one && get('/data/cases/' + one.id));
+        </script>`
+          : { status: 401 },
+      '/data/cases': guarded((user) => [{ id: user === 'ann' ? 4711 : 4712 }]),
+      '/data/cases/4711': guarded(() => ({ id: 4711, diagnosis: 'A cold' })),
+      '/data/cases/4712': guarded((user) =>
+        user === 'bob' ? { id: 4712, diagnosis: 'Gout' } : { error: 'No' },
+      ),
+    });
+    const identities = ['ann', 'bob'].map((name) => ({
+      name,
+      headers: [`Authorization: Bearer token-${name}`],
+    }));
+    const work = await engagement();
+    const report = await work.scan(app.origin, steps, { identities });
+    expect(flawsIn(report)).toEqual(['/data/cases/4711 639']);
+    tokens.bob = 'csrf-renewed';
+    expect(await work.verdicts(ofAccess(report))).toEqual(['cannot_tell']);
+  });
 });

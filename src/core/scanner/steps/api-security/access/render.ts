@@ -37,7 +37,7 @@ export async function render(
     const kept = Object.entries(headers).filter(
       ([name]) => isCsrfHeader(name) || /^(?:accept|x-requested-with)$/.test(name),
     );
-    for (const [name, value] of kept) if (isCsrfHeader(name)) visitor.headers.set(name, value);
+    for (const [name, value] of kept) if (isCsrfHeader(name)) visitor.csrfTokens[name] = value;
     const template = templateOf(method, url.href, {
       headers: Object.fromEntries(kept),
       body: json === null ? null : { type: 'json', value: json },
@@ -83,7 +83,11 @@ export async function render(
   const work = async (client: TabClient): Promise<void> => {
     let idle = 0;
     for (const href of views) {
-      if (opened.size >= MAX_VIEWS || (idle >= MAX_IDLE_VIEWS && pages.includes(href))) return;
+      if (idle >= MAX_IDLE_VIEWS && pages.includes(href)) return;
+      if (opened.size >= MAX_VIEWS)
+        return void survey.bounds.add(
+          `For access control, the browser opens ${MAX_VIEWS} views of each identity`,
+        );
       if (opened.has(href)) continue;
       opened.add(href);
       const before = asked.size;

@@ -13,12 +13,16 @@ import { requestTemplateSchema } from '../../../web/requests/request-template.js
 import { missingRoleCheck, otherUsersRecord } from '../checks/registry.js';
 import { holdsMost, marksOf } from './content.js';
 import { accessOf } from './read.js';
-import { sendAs } from './survey.js';
+import { hasCsrfToken, sendAs, withCsrfTokens } from './survey.js';
 
 const MAX_FIELDS_NAMED = 20;
 
 /** `user` is whom it signs in as, which outlasts a new name or token. */
-const whoSchema = z.object({ name: z.string(), user: z.string() });
+const whoSchema = z.object({
+  name: z.string(),
+  user: z.string(),
+  csrfTokens: z.record(z.string(), z.string()).default({}),
+});
 const marksSchema = z.array(z.int());
 
 const replaySchema = z.object({
@@ -62,10 +66,10 @@ export const replayTask: Task<Replay> = {
         `this scan has no identity "${(owner === undefined ? replay.owner : replay.viewer).name}" that signs in as it did`,
       );
 
-    const own = await sendAs(template, owner, unit);
+    const own = await sendAs(withCsrfTokens(template, replay.owner.csrfTokens), owner, unit);
     if (accessOf(own) !== 'granted')
       return doubt(`${owner} no longer gets it either (${own.status}). Check the credentials`);
-    const replayed = await sendAs(template, viewer, unit);
+    const replayed = await sendAs(withCsrfTokens(template, replay.viewer.csrfTokens), viewer, unit);
     const access = accessOf(replayed);
     if (access === 'failed') return doubt(`the server answered ${replayed.status} to ${viewer}`);
 
@@ -81,7 +85,7 @@ export const replayTask: Task<Replay> = {
       // Part of a leak is no fix, though a heading may remain.
       if (lasting.filter((mark) => ofViewer.has(mark)).length > lasting.length / 3)
         return doubt(`${viewer} still gets part of the content`);
-      if (viewer !== ANONYMOUS && !(await isSignedIn(viewer, replay.control, unit)))
+      if (viewer !== ANONYMOUS && !(await isSignedIn(viewer, replay, unit)))
         doubt(`${viewer} may no longer be signed in. Give fresh credentials`);
       return;
     }
@@ -119,9 +123,9 @@ function nameInPlan({ name, user }: Replay['owner'], { plan }: Unit): string | u
     ?.name;
 }
 
-/** A lapsed session is refused just as a fix would refuse it. */
-async function isSignedIn(name: string, control: Replay['control'], unit: Unit): Promise<boolean> {
-  if (!control) return false;
+/** A lapsed session or CSRF token is refused just as a fix would refuse it. */
+async function isSignedIn(name: string, { operation, control }: Replay, unit: Unit): Promise<boolean> {
+  if (!control || (hasCsrfToken(operation) && !hasCsrfToken(control.operation))) return false;
   const send = (as: string): Promise<HttpResponse> =>
     unit.http.send({ ...requestOf(control.operation), as }, { isControl: true });
   const own = await send(name);

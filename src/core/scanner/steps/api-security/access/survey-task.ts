@@ -12,7 +12,7 @@ import { compareIdentities } from './compare.js';
 import { type Exposure, Judge } from './judge.js';
 import type { Read } from './read.js';
 import { type Replay, replayTask } from './replay-task.js';
-import { Survey } from './survey.js';
+import { hasCsrfToken, Survey, withCsrfTokens } from './survey.js';
 import type { Visitor } from './visitor.js';
 
 const MAX_MARKS_KEPT = 40;
@@ -87,7 +87,7 @@ export const surveyTask: Task<z.infer<typeof inputSchema>> = {
   },
 };
 
-/** A read by which it shows that the identity is signed in. */
+/** A read by which it shows that the identity is signed in, and if it has a CSRF token, that this is valid. */
 function controlOf(user: Visitor, { nobody }: Survey): Replay['control'] | undefined {
   const own = [...user.seen].filter(
     (read) => user.gets(read) && nobody.viewOf(read) && nobody.viewOf(read)?.access !== 'failed',
@@ -97,8 +97,14 @@ function controlOf(user: Visitor, { nobody }: Survey): Replay['control'] | undef
       (mark) => !nobody.hasMet(mark) && !nobody.viewOf(read)?.marks.has(mark),
     );
   const closed = own.filter((one) => !nobody.gets(one)).sort((a, b) => a.slots.length - b.slots.length);
-  const read = closed[0] ?? own.find((one) => marksAt(one).length > 0);
-  return read && { operation: read.template, marks: marksAt(read).slice(0, MAX_MARKS_KEPT) };
+  const telling = [...closed, ...own.filter((one) => marksAt(one).length > 0)];
+  const read = telling.find(({ template }) => hasCsrfToken(template)) ?? telling[0];
+  return (
+    read && {
+      operation: withCsrfTokens(read.template, user.csrfTokens),
+      marks: marksAt(read).slice(0, MAX_MARKS_KEPT),
+    }
+  );
 }
 
 function areDistinct({ reads, users }: Survey): boolean {
@@ -115,9 +121,9 @@ function replayOf(
   control: Replay['control'] | undefined,
   { plan }: Unit,
 ): Replay {
-  const who = ({ name }: Visitor): Replay['owner'] => {
+  const who = ({ name, csrfTokens }: Visitor): Replay['owner'] => {
     const identity = plan.identities.find((one) => one.name === name);
-    return { name, user: identity ? identityOf(plan, identity) : name };
+    return { name, user: identity ? identityOf(plan, identity) : name, csrfTokens };
   };
   const all = [...keys, ...judge.keysOf(read)];
   const isKey = (at: number | string): boolean => all.some((key) => key.at === at);

@@ -68,7 +68,11 @@ export class Survey {
   async ask(read: Read, visitor: Visitor, { again = false } = {}): Promise<HttpResponse | undefined> {
     if ((read.views.has(visitor.name) && !again) || this.failures.has(read)) return undefined;
     try {
-      const response = await sendAs(withHeadersOf(read.template, visitor), visitor.name, this.unit);
+      const response = await sendAs(
+        withCsrfTokens(read.template, visitor.csrfTokens),
+        visitor.name,
+        this.unit,
+      );
       if (!again) this.note(read, visitor, response);
       return response;
     } catch (error) {
@@ -91,10 +95,17 @@ export function sendAs(template: RequestTemplate, name: string, unit: Unit): Pro
 }
 
 /** One identity's CSRF token would get another refused for the wrong reason. */
-function withHeadersOf(template: RequestTemplate, { headers: own }: Visitor): RequestTemplate {
+export function withCsrfTokens(
+  template: RequestTemplate,
+  own: Readonly<Record<string, string>>,
+): RequestTemplate {
   const headers = Object.entries(template.headers).map(([name, value]) => [
     name,
-    isCsrfHeader(name) ? (own.get(name) ?? value) : value,
+    isCsrfHeader(name) ? (own[name] ?? value) : value,
   ]);
   return { ...template, headers: Object.fromEntries(headers) };
+}
+
+export function hasCsrfToken({ headers }: RequestTemplate): boolean {
+  return Object.keys(headers).some(isCsrfHeader);
 }

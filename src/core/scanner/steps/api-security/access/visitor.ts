@@ -14,7 +14,7 @@ export class Visitor {
   /** The identities whose user name it has been shown. */
   readonly names = new Set<string>();
   /** CSRF headers that its own pages send. */
-  readonly headers = new Map<string, string>();
+  readonly csrfTokens: Record<string, string> = {};
   private readonly offered = new Set<string>();
   private readonly shapes = new Set<string>();
   private readonly linkedKeys = new Set<string>();
