@@ -67,7 +67,7 @@ async function settingsIn(text: string, source: string): Promise<object> {
   const { parseYaml } = await import('../../core/shared/readers/parse-yaml.js');
   let content: unknown;
   try {
-    content = parseYaml(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ')) ?? {};
+    content = parseYaml(text.replaceAll('\u00a0', ' '), { keepsSpelling: true }) ?? {};
   } catch (error) {
     throw new ParapetError(`${source} ${messageOf(error).replace(/^it /, '')}.`);
   }

@@ -37,7 +37,9 @@ export const identitySettingsSchema = z
       oauth2: oauthClientSchema
         .extend({ client_id: text, client_secret: secret, client_secret_env: variable })
         .optional(),
-      headers: z.union([z.record(z.string(), text), z.array(z.string())]).optional(),
+      headers: z
+        .union([z.record(z.string(), text), z.array(z.string())], 'expected "Name: value" for each header')
+        .optional(),
     }),
   )
   .max(MAX_IDENTITIES);

@@ -14,6 +14,8 @@ export interface YamlOptions {
   /** With `failsafe`, every value is text. */
   schema?: 'failsafe';
   merge?: boolean;
+  /** A number that would be written otherwise, as `007` and `1.10` would, stays text. */
+  keepsSpelling?: boolean;
   allowsRepeatedKeys?: boolean;
   maxAliasCount?: number;
 }
@@ -31,7 +33,7 @@ export class YamlError extends ParapetError {
 
 /** The value of each document. Time and memory grow with the text and no faster, and the first fault ends it. */
 export function parseYamlDocuments(text: string, options: YamlOptions = {}): unknown[] {
-  const { schema, merge, allowsRepeatedKeys, maxAliasCount } = options;
+  const { schema, merge, keepsSpelling, allowsRepeatedKeys, maxAliasCount } = options;
   const lines = new LineCounter();
   let fault: YamlError | undefined;
   const fail = (offset: number, problem: string): never => {
@@ -54,9 +56,10 @@ export function parseYamlDocuments(text: string, options: YamlOptions = {}): unk
   });
 
   const values: unknown[] = [];
-  for (const document of composer.compose(tokensOf(text, lines, fail))) {
+  for (const document of composer.compose(tokensOf(text.replace(/\r\n?/g, '\n'), lines, fail))) {
     for (const { pos, message } of document.errors) fail(pos[0], message);
     if (!allowsRepeatedKeys) assertUniqueKeys(document, fail);
+    if (keepsSpelling) keepSpelling(document);
     values.push(toValue(document, maxAliasCount));
   }
   return values;
@@ -97,6 +100,14 @@ function assertUniqueKeys(document: Document, fail: Fail): void {
         if (seen.has(key.value)) fail(key.range?.[0] ?? 0, 'Map keys must be unique');
         seen.add(key.value);
       }
+    },
+  });
+}
+
+function keepSpelling(document: Document): void {
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
     },
   });
 }

@@ -320,6 +320,12 @@ describe('Postman', () => {
   const raw = (text: string) => ({ body: { mode: 'raw', raw: text } });
   const pairs = (values: object) => Object.entries(values).map(([key, value]) => ({ key, value }));
 
+  test("a folder's credential is left behind wherever else it stands", () => {
+    const auth = { type: 'apikey', apikey: pairs({ key: 'ref', value: 'made-up-4471' }) };
+    const item = [{ name: 'Orders', auth, item: [request('GET', `${TARGET}/orders?ref=made-up-4471`)] }];
+    expect(operationsOf({ item }).map(({ url }) => url)).toEqual([`${TARGET}/orders`]);
+  });
+
   test('folders, variables, environments and each kind of body', () => {
     const order = {
       raw: '{{base}}/orders/:id?view=full&old=1',

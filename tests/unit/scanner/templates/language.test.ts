@@ -135,6 +135,13 @@ describe('a flow', () => {
     'http(1',
   ])('%s is refused', (source) => expect(() => parseFlow(source, isRequest)).toThrow(Unsupported));
 
+  test('counts each operation as a step, since one may join megabytes', async () => {
+    const sum = Array(200).fill('a').join(' + ');
+    await expect(trace(`${'for (const a of [1,2,3,4,5,6,7,8,9]) '.repeat(2)}${sum};`)).rejects.toThrow(
+      BoundExceeded,
+    );
+  });
+
   test('is stopped after a bounded number of steps', async () => {
     await expect(trace(`${'for (const a of [1,2,3,4,5,6,7,8,9]) '.repeat(9)};`)).rejects.toThrow(
       BoundExceeded,

@@ -137,3 +137,10 @@ test('an archive that is cut short, altered or without templates is refused', as
     /no template that can be run/,
   );
 });
+
+test.for(['\r\n', '\r'])('a template with %j for line ends reads the same', (end) => {
+  const content =
+    'id: ends\ninfo: { name: Ends }\nhttp:\n  - path: ["{{BaseURL}}/a"]\n    matchers: [{ type: status, status: [200] }]\n';
+  const { signatures } = readTemplates([{ name: 'ends.yaml', content: content.replaceAll('\n', end) }]);
+  expect(signatures.map(({ pages }) => pages)).toEqual([['/a']]);
+});

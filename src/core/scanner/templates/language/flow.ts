@@ -45,7 +45,7 @@ export function parseFlow(source: string, isRequest: (protocol: string, id?: str
   function statement(node: ESTree.Node): Statement {
     const run = uncounted(node);
     return (state) => {
-      if (++state.steps > MAX_STEPS) throw new BoundExceeded('its flow takes too many steps');
+      count(state);
       return run(state);
     };
   }
@@ -130,7 +130,10 @@ export function parseFlow(source: string, isRequest: (protocol: string, id?: str
       case 'BinaryExpression': {
         const operate = OPERATORS.get(node.operator) ?? refuse(node.operator);
         const [left, right] = [term(node.left, true), term(node.right, true)];
-        return async (state) => operate(await left(state), await right(state));
+        return async (state) => {
+          count(state);
+          return operate(await left(state), await right(state));
+        };
       }
       case 'MemberExpression': {
         const key = keyOf(node);
@@ -198,6 +201,10 @@ function parse(source: string): ESTree.Program {
   } catch {
     throw new Unsupported('its flow is not valid JavaScript');
   }
+}
+
+function count(state: State): void {
+  if (++state.steps > MAX_STEPS) throw new BoundExceeded('its flow takes too many steps');
 }
 
 function refuse(what = ''): never {

@@ -12,7 +12,7 @@ const BOUNDS = {
 
 /** Reads JSON or YAML. Aliases stay shared and may form cycles, so whatever walks the result bounds itself. */
 export function parseDocument(content: string): unknown {
-  const text = content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const text = content.replace(/^\uFEFF/, '');
   if (text.trim() === '') throw new ParapetError('it is empty');
   if (text.trimStart().startsWith('<')) throw new ParapetError('it is HTML or XML, not JSON or YAML');
   const looksLikeJson = /^\s*[{[]/.test(text);

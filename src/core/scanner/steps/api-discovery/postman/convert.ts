@@ -90,10 +90,15 @@ function requestsIn(folder: Entries, depth: number): Entries[] {
     .flatMap((item) => (item.request ? [item] : requestsIn(item, depth + 1)));
 }
 
+function foldersIn(folder: Entries, depth: number): Entries[] {
+  const inner = depth < MAX_FOLDER_DEPTH ? listOf(folder.item).map(recordOf) : [];
+  return [folder, ...inner.flatMap((item) => (item.request ? [] : foldersIn(item, depth + 1)))];
+}
+
 /** What is used to sign in anywhere in the collection is a secret everywhere in it. */
 function scrubberOf(collection: Entries, items: readonly Entries[], variables: Variables): Scrubber {
   const requests = items.map(({ request }) => recordOf(request));
-  const used = [collection, ...requests]
+  const used = [...foldersIn(collection, 0), ...requests]
     .flatMap(({ auth }) => Object.values(recordOf(auth)).flatMap(entriesOf))
     .filter(({ key }) => /token$|password|secret|^value$/i.test(key))
     .map(({ value }) => variables.expand(value));
