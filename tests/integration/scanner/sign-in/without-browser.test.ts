@@ -157,6 +157,14 @@ describe('HTTP authentication', () => {
     expect(refused.scan.reason).toMatch(/at the password: the site answered 401/);
   });
 
+  test('is not answered for another origin in scope, to which the page redirects', async () => {
+    const other = await site({ '*': { status: 401, headers: { 'www-authenticate': 'Basic realm="x"' } } });
+    const lab = await site({ '*': redirect(other.origin) });
+    const report = await scan(lab.origin, { steps, login: ANN, scope: [other.origin] });
+    expect(report.scan.reason).toContain('which --login-url does not name');
+    expect(other.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+  });
+
   test('Digest, with nonces that go stale', async () => {
     const [pages, sha] = [wordPaths(30), (text: string) => createHash('sha256').update(text).digest('hex')];
     let served = 0;
@@ -223,5 +231,19 @@ describe('OAuth 2 client credentials', () => {
     const report = await scan(lab.origin, { steps, identities: [{ name: 'robot', oauth2 }] });
     expect(opened(report)).toEqual(expect.arrayContaining(pages));
     expect(JSON.stringify(report)).not.toContain('the-secret');
+  });
+});
+
+test('a settings file keeps the digits of a name, a password and a header as they are written', async () => {
+  const [cli, lab] = [
+    new Cli(),
+    await site({ '*': { status: 401, headers: { 'www-authenticate': 'Basic' } } }),
+  ];
+  const identity = '{ name: first, login: { user: 00417, password: 0123 }, headers: { X-Version: 1.10 } }';
+  writeFileSync(join(cli.cwd, 'scan.yaml'), `identities: [${identity}]\ntimeout: 2.50\n`);
+  await cli.run(['scan', lab.origin, '--steps', 'web_crawl', '--no-browser', '--config', 'scan.yaml']);
+  expect(lab.requests.at(-1)?.headers).toMatchObject({
+    authorization: `Basic ${btoa('00417:0123')}`,
+    'x-version': '1.10',
   });
 });

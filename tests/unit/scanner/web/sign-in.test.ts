@@ -8,6 +8,7 @@ import {
   nameFieldOf,
   passwordFormOf,
 } from '../../../../src/core/scanner/web/sign-in/browser/controls.js';
+import { SignInTraffic } from '../../../../src/core/scanner/web/sign-in/browser/traffic.js';
 import type { Control, View } from '../../../../src/core/scanner/web/sign-in/browser/view.js';
 import { SessionHeaders } from '../../../../src/core/scanner/web/sign-in/session-headers.js';
 
@@ -135,4 +136,31 @@ test('a session learns accepted tokens for their own origin, and replaces those 
   learn('second-token-002', 200);
   expect(Object.keys(headers.strip(sending('first-token-0001')).headers!)).toEqual(['x-csrf-token']);
   expect(headers.strip(sending('a-token-of-its-own'))).toEqual(sending('a-token-of-its-own'));
+});
+
+test('a password that was typed over TLS is not sent without it, even within the scope', async () => {
+  const sent: string[] = [];
+  const gate = { scope: { check() {} }, sendToSignIn: (_: unknown, { url }: any) => sent.push(url.href) };
+  const traffic = new SignInTraffic(new URL('https://app.test/login'), { gate, targets: [] } as any);
+  traffic.begin('submitting', 'correct-horse');
+  const url = new URL('http://app.test/session');
+  await traffic.fetch({ kind: 'data', method: 'POST', url, body: 'password=correct-horse' });
+  expect([sent, traffic.obstacle]).toEqual([[], expect.stringContaining('without TLS')]);
+});
+
+test('a redirect that keeps the body does not take the password to another site', async () => {
+  const [own, other] = [new URL('https://app.test/login'), new URL('https://other.test/login')];
+  const sent: string[] = [];
+  const gate = {
+    scope: { check: ({ host }: any) => (host === own.host ? undefined : { allowWith: '--scope' }) },
+    async sendToSignIn(_: unknown, { url }: any) {
+      sent.push(url.href);
+      return { url, status: 307, headers: { location: [other.href] }, body: Buffer.alloc(0) };
+    },
+  };
+  const traffic = new SignInTraffic(own, { gate, targets: [], providers: new Set() } as any);
+  traffic.begin('submitting', 'correct-horse');
+  for (const url of [own, other])
+    await traffic.fetch({ kind: 'page', method: 'POST', url, body: 'p=correct-horse' });
+  expect([sent, traffic.obstacle]).toEqual([[own.href], expect.stringContaining('would send the password')]);
 });

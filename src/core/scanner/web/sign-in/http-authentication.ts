@@ -1,5 +1,6 @@
 import { basicAuthorization } from '../../../platform/net/credentials.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { isSameSiteRedirect } from '../../../platform/net/scope.js';
 import { SignInError } from '../../engine/sign-in-error.js';
 import { type Attempt, atStep, type Login } from './attempt.js';
 import { challengesOf, Digest } from './digest.js';
@@ -10,12 +11,14 @@ export function asksForHttpAuthentication(response: HttpResponse): boolean {
 
 /** Answers a challenge for Digest, or else Basic. */
 export async function signInByChallenge(
-  { user = '', password }: Login,
+  { url: named, user = '', password }: Login,
   challenge: HttpResponse,
   attempt: Attempt,
 ): Promise<void> {
   const { url } = challenge;
   const { headers } = attempt;
+  if (url.origin !== new URL(named).origin && !isSameSiteRedirect(new URL(named), url))
+    throw new SignInError('password', `it is asked for by ${url.origin}, which --login-url does not name`);
   headers.digest = Digest.answering(challenge, user, password);
   if (!headers.digest) {
     if (!challengesOf(challenge).some(({ scheme }) => scheme === 'basic'))

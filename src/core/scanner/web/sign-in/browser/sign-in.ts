@@ -8,6 +8,7 @@ import { truncate } from '../../../../shared/support/text.js';
 import { SignInError } from '../../../engine/sign-in-error.js';
 import { type Attempt, type Login, NOTHING_DIFFERS } from '../attempt.js';
 import { callOf } from '../prove-sign-in.js';
+import { Driver } from './driver.js';
 import { takeOverTab, tokensInStorage } from './take-over.js';
 import { SignInTraffic } from './traffic.js';
 import { conceal } from './view.js';
@@ -25,7 +26,8 @@ export class PasswordNotSent extends SignInError {}
 export function signInInBrowser(login: Login, attempt: Attempt): Promise<void> {
   const traffic = new SignInTraffic(new URL(login.url), attempt);
   return inTab(attempt, traffic, NO_STATE, async (tab) => {
-    const walk = new Walk(login, tab, traffic, attempt);
+    const driver = new Driver(tab, traffic, attempt);
+    const walk = new Walk(login, driver, attempt);
     try {
       await walk.toPassword();
       const isProven = await takeOverSession(tab, traffic, attempt, () => walk.toEnd());
@@ -35,7 +37,7 @@ export function signInInBrowser(login: Login, attempt: Attempt): Promise<void> {
       throw new SignInError('session', `afterwards ${NOTHING_DIFFERS}. ${advice}`);
     } catch (error) {
       attempt.gate.signal.throwIfAborted();
-      const step = error instanceof SignInError ? error.step : walk.step;
+      const step = error instanceof SignInError ? error.step : driver.step;
       const message =
         error instanceof SignInError ? error.message : truncate(messageOf(error).replace(/\n.*/s, ''), 160);
       const failure = new (

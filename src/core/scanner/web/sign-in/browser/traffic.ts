@@ -96,7 +96,9 @@ export class SignInTraffic {
     const sending = this.submitted.get(key) ?? this.send(request, true);
     this.submitted.set(key, sending);
     const response = await sending;
-    if (response && response.status < 400 && this.holdsTyped(request)) this.typed = undefined;
+    // After these redirects, the browser sends the same body on.
+    const isTaken = response && response.status < 400 && ![307, 308].includes(response.status);
+    if (isTaken && this.holdsTyped(request)) this.typed = undefined;
     return response;
   };
 
@@ -139,8 +141,6 @@ export class SignInTraffic {
   private obstacleTo(request: PageRequest, isSubmission: boolean): string | undefined {
     const { url, kind } = request;
     const isOwn = this.isOwn(url);
-    if (!isOwn && url.protocol === 'http:' && this.start.protocol === 'https:')
-      return `the sign-in would go on at ${url.origin}, without TLS`;
     if (
       kind === 'page' &&
       this.typed &&
@@ -154,6 +154,8 @@ export class SignInTraffic {
         this.submissions === 0 &&
         kind === 'page' &&
         !hasSafeMethod(request));
+    if ((isTyped || !isOwn) && url.protocol === 'http:' && this.start.protocol === 'https:')
+      return `the sign-in would go on at ${url.origin}, without TLS`;
     if (isTyped && !this.mayPostTo(request)) {
       const remedy = kind === 'data' ? `; allow it with --scope ${url.origin}` : '';
       return `the form would send the password to ${url.origin}, which --login-url does not name${remedy}`;
