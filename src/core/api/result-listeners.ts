@@ -14,6 +14,9 @@ export const RESULT_LISTENERS: ResultListeners = {
     await (await import('../features/warnings/after-scan.js')).warnAfterScan(trx, scanId, plan);
     await RESULT_LISTENERS.findingsChanged(trx, plan.project.id);
   },
+  async scanFailed(trx, scanId, reason) {
+    await (await import('../features/schedules/failures.js')).announceFailedRun(trx, scanId, reason);
+  },
   async findingsChanged(trx, projectId) {
     await (await import('../features/warnings/known-exploited.js')).reviewKnownExploited(trx, projectId);
     await reassessSoon(trx, projectId);

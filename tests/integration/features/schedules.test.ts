@@ -1,7 +1,10 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { nextRunOf } from '../../../src/core/features/schedules/cron.js';
-import { loadPlan } from '../../../src/core/results/scans/lifecycle.js';
+import { failScan, loadPlan } from '../../../src/core/results/scans/lifecycle.js';
+import { runQueuedScan } from '../../../src/core/results/scans/run-queued.js';
+import { freePort } from '../../labs/ports.js';
 import { shop } from '../../labs/shop.js';
+import { service } from '../../labs/siems.js';
 import { estateIn } from '../../support/jobs.js';
 import { waitFor } from '../../support/resources.js';
 import { DATABASES, finished, installation, testServer } from '../../support/server.js';
@@ -96,6 +99,46 @@ describe.for(DATABASES)('schedules on $engine', ({ isMissing, url }) => {
       ports: '9',
       rate: 5,
     });
+  });
+
+  it('sends schedule.failed for each way in which a run fails', async () => {
+    const hook = await service(() => [200]);
+    const { id, project, call, miss, fire, scans, state } = await scheduled({
+      targets: [`http://127.0.0.1:${await freePort()}/`],
+    });
+    await call('createChannel', { name: 'Ops', provider: 'webhook', settings: { url: hook.origin } });
+    const start = async () => {
+      await miss();
+      await fire();
+      return (await state()).last_scan_id;
+    };
+    const unreachable = await start();
+    await runQueuedScan(base.store, unreachable);
+    const lost = await start();
+    await start();
+    await failScan(base.db, lost, 'Its process ended');
+    await base.folder.call('cancelScan', { id: await start() });
+    expect((await scans()).map(({ status }) => status)).toEqual(['cancelled', 'failed', 'failed']);
+
+    await base.folder.call('updateSchedule', { id, hours: ['Mon 01:00-02:00'], timezone: 'UTC' });
+    await base.folder.call('updateProject', { id: project, hours: ['Tue 01:00-02:00'] });
+    await start();
+    await base.db.updateTable('schedules').set({ hours: '{' }).where('id', '=', id).execute();
+    await expect(fire()).rejects.toThrow();
+
+    const events = await base.db
+      .selectFrom('outbox')
+      .select('body')
+      .where((eb) => eb.and({ project_id: project, type: 'schedule.failed' }))
+      .orderBy('created_at')
+      .execute();
+    expect(events.map(({ body }) => JSON.parse(body))).toMatchObject([
+      { title: 'Scheduled scan "Nightly" failed', path: `/results/${unreachable}` },
+      { title: 'Scheduled scan "Nightly" was skipped' },
+      { text: 'Its process ended', data: { schedule_id: id, scan_id: lost } },
+      { text: expect.stringContaining('never overlap') },
+      { text: expect.stringContaining('unexpected error') },
+    ]);
   });
 
   it('waits for its testing hours, and stops with them', async () => {

@@ -4,23 +4,27 @@ import { getProjectById } from '../../access/projects/projects.js';
 import type { JobHandler } from '../../platform/jobs/job.js';
 import { formatTarget, parseTarget } from '../../platform/net/target.js';
 import type { ScheduleRow } from '../../platform/store/schedule-tables.js';
-import { type Database, now, storable } from '../../platform/store/sql.js';
+import { type Database, inTransaction, now, storable } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import { unconfirmedTargets } from '../../results/scans/authorize.js';
 import { planScan } from '../../results/scans/plan-scan.js';
 import { submitScan } from '../../results/scans/submit.js';
-import { dayOf, MINUTE_MS } from '../../shared/catalogue/units.js';
+import { MINUTE_MS } from '../../shared/catalogue/units.js';
 import { SCHEDULES } from '../../shared/contracts/api/schedules.js';
 import { isActive } from '../../shared/contracts/scan.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { listSome } from '../../shared/support/text.js';
-import { announce } from '../outbox/announce.js';
 import { nextRunOf } from './cron.js';
+import { announceProblem } from './failures.js';
 import { describeSchedule, scheduledRequest, scheduleFieldsOf, wholeFieldsOf } from './schedules.js';
 
 /** A waiting run checks again after this long at most, since the project's testing hours may change. */
 const MAX_WAIT_MINUTES = 60;
 const MAX_WINDOW_MINUTES = 7 * 24 * 60;
+
+const SKIPPED = 'A run was skipped, since the one before had not ended';
+const NO_HOURS = "Its testing hours and the project's never overlap. Change one of them.";
+const FAULT = 'The server met an unexpected error, which is in its log. It will try again.';
 
 class AlreadyRun extends Error {}
 
@@ -29,17 +33,30 @@ export const scheduleJob: JobHandler = async ({ store, signal }, id) => {
   const { db } = store;
   const row = await db.selectFrom('schedules').selectAll().where('id', '=', id).executeTakeFirst();
   if (!row?.next_run_at || row.next_run_at > now()) return row?.next_run_at ?? null;
+  try {
+    return await runDue(store, row, signal);
+  } catch (error) {
+    // The job's runner logs the fault, and tries again.
+    if (!signal.aborted)
+      await inTransaction(db, (trx) => announceProblem(trx, row, 'could not start', FAULT));
+    throw error;
+  }
+};
 
+async function runDue(store: Store, row: ScheduleRow, signal: AbortSignal): Promise<string | null> {
+  const { db } = store;
+  const { id } = row;
   const fields = scheduleFieldsOf(row);
   const isInOwnHours = testingHours(fields);
   const isInProjectHours = testingHours((await getProjectById(db, row.project_id)).rules);
   const isOpen = (at: Date): boolean => isInOwnHours(at) && isInProjectHours(at);
   if (!isOpen(new Date())) {
-    await db
-      .updateTable('schedules')
-      .set({ note: 'Waiting for the testing hours' })
-      .where('id', '=', id)
-      .execute();
+    const willOpen = isOpen(firstMinute(isOpen, MAX_WINDOW_MINUTES));
+    await db.transaction().execute(async (trx) => {
+      const note = willOpen ? 'Waiting for the testing hours' : `It could not start: ${NO_HOURS}`;
+      await trx.updateTable('schedules').set({ note }).where('id', '=', id).execute();
+      if (!willOpen) await announceProblem(trx, row, 'could not start', NO_HOURS);
+    });
     return firstMinute(isOpen, MAX_WAIT_MINUTES).toISOString();
   }
 
@@ -55,7 +72,10 @@ export const scheduleJob: JobHandler = async ({ store, signal }, id) => {
   try {
     const { last_scan_status } = await describeSchedule(db, row);
     if (last_scan_status && isActive(last_scan_status)) {
-      await advance(db, { note: 'A run was skipped, since the one before had not ended' });
+      await db.transaction().execute(async (trx) => {
+        await advance(trx, { note: SKIPPED });
+        await announceProblem(trx, row, 'was skipped', SKIPPED);
+      });
     } else {
       const closesAt =
         fields.hours.length > 0 ? firstMinute((at) => !isInOwnHours(at), MAX_WINDOW_MINUTES) : undefined;
@@ -66,11 +86,11 @@ export const scheduleJob: JobHandler = async ({ store, signal }, id) => {
     if (!(error instanceof ParapetError)) throw error;
     await db.transaction().execute(async (trx) => {
       await advance(trx, { note: storable(`It could not start: ${error.message}`) });
-      await announceProblem(trx, row, `Scheduled scan "${row.name}" could not start`, error.message);
+      await announceProblem(trx, row, 'could not start', error.message);
     });
   }
   return next_run_at;
-};
+}
 
 interface ScheduledRun {
   closesAt: Date | undefined;
@@ -112,25 +132,10 @@ async function startRun(
       async onAdmit(trx, scanId) {
         const isWhole = unconfirmed.length === 0;
         await advance(trx, { last_run_at: now(), last_scan_id: scanId, note: isWhole ? null : leftOut });
-        if (!isWhole)
-          await announceProblem(trx, row, `Scheduled scan "${row.name}" left out targets`, leftOut);
+        if (!isWhole) await announceProblem(trx, row, 'left out targets', leftOut);
       },
     },
   );
-}
-
-function announceProblem(trx: Database, row: ScheduleRow, title: string, text: string): Promise<void> {
-  // The same problem is reported once a day.
-  const key = `${row.id} ${dayOf()} ${text}`;
-  return announce(trx, {
-    projectId: row.project_id,
-    type: 'schedule.failed',
-    key,
-    severity: 'high',
-    title,
-    text,
-    path: '/dashboard?tab=settings',
-  });
 }
 
 /** The start of the first future minute that passes the test, or of the last minute examined. */

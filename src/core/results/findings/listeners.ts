@@ -23,6 +23,8 @@ export interface ResultListeners {
   /** A scan or import has begun or ceased to count for its project. */
   scanRecounted(trx: Database, scanId: string): Promise<void>;
   scanEnded(trx: Database, scanId: string, plan: Plan): Promise<void>;
+  /** Whether its own process ended it or another did. */
+  scanFailed(trx: Database, scanId: string, reason: string | null): Promise<void>;
   /** Findings that an import or a preview stored earlier are about to enter the inventory. */
   findingsEntering(
     trx: Database,

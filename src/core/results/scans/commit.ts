@@ -77,6 +77,7 @@ export function commitBatch(
     }));
     await inChunks(events, (chunk) => trx.insertInto('events').values(chunk).execute());
     if (ending) await lease.onEnd?.(trx);
+    if (ending?.status === 'failed') await resultListeners().scanFailed(trx, lease.scanId, ending.reason);
     return { isCancelRequested: scan.cancel_requested_at !== null };
   });
 }

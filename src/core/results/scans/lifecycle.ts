@@ -18,6 +18,7 @@ import { ANONYMOUS } from '../../shared/contracts/sign-in.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
 import { eraseScan, recountFindings } from '../findings/inventory.js';
+import { resultListeners } from '../findings/listeners.js';
 import { getScan, isSilent, noSuchScan } from './queries.js';
 import { assertRunsInItsNetwork, SERVER_QUEUE } from './queue-name.js';
 import { ownerAtFolder, type Requester } from './requester.js';
@@ -173,6 +174,7 @@ function endScan(
       .insertInto('events')
       .values({ scan_id: id, seq: ended.last_event, at, body: JSON.stringify(body) })
       .execute();
+    if (ending.status === 'failed') await resultListeners().scanFailed(trx, id, ending.reason);
   });
 }
 
