@@ -72,6 +72,7 @@ export function madeReport(
       created_at: AT,
       started_at: AT,
       finished_at: AT,
+      duration_ms: 0,
       requests: 1,
       connects: 0,
       steps: [{ id: 'web_crawl', status: 'completed', reason: null }],

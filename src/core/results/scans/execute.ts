@@ -25,6 +25,7 @@ import { type ClaimedRun, claimScan } from './claim.js';
 import { LeaseLostError } from './commit.js';
 import { loadEarlierFindings } from './earlier-findings.js';
 import { loadEarlierWork } from './earlier-work.js';
+import { Pauses } from './pauses.js';
 import { buildReport } from './report.js';
 import { HEARTBEAT_LAPSE_MS } from './runner.js';
 
@@ -95,6 +96,7 @@ export async function executeRun(
     claimed,
   );
 
+  const pauses = new Pauses();
   const isOpen = testingHours(plan.rules);
   const commit = committer(claimed);
   let finished: Ending | undefined;
@@ -111,7 +113,10 @@ export async function executeRun(
       await alarm.wait(COMMIT_INTERVAL_MS);
       const ending = finished;
       const waiters = awaitingCommit.splice(0);
-      const stop = await commit(run.takeBatch(), run.progress, ending, run.stopped);
+      const pausedMs = pauses.totalMs();
+      const { progress } = run;
+      progress.elapsed_ms -= pausedMs;
+      const stop = await commit(run.takeBatch(), progress, ending, run.stopped);
       for (const resolve of waiters) resolve();
       options.onCommit?.();
       if (ending) return;
@@ -127,6 +132,7 @@ export async function executeRun(
     );
   } finally {
     stopWatching();
+    pauses.stop();
   }
 }
 

@@ -174,6 +174,7 @@ function headOf(project: Project, scans: readonly Scan[], findings: readonly Fin
     created_at: project.created_at,
     started_at: timesOf(scans, 'started_at')[0] ?? null,
     finished_at: timesOf(scans, 'finished_at').at(-1) ?? null,
+    duration_ms: scans.reduce((sum, { duration_ms }) => sum + duration_ms, 0),
     requests: scans.reduce((sum, { requests }) => sum + requests, 0),
     connects: scans.reduce((sum, { connects }) => sum + connects, 0),
     steps: STEP_IDS.flatMap((id) => states.find((state) => state.id === id) ?? []),

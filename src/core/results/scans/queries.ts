@@ -115,7 +115,7 @@ export async function describeScans(
   return rows.map((row) => {
     const status = statusOf(row);
     const isLost = status === 'failed' && row.status !== 'failed';
-    const { requests, connects } = progressOf(row);
+    const { requests, connects, elapsed_ms } = progressOf(row);
     return {
       id: row.id,
       kind: row.kind,
@@ -130,6 +130,7 @@ export async function describeScans(
       created_at: row.created_at,
       started_at: row.started_at,
       finished_at: isLost ? row.heartbeat_at : row.finished_at,
+      duration_ms: row.kind === 'import' ? durationOfImport(row) : elapsed_ms,
       requests,
       connects,
       steps: steps
@@ -140,6 +141,11 @@ export async function describeScans(
       finding_counts: bySeverity((severity) => counts.get(`${row.id} ${severity}`) ?? 0),
     };
   });
+}
+
+/** An import runs in one go, and keeps no progress. */
+function durationOfImport({ started_at, finished_at }: StoredScan): number {
+  return started_at && finished_at ? Math.max(0, Date.parse(finished_at) - Date.parse(started_at)) : 0;
 }
 
 /** By scan and severity. Few findings have a severity that a person chose, so only those are read. */

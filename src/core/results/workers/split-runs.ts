@@ -25,7 +25,14 @@ export async function claimPart(
   const key = { scan_id: split.scan_id, part: index };
   const stop = await db.transaction().execute(async (trx) => {
     const { stop } = await lockSplit(trx, split);
-    await changePart(trx, { ...key, status: 'pending' }, { status: 'running', runner, heartbeat_at: now() });
+    // A part's clock goes on from the others', so that time in which none of them ran is not counted.
+    const parts = await progressOfParts(trx, split);
+    const progress = JSON.stringify({ ...parts[index], elapsed_ms: longestMsOf(parts) });
+    await changePart(
+      trx,
+      { ...key, status: 'pending' },
+      { status: 'running', runner, heartbeat_at: now(), progress },
+    );
     return stop;
   });
   const aliases = new Map<string, string>();
@@ -138,10 +145,17 @@ async function changePart(
   if (!changed) throw new LeaseLostError();
 }
 
+async function progressOfParts(trx: Database, { scan_id }: SplitRow): Promise<Progress[]> {
+  const parts = trx.selectFrom('scan_parts').select('progress').where('scan_id', '=', scan_id);
+  return (await parts.orderBy('part').execute()).map(progressOf);
+}
+
+function longestMsOf(parts: readonly Progress[]): number {
+  return Math.max(0, ...parts.map(({ elapsed_ms }) => elapsed_ms));
+}
+
 async function progressOfAll(trx: Database, split: SplitRow): Promise<Progress> {
-  const parts = (
-    await trx.selectFrom('scan_parts').select('progress').where('scan_id', '=', split.scan_id).execute()
-  ).map(progressOf);
+  const parts = await progressOfParts(trx, split);
   const sumOf = <Item>(items: readonly Item[], count: (item: Item) => number): number =>
     items.reduce((sum, item) => sum + count(item), 0);
   const steps = groupBy(
@@ -151,7 +165,7 @@ async function progressOfAll(trx: Database, split: SplitRow): Promise<Progress> 
   return {
     requests: sumOf(parts, ({ requests }) => requests),
     connects: sumOf(parts, ({ connects }) => connects),
-    elapsed_ms: split.elapsed_before + spentMsOf(split),
+    elapsed_ms: split.elapsed_before + longestMsOf(parts),
     left_ms: Math.max(0, ...parts.map(({ left_ms }) => left_ms ?? 0)) || null,
     steps: [...steps].map(([id, shares]) => ({
       id,

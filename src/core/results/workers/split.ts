@@ -75,7 +75,7 @@ export function splitScan(
       status: 'pending' as const,
       heartbeat_at: now(),
       // The first part carries the counts of the scan's earlier runs.
-      progress: JSON.stringify(part === 0 ? { ...earlier, steps: [] } : NO_PROGRESS),
+      progress: JSON.stringify(part === 0 ? { ...earlier, elapsed_ms: 0, steps: [] } : NO_PROGRESS),
     }));
     await trx.insertInto('scan_parts').values(rows).execute();
   });

@@ -58,6 +58,8 @@ export const scanSchema = z.object({
   created_at: timestampSchema,
   started_at: timestampSchema.nullable(),
   finished_at: timestampSchema.nullable(),
+  /** How long it has worked, without the time in which it was queued, paused or interrupted. */
+  duration_ms: z.int().default(0),
   /** HTTP requests, service probes and TLS handshakes, retries included. */
   requests: z.int(),
   /** Bare port connects. */

@@ -67,7 +67,7 @@ function ScanRow({ scan, areDeleted, canChange }: ListProps & { scan: ScanEntry 
         <ui.TimeAgo at={scan.created_at} />
       </ui.Td>
       <ui.Td className="whitespace-nowrap text-muted tabular-nums max-xl:hidden">
-        {started_at && finished_at && formatDuration(Date.parse(finished_at) - Date.parse(started_at))}
+        {started_at && finished_at && formatDuration(scan.duration_ms)}
       </ui.Td>
       {canChange && (
         <ui.Td className="text-right">{areDeleted ? <Restore id={id} /> : <ScanMenu scan={scan} />}</ui.Td>

@@ -10,6 +10,7 @@ import { engagementLog } from '../../../../src/core/results/scans/engagement-log
 import { deleteScan, purgeDeletedScans, restoreScan } from '../../../../src/core/results/scans/lifecycle.js';
 import { buildProjectReport } from '../../../../src/core/results/scans/project-report.js';
 import { addSteps, resumeScan } from '../../../../src/core/results/scans/reopen.js';
+import { DAY_MS } from '../../../../src/core/shared/catalogue/units.js';
 import type { FindingFilter } from '../../../../src/core/shared/contracts/triage.js';
 import type { Finding } from '../../../../src/index.js';
 import { postgres } from '../../../labs/daemons.js';
@@ -44,7 +45,11 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (engine) => {
     expect(resumes.map((one) => one.status).sort()).toEqual(['fulfilled', 'rejected']);
     expect(checksIn(await run(id))).toEqual(['directory-listing']);
     await addSteps(store, id, ['xss_scan', 'ai']);
+    await db.updateTable('scans').set({ started_at: '2001-01-01T00:00:00.000Z' }).execute();
     const first = await run(id);
+    // The years between its runs are no part of its duration.
+    expect(first.scan.duration_ms).toBeGreaterThan(0);
+    expect(first.scan.duration_ms).toBeLessThan(DAY_MS);
     expect(first).toMatchObject({ scan: { status: 'completed' }, analysis: { counts: { high: 1 } } });
     const [xss, listing] = first.findings as [Finding, Finding];
 

@@ -129,7 +129,7 @@ function coverageCase(name: string, outcome: CaseOutcome | undefined): TestCase 
 }
 
 function* suite(report: Report, name: 'findings' | 'coverage', cases: TestCase[]): Generator<string> {
-  const { start, end } = periodOf(report.scan);
+  const { start } = periodOf(report.scan);
   const isCoverage = name === 'coverage';
   const count = (element: CaseOutcome['element']): number =>
     cases.filter(({ outcome }) => outcome?.element === element).length;
@@ -151,7 +151,7 @@ function* suite(report: Report, name: 'findings' | 'coverage', cases: TestCase[]
     failures: count('failure'),
     errors: count('error'),
     skipped: count('skipped'),
-    time: isCoverage ? Math.max(0, Date.parse(end) - Date.parse(start)) / 1000 : 0,
+    time: isCoverage ? report.scan.duration_ms / 1000 : 0,
   })}>\n    <properties>\n`;
   for (const [label, value] of properties) yield `      <property${attributes({ name: label, value })}/>\n`;
   yield '    </properties>\n';

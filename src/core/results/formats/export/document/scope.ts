@@ -65,12 +65,11 @@ function notRunIn(report: Report): string | undefined {
 
 function effortOf(report: Report): Fact[] {
   const { scan, baseline } = report;
-  const { start, end } = periodOf(scan);
   const hasRun = scan.kind === 'scan' || scan.kind === 'retest';
   return factsOf({
     Status: scan.kind !== 'project' && STATUS_NAMES[scan.status],
     Requests: hasRun && formatNumber(scan.requests),
-    Duration: hasRun && scan.finished_at && formatDuration(Date.parse(end) - Date.parse(start)),
+    Duration: hasRun && scan.finished_at && formatDuration(scan.duration_ms),
     [`${capitalised(scan.kind)} id`]: !isCombined(report) && scan.id,
     Baseline: baseline,
   });

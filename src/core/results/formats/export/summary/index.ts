@@ -60,9 +60,7 @@ function headingOf(scan: Scan): string[] {
   const { started_at: started, finished_at: finished } = scan;
   const facts = [
     `project ${scan.project}`,
-    started && finished && scan.kind !== 'project'
-      ? formatDuration(Date.parse(finished) - Date.parse(started))
-      : '',
+    started && finished && scan.kind !== 'project' ? formatDuration(scan.duration_ms) : '',
     plural(scan.requests, 'request'),
     scan.connects > 0 ? plural(scan.connects, 'port connect') : '',
   ];
