@@ -1,5 +1,6 @@
 import { hostname, uptime } from 'node:os';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { storeAlerts } from '../../../src/core/features/integrations/store-alerts.js';
 import { addSamples } from '../../../src/core/features/monitoring/samples.js';
 import { now } from '../../../src/core/platform/store/sql.js';
 import { runQueuedScan } from '../../../src/core/results/scans/run-queued.js';
@@ -11,6 +12,7 @@ import { file } from '../../labs/daemons.js';
 import { feed, kevOf } from '../../labs/feeds.js';
 import { freePort } from '../../labs/ports.js';
 import { greeter, site } from '../../labs/servers.js';
+import { elasticLab } from '../../labs/siems.js';
 import { Cli } from '../../support/cli.js';
 import { estateIn } from '../../support/jobs.js';
 import { atEnd } from '../../support/resources.js';
@@ -53,6 +55,7 @@ describe.for(DATABASES)('monitoring and warnings on $engine', ({ isMissing, url 
     });
     expect(up.monitor.response_ms).toBeGreaterThan(0);
     expect(await call('listAssets', { status: 'online' })).toMatchObject({
+      assets: [{ last_seen_at: up.monitor.checked_at }],
       total: 1,
       stats: { total: 2, online: 1 },
     });
@@ -67,10 +70,40 @@ describe.for(DATABASES)('monitoring and warnings on $engine', ({ isMissing, url 
     ]).toEqual(['warning', 'warning', 'offline', 'offline']);
     expect(await warnings()).toMatchObject([{ type: 'asset_down', asset_name: 'Web', occurrences: 1 }]);
     expect((await call('listAssets')).stats).toMatchObject({ offline: 1, security_alerts: 1 });
+    expect((await call('listAssets', { sort: 'last_seen_at' })).assets).toMatchObject([
+      { last_seen_at: null },
+      { id, last_seen_at: expect.any(String) },
+    ]);
 
     await greeter('', { port: web.port });
     await check();
     expect([await warnings(), (await warnings(['resolved'])).length, other.connections]).toEqual([[], 1, 0]);
+  });
+
+  it("takes no placeholder of a SIEM's for an asset", async () => {
+    const { project, call, warnings } = await estateIn(base);
+    const { settings } = await elasticLab();
+    const { id } = await call('createSiemIntegration', { name: 'SOC', provider: 'elastic', settings });
+    const siem = await base.db
+      .selectFrom('destinations')
+      .selectAll()
+      .where((eb) => eb.and({ id, project_id: project }))
+      .executeTakeFirstOrThrow();
+    const places = [['unknown'], ['-', '0.0.0.0'], ['N/A', '224.0.0.251'], ['null', '10.0.0.9']];
+    const alert = { category: '', severity: 'high', description: '', at: new Date(), raw: {} } as const;
+    await storeAlerts(
+      base.db,
+      siem,
+      places.map(([assetName, destinationIp], index) => ({
+        ...alert,
+        id: `${index}`,
+        title: `Alert ${index}`,
+        assetName,
+        destinationIp,
+      })),
+    );
+    expect((await call('listAssets')).assets).toMatchObject([{ name: '10.0.0.9' }]);
+    expect(await warnings()).toHaveLength(4);
   });
 
   it('keeps a bounded number of samples, however long it runs', async () => {

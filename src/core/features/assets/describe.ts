@@ -6,7 +6,7 @@ import type { Asset, AssetChange, AssetDetail } from '../../shared/contracts/ass
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
 import type { OpenPort } from '../../shared/contracts/observations.js';
 import { listSome } from '../../shared/support/text.js';
-import { statesOf, UNWATCHED } from './live-state.js';
+import { lastSeenOf, statesOf, UNWATCHED } from './live-state.js';
 import { type StoredAsset, servicesOf, targetOf } from './rows.js';
 import { hasAnswered, nameOfPort, servicesAfter } from './services.js';
 import { type Visit, visitsOf } from './visits.js';
@@ -17,6 +17,7 @@ export async function describeAssets(db: Database, rows: readonly StoredAsset[])
   const ids = rows.map(({ id }) => id);
   const tags = await tagsOf(db, ids);
   const states = await statesOf(db, ids);
+  const seen = await lastSeenOf(db, ids);
   return rows.map((row) => {
     const { status, connector, open_warnings } = states.get(row.id) ?? UNWATCHED;
     const metrics = connector?.is_stale ? null : connector?.metrics;
@@ -33,7 +34,7 @@ export async function describeAssets(db: Database, rows: readonly StoredAsset[])
       cpu_usage: metrics?.cpu_usage ?? null,
       memory_usage: metrics?.memory_usage ?? null,
       created_at: row.created_at,
-      last_seen_at: row.last_seen_at,
+      last_seen_at: seen.get(id) ?? null,
       last_scanned_at: row.last_scanned_at,
     };
   });

@@ -97,11 +97,7 @@ export class AssetEditor {
     known: StoredAsset | undefined,
   ): StoredAsset {
     const asset = known ?? this.add(reference, fields, source);
-    const tags = [...new Set([...(this.tags.get(asset.id) ?? []), ...(fields.tags ?? [])])];
-    if (tags.length > ASSET_LIMITS.tags)
-      throw new ParapetError(
-        `${asset.name} would have more than ${ASSET_LIMITS.tags} tags. Remove some first.`,
-      );
+    const tags = this.tagsWith(asset, fields);
     // A bare host says only which asset is meant.
     const isBare = fields.target !== undefined && parseTarget(fields.target).kind === 'host';
     const said = { ...fields, ip: undefined, tags, target: isBare ? undefined : fields.target };
@@ -111,6 +107,12 @@ export class AssetEditor {
       this.note(asset, 'added', source);
     }
     return asset;
+  }
+
+  /** Updates an asset whose target stays as it is. It keeps its tags. */
+  amend(asset: StoredAsset, fields: AssetFields): void {
+    const ip = fields.ip && fields.ip !== asset.ip ? fields.ip : undefined;
+    this.edit(asset, { ...fields, target: undefined, ip, tags: this.tagsWith(asset, fields) }, () => {});
   }
 
   /** @param relocate Changes its host or address. */
@@ -149,6 +151,13 @@ export class AssetEditor {
     await this.trx.deleteFrom('assets').where('id', '=', asset.id).execute();
     this.hosts.add(host);
     await refreshAssets(this.trx, await this.divide(asset));
+  }
+
+  private tagsWith({ id, name }: StoredAsset, fields: AssetFields): string[] {
+    const tags = [...new Set([...(this.tags.get(id) ?? []), ...(fields.tags ?? [])])];
+    if (tags.length > ASSET_LIMITS.tags)
+      throw new ParapetError(`${name} would have more than ${ASSET_LIMITS.tags} tags. Remove some first.`);
+    return tags;
   }
 
   private add(reference: HostReference, { target }: AssetFields, source: AssetSource): StoredAsset {

@@ -6,7 +6,7 @@ import { selectAssets } from './list.js';
 import { nameOfPort } from './services.js';
 import { syncAssets } from './sync.js';
 
-/** An import reads the first nine. */
+/** An import reads the first nine, and the id. */
 const FIELDS = [
   ...(['name', 'target', 'ip', 'type', 'os', 'tags', 'owner', 'criticality', 'location'] as const),
   ...([

@@ -13,12 +13,18 @@ const COMMON = new Set(COMMON_PORTS);
 export function onePerAsset(entries: readonly AssetEntry[]): AssetEntry[] {
   return [...groupBy(entries, ({ reference }) => reference.host)].flatMap(([host, rows]) => {
     if (rows.length === 1) return rows;
-    const widened = [...groupBy(rows, describedAs).values()].flatMap(widen);
-    const bySite = groupBy(widened, ({ fields }) => siteOfTarget(fields.target)?.key ?? '');
+    const exported = rows.filter(({ assetId }) => assetId);
+    const others = rows.filter(({ assetId }) => !assetId);
+    const widened = [...groupBy(others, describedAs).values()].flatMap(widen);
+    const bySite = groupBy(widened, keyOfSite);
     assertFewSites(host, bySite.size);
-    const siblings = new Set(bySite.keys());
-    return [...bySite.values()].map((alike) => ({ ...alike.reduce(join), siblings }));
+    const siblings = new Set([...bySite.keys(), ...exported.map(keyOfSite)]);
+    return [...exported, ...[...bySite.values()].map((alike) => ({ ...alike.reduce(join), siblings }))];
   });
+}
+
+function keyOfSite({ fields }: AssetEntry): string {
+  return siteOfTarget(fields.target)?.key ?? '';
 }
 
 function describedAs({ fields: { name, owner } }: AssetEntry): string {

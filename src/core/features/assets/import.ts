@@ -9,6 +9,7 @@ import { LIMITS } from '../../shared/catalogue/limits.js';
 import type { ResponseOf } from '../../shared/contracts/api/index.js';
 import { assertRoom } from './edit.js';
 import { AssetEditor } from './editor.js';
+import { newsIn, withExportedAssets } from './exported-rows.js';
 import { onePerAsset } from './file-sites.js';
 import { type AssetEntry, readAssetFile } from './read-file.js';
 import { syncAssets } from './sync.js';
@@ -27,12 +28,17 @@ export async function importAssets(
 
   await db.transaction().execute(async (trx) => {
     await lockProject(trx, projectId);
-    await inChunks(namesFirst(onePerAsset(entries)), async (chunk) => {
+    const rows = onePerAsset(await withExportedAssets(trx, projectId, entries));
+    await inChunks(namesFirst(rows), async (chunk) => {
       const references = chunk.map(({ reference }) => reference);
       const editor = await AssetEditor.open(trx, vault, actor, projectId, references);
-      for (const { reference, fields, siblings } of chunk) {
+      for (const { reference, fields, siblings, assetId } of chunk) {
         const tagged = { ...fields, tags: [...(fields.tags ?? []), ...tags] };
-        seen.add(editor.place(reference, tagged, 'CSV', editor.meantBy(reference, fields, siblings)).id);
+        const exported = editor.matcher.byId(assetId ?? '');
+        const known = exported ?? editor.meantBy(reference, fields, siblings);
+        const news = known ? newsIn(tagged, known) : tagged;
+        if (exported) editor.amend(exported, news);
+        seen.add((exported ?? editor.place(reference, news, 'CSV', known)).id);
       }
       for (const { asset_id, field } of await editor.save())
         (field === 'added' ? added : changed).add(asset_id);

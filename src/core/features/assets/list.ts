@@ -7,7 +7,7 @@ import type { Asset, AssetFilter, AssetStats, AssetStatus } from '../../shared/c
 import { UNRESOLVED } from '../../shared/contracts/warning.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import { describeAssets } from './describe.js';
-import { liveStatus } from './live-state.js';
+import { lastSeen, liveStatus } from './live-state.js';
 import { syncAssets } from './sync.js';
 import { assetTalliesOf, totalOf } from './tallies.js';
 
@@ -18,7 +18,7 @@ const SORTS: Record<NonNullable<AssetFilter['sort']>, RawBuilder<unknown>[]> = {
   risk: [sql`risk_rank`, ...BY_NAME],
   name: BY_NAME,
   vulnerabilities: [sql`-open_findings`, ...BY_NAME],
-  last_seen_at: [sql`coalesce(last_seen_at, '')`, ...BY_NAME],
+  last_seen_at: [sql`coalesce(${lastSeen()}, '')`, ...BY_NAME],
 };
 
 export async function listAssets(

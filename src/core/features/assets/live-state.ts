@@ -25,6 +25,35 @@ export function liveStatus(): RawBuilder<AssetStatus> {
     'unknown')`;
 }
 
+/**
+ * For a query of `assets`: when a scan, its monitor or its connector last found it there. For a monitor that gets no
+ * answer now, or is off, the samples tell.
+ */
+export function lastSeen(): RawBuilder<string | null> {
+  return sql`(select max(at) from (
+    select assets.last_seen_at as at
+    union all select reported_at from connectors where asset_id = assets.id
+    union all select coalesce(
+      (select checked_at from monitors where asset_id = assets.id and response_us is not null),
+      (select max(at) from samples where asset_id = assets.id and totals not like ${'%"availability":[0,%'}))
+  ) as seen)`;
+}
+
+export async function lastSeenOf(
+  db: Database,
+  assetIds: readonly string[],
+): Promise<Map<string, string | null>> {
+  const times = new Map<string, string | null>();
+  await inChunks(assetIds, async (ids) => {
+    const assets = db
+      .selectFrom('assets')
+      .select(['id', lastSeen().as('at')])
+      .where('id', 'in', ids);
+    for (const { id, at } of await assets.execute()) times.set(id, at);
+  });
+  return times;
+}
+
 /** A connector's report is stale unless it came after this. */
 export function freshSince(): string {
   return fromNow(-CONNECTOR.freshSeconds * 1000);

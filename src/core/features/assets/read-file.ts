@@ -15,6 +15,7 @@ import { ASSET_LIMITS } from '../../shared/catalogue/assets.js';
 import { type AssetFields, assetFieldsSchema } from '../../shared/contracts/asset.js';
 import { BadLines } from '../../shared/readers/bad-lines.js';
 import { ParapetError } from '../../shared/support/errors.js';
+import { isPlaceholder } from '../../shared/support/placeholder.js';
 import { listSome, plural } from '../../shared/support/text.js';
 import { plainWording } from '../../shared/support/validate.js';
 import { referenceOf } from './editor.js';
@@ -30,11 +31,16 @@ const HEADINGS = {
   owner: /^(?:asset)?(?:owner|assignee|responsible)$/,
   criticality: /^(?:asset|business)?(?:criticality|importance)$/,
   location: /^location$/,
+  id: /^id$/,
 } as const;
 
 export interface AssetEntry {
   reference: HostReference;
   fields: AssetFields;
+  /** The row's id, as an export has it. */
+  id?: string;
+  /** The asset that the row was exported from. */
+  assetId?: string;
   /** The keys of all the sites that the file has on this host. */
   siblings?: ReadonlySet<string>;
 }
@@ -43,6 +49,8 @@ export interface AssetFile {
   entries: AssetEntry[];
   /** Canonical, with the ranges. */
   targets: string[];
+  /** The entries that have a placeholder for a host. */
+  skipped: string[];
   notices: string[];
 }
 
@@ -51,13 +59,18 @@ export function readAssetFile(bytes: Buffer, name: string): AssetFile {
   const lines = linesOf(bytes, name);
   const layout = findTable(lines);
   const isTable = layout !== undefined && headerOf(lines, layout).length > 1;
-  const file: AssetFile = { entries: [], targets: [], notices: [] };
+  const file: AssetFile = { entries: [], targets: [], skipped: [], notices: [] };
   if (isTable) readRows(lines, layout, name, file);
   else {
     const { targets, notices } = parseTargetList(bytes, name);
-    for (const target of targets) add(file, { target });
+    for (const target of targets) {
+      if (isPlaceholder(target.replace(/^\w+:\/\//, ''))) file.skipped.push(target);
+      else add(file, { target });
+    }
     file.notices = notices;
   }
+  if (file.skipped.length > 0)
+    file.notices.push(`Skipped, since they name no host: ${listSome(file.skipped, 5)}`);
   if (file.targets.length === 0)
     throw new ParapetError(
       `${name} holds no assets. List one host a line, or give a CSV with a host column.`,
@@ -80,18 +93,29 @@ function readRows(lines: readonly string[], layout: TableLayout, name: string, f
   const ignored = header.filter((cell, column) => cell !== '' && !used.includes(column));
   if (ignored.length > 0) file.notices.push(`These columns were not read: ${listSome(ignored, 12)}`);
 
+  const naming = columns.filter(({ field }) => field === 'name' || field === 'ip');
+  const hostColumns = [...layout.targetColumns, ...naming.map(({ column }) => column)];
+
   const badLines = new BadLines();
   for (const { line, cells: raw } of parseRows(lines, layout)) {
-    const cells = raw.map(textOf);
+    const cells = raw.map((cell, column) =>
+      hostColumns.includes(column) && isPlaceholder(cell) ? '' : textOf(cell),
+    );
     const isRepeatedHeader = raw.join().toLowerCase() === header.join().toLowerCase();
-    if (cells.every((cell) => cell === '') || isRepeatedHeader || isComment(cells)) continue;
+    if (isRepeatedHeader || isComment(cells)) continue;
+    const said = layout.targetColumns.flatMap((column) => raw[column] || []);
+    if (said.length > 0 && said.every(isPlaceholder)) {
+      file.skipped.push(`line ${line}`);
+      continue;
+    }
+    if (cells.every((cell) => cell === '')) continue;
     try {
       if (cells.slice(header.length).some(Boolean)) throw new ParapetError(tooManyCells(layout));
-      const given = Object.fromEntries(
+      const { id, ...given } = Object.fromEntries(
         columns.flatMap(({ field, column }) => (cells[column] ? [[field, cells[column]]] : [])),
       );
       for (const target of withPorts(targetIn(cells, layout), cells[layout.portColumn] ?? ''))
-        add(file, fieldsOf({ ...given, target }));
+        add(file, fieldsOf({ ...given, target }), id);
     } catch (error) {
       if (!(error instanceof ParapetError) || error.kind === 'too_large') throw error;
       badLines.add(line, error.message);
@@ -101,7 +125,7 @@ function readRows(lines: readonly string[], layout: TableLayout, name: string, f
   badLines.assertNone('row', (count) => `${name} has ${count}, so nothing was imported:`);
 }
 
-function add(file: AssetFile, fields: AssetFields & { target: string }): void {
+function add(file: AssetFile, fields: AssetFields & { target: string }, id?: string): void {
   const target = parseTarget(fields.target);
   if (file.targets.length >= ASSET_LIMITS.rowsPerFile)
     throw new ParapetError(
@@ -112,7 +136,7 @@ function add(file: AssetFile, fields: AssetFields & { target: string }): void {
 
   const reference = referenceOf(fields);
   const isShortName = target.kind === 'host' && !/[.:]|^localhost$/.test(target.host);
-  file.entries.push({ reference: reference, fields });
+  file.entries.push({ reference, fields, id });
   file.targets.push(isShortName && reference.address ? reference.address : formatTarget(target));
 }
 
@@ -149,7 +173,7 @@ function fieldsOf({
 }
 
 /** Strips the apostrophe that escapes a formula. The usual spellings of "none" become empty. */
-function textOf(cell: string): string {
+export function textOf(cell: string): string {
   return /^(?:-+|n\/a)$/i.test(cell) ? '' : cell.replace(/^'(?=[-=+@])/, '').replace(/\s*\n\s*/g, ' ');
 }
 

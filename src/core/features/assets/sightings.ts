@@ -5,6 +5,7 @@ import { counts } from '../../results/findings/inventory.js';
 import { assetNameAt, assetOf } from '../../scanner/places/asset-name.js';
 import type { AssetSource } from '../../shared/contracts/asset.js';
 import { groupBy } from '../../shared/support/group.js';
+import { isPlaceholder } from '../../shared/support/placeholder.js';
 import { asAddress, type HostReference } from './identity.js';
 
 /** A host as one scan, import or person saw it. */
@@ -32,7 +33,10 @@ export async function sightingsOf(
       sightings.push(...hosts.map((host) => ({ ...byPerson, host })));
     }
   }
-  return sightings.sort((a, b) => a.at.localeCompare(b.at));
+  // Only a scan shows that a host of such a name exists.
+  return sightings
+    .filter(({ source, host }) => source === 'Network Scan' || !isPlaceholder(host))
+    .sort((a, b) => a.at.localeCompare(b.at));
 }
 
 async function sightingsBy(

@@ -8,6 +8,7 @@ import { asAddress } from '../assets/identity.js';
 import { noteAsset } from '../assets/note.js';
 import { classifyWarning } from '../warnings/classify.js';
 import { raiseWarning } from '../warnings/raise.js';
+import { firstHost } from './providers/fields.js';
 import type { PulledAlert } from './providers/provider.js';
 
 const MAX_LENGTH = { line: 300, description: 4000, raw: 20_000 };
@@ -53,6 +54,7 @@ export async function trimSiemEvents(db: Database, destinationId: string): Promi
 
 function rowOf({ id, project_id }: DestinationRow, alert: PulledAlert): SiemEventRow {
   const line = (text: string): string => storable(truncate(text, MAX_LENGTH.line));
+  const name = firstHost(alert.assetName);
   const raw = JSON.stringify(alert.raw);
   return {
     id: keyOf(id, alert.id),
@@ -63,9 +65,9 @@ function rowOf({ id, project_id }: DestinationRow, alert: PulledAlert): SiemEven
     severity: alert.severity,
     title: line(alert.title),
     description: storable(truncate(alert.description, MAX_LENGTH.description)),
-    source_ip: asAddress(alert.sourceIp) ?? null,
-    destination_ip: asAddress(alert.destinationIp) ?? null,
-    asset_name: alert.assetName === undefined ? null : line(alert.assetName),
+    source_ip: asAddress(firstHost(alert.sourceIp)),
+    destination_ip: asAddress(firstHost(alert.destinationIp)),
+    asset_name: name === undefined ? null : line(name),
     raw_data: raw.length > MAX_LENGTH.raw ? JSON.stringify(truncate(raw, MAX_LENGTH.raw)) : raw,
     status: 'new',
     occurred_at: alert.at.toISOString(),
@@ -76,7 +78,8 @@ function rowOf({ id, project_id }: DestinationRow, alert: PulledAlert): SiemEven
 async function warnOf(trx: Database, siem: DestinationRow, event: SiemEventRow): Promise<void> {
   const { project_id: projectId, asset_name: name, source_ip, destination_ip, title, description } = event;
   // A public address at the far end is as likely the attacker's, and must not become an asset that is scanned.
-  const ip = destination_ip !== null && classifyAddress(destination_ip) !== 'public' ? destination_ip : null;
+  const isOwn = destination_ip !== null && !['public', 'unusable'].includes(classifyAddress(destination_ip));
+  const ip = isOwn ? destination_ip : null;
   const known =
     ip === null && destination_ip !== null ? await findAsset(trx, projectId, destination_ip) : undefined;
   const isOwnName = name !== null && !asAddress(name);

@@ -5,7 +5,7 @@ import { parseJson } from '../../../shared/readers/parse-json.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import type { OutgoingEvent } from '../../outbox/events.js';
 import type { DestinationClient } from './client.js';
-import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
+import { alertSeverityOf, alertTimeOf, firstHost, firstText } from './fields.js';
 import {
   halvesOf,
   type Provider,
@@ -195,7 +195,7 @@ function alertOf(
     description: firstText(rule?.metadata.description) ?? '',
     sourceIp: event?.principal?.ip?.[0],
     destinationIp: event?.target?.ip?.[0],
-    assetName: event?.target?.hostname ?? event?.principal?.hostname,
+    assetName: firstHost(event?.target?.hostname, event?.principal?.hostname),
     at: alertTimeOf(alert.detectionTimestamp, pulledAt),
     raw: alert,
   };

@@ -4,7 +4,7 @@ import { printable, truncate } from '../../../shared/support/text.js';
 import { VERSION } from '../../../shared/support/version.js';
 import type { OutgoingEvent } from '../../outbox/events.js';
 import type { Call, DestinationClient } from './client.js';
-import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
+import { alertSeverityOf, alertTimeOf, firstHost, firstText } from './fields.js';
 import type { Provider, PulledAlert } from './provider.js';
 
 const PAGE = 500;
@@ -143,7 +143,7 @@ function alertOf({ _id, fields }: z.infer<typeof hitSchema>, pulledAt: Date): Pu
     title: text('kibana.alert.rule.name', 'message') ?? 'Elastic alert',
     description: text('kibana.alert.reason', 'kibana.alert.rule.description') ?? '',
     sourceIp: text('source.ip'),
-    destinationIp: text('destination.ip', 'host.ip'),
+    destinationIp: firstHost(fields['destination.ip'], fields['host.ip']),
     assetName: text('host.name'),
     at: alertTimeOf(text('@timestamp'), pulledAt),
     raw: fields,

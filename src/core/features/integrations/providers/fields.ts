@@ -1,4 +1,5 @@
 import { SEVERITIES, type Severity } from '../../../shared/contracts/finding.js';
+import { isPlaceholder } from '../../../shared/support/placeholder.js';
 
 /** A SIEM's field as text. Many come as arrays, and some as numbers. */
 export function firstText(...values: unknown[]): string | undefined {
@@ -6,6 +7,11 @@ export function firstText(...values: unknown[]): string | undefined {
     .flat()
     .find((one) => (typeof one === 'string' && one !== '') || typeof one === 'number');
   return value === undefined ? undefined : String(value);
+}
+
+/** The first of a SIEM's fields that names a host or an address. */
+export function firstHost(...values: unknown[]): string | undefined {
+  return firstText(...values.flat().filter((value) => !isPlaceholder(String(value))));
 }
 
 /** From a word such as `High`, or from a number from 0 to 10. */

@@ -3,7 +3,7 @@ import { ExternalError, ResponseTooLarge } from '../../../platform/external/erro
 import { keyOf } from '../../../platform/store/sql.js';
 import { printable, truncate } from '../../../shared/support/text.js';
 import type { DestinationClient } from './client.js';
-import { alertSeverityOf, alertTimeOf, firstText } from './fields.js';
+import { alertSeverityOf, alertTimeOf, firstHost, firstText } from './fields.js';
 import { halvesOf, type Provider, type PulledAlert, type PullWindow, sendInHalves } from './provider.js';
 
 const EMPTY_BODY = 5;
@@ -142,9 +142,9 @@ function alertOf(result: Record<string, unknown>, pulledAt: Date): PulledAlert {
     severity: alertSeverityOf(text('urgency', 'severity')),
     title: text('rule_title', 'rule_name', 'search_name', 'signature', 'source') ?? 'Splunk alert',
     description: text('rule_description', 'description', '_raw') ?? '',
-    sourceIp: text('src_ip', 'src'),
-    destinationIp: text('dest_ip', 'dest'),
-    assetName: text('dest_host', 'dest', 'orig_host'),
+    sourceIp: firstHost(result.src_ip, result.src),
+    destinationIp: firstHost(result.dest_ip, result.dest),
+    assetName: firstHost(result.dest_host, result.dest, result.orig_host),
     at: alertTimeOf(text('_time'), pulledAt),
     raw: result,
   };

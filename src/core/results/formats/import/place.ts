@@ -4,6 +4,7 @@ import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { portSchema } from '../../../shared/contracts/common.js';
 import type { Observation, OpenPort } from '../../../shared/contracts/observations.js';
 import { memoized } from '../../../shared/support/memo.js';
+import { isPlaceholder } from '../../../shared/support/placeholder.js';
 import { truncate } from '../../../shared/support/text.js';
 import { wholeNumberOf } from './fields.js';
 import { BadRecord, required, type ScanSubject } from './record.js';
@@ -100,7 +101,7 @@ export function otherProtocol(protocol: string): string {
 
 const otherHostOf = memoized((text) => {
   try {
-    return text === '' ? undefined : parseHost(bracketed(text));
+    return isPlaceholder(text) ? undefined : parseHost(bracketed(text));
   } catch {
     return undefined;
   }
