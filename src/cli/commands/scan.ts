@@ -1,6 +1,7 @@
 import '../support/short-lived.js';
 import { existsSync } from 'node:fs';
 import type { Api } from '../../core/api/context.js';
+import { WHO_EXTENDS_REACH } from '../../core/platform/net/reach.js';
 import { splitTargets } from '../../core/platform/net/target.js';
 import { parseTargetList } from '../../core/platform/net/target-list/index.js';
 import { readNames } from '../../core/scanner/dns/read-names.js';
@@ -62,7 +63,9 @@ function targetsIn(operand: string): string[] {
 }
 
 async function askForScan(api: Api, request: ScanRequest): Promise<ScanRequest> {
-  const { tier } = await api.call('listSteps', { project: request.project });
+  const { tier, needs_allow_list } = await api.call('listSteps', { project: request.project });
+  if (needs_allow_list)
+    tell(`This server's allow-list is empty, so you can scan only its practice site. ${WHO_EXTENDS_REACH}`);
   return (await withInk(() => import('../ui/scan-form.js'))).fillInForm(request, tier);
 }
 

@@ -51,6 +51,18 @@ export function createQueryClient(): QueryClient {
 
 type CallOptions<Name extends CallName> = Omit<UseQueryOptions<ResponseOf<Name>>, 'queryKey' | 'queryFn'>;
 
+/** A page that is past the end, as after its last rows were removed, gives way to the last page. */
+async function read<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name>,
+  signal: AbortSignal,
+): Promise<ResponseOf<Name>> {
+  const response = await call(name, input, { signal });
+  const { page = 1, limit = 1, total = 0 } = response as Partial<Record<'page' | 'limit' | 'total', number>>;
+  const last = Math.max(1, Math.ceil(total / limit));
+  return page > last ? read(name, { ...input, page: last }, signal) : response;
+}
+
 /** Reads from the API. The query's key is `[name, input]`. */
 export function useCall<Name extends CallName>(
   name: Name,
@@ -59,7 +71,7 @@ export function useCall<Name extends CallName>(
 ): UseQueryResult<ResponseOf<Name>> {
   return useQuery<ResponseOf<Name>>({
     queryKey: [name, input],
-    queryFn: ({ signal }) => call(name, input, { signal }),
+    queryFn: ({ signal }) => read(name, input, signal),
     ...options,
   });
 }

@@ -282,6 +282,45 @@ describe.for(DATABASES)('the inventory on $engine', ({ isMissing, url }) => {
       .join('\n');
   const said = ({ name, target, owner }: Asset) => [name, target, owner];
 
+  it('changes nothing when its own export is imported, and then only the cell that was edited', async () => {
+    const { project, results, csv, get, add, note, page } = await newProject();
+    await results(nmap([{ ip: '10.0.0.5', name: 'shop.example.test', ports: [22] }, { ip: '10.0.0.6' }]));
+    await Promise.all([note('web01', '10.0.0.7'), note('web02', '10.0.0.7')]);
+    await add({ target: 'https://a.example.test/blog?token=abcdef0123456789', name: '=Blog', tags: ['x'] });
+    const exported = await textOf(await base.folder.call('exportAssets', { project }));
+    const before = await page();
+    expect(await csv(exported)).toMatchObject({ added: 0, updated: 0, unchanged: 5 });
+    expect(await page()).toEqual(before);
+
+    expect(await csv(exported.replace('Debian', 'Alpine'))).toMatchObject({ updated: 1, unchanged: 4 });
+    expect((await get('shop.example.test')).chosen).toEqual({ type: null, os: 'Alpine' });
+    expect(await csv('host,type\n10.0.0.6,Web Server')).toMatchObject({ updated: 0, unchanged: 1 });
+  });
+
+  it('makes no asset of a placeholder, whoever wrote it', async () => {
+    const { project, results, csv, names, findings } = await newProject();
+    await results(
+      nessusXml([{ host: 'unknown' }, { host: '0.0.0.0' }, { host: 'a.example.test', ip: '0.0.0.0' }]),
+    );
+    await base.folder.call('addFinding', { project, title: 'Tailgating', severity: 'low', location: 'none' });
+    const { notices } = await csv('hostname,ip\nUnknown,10.0.0.8\nN/A,-\nb.example.test,unknown');
+    expect(notices).toEqual([expect.stringContaining('line 3')]);
+    await csv('unknown\nc.example.test\nnull\nn/a');
+    const hosts = ['10.0.0.8', 'a.example.test', 'b.example.test', 'c.example.test'];
+    expect([await names(), (await findings()).length]).toEqual([hosts, 4]);
+  });
+
+  it("names a finding's asset, and finds it by that name", async () => {
+    const { results, set, findings } = await newProject();
+    await results(nessusXml([{ host: '10.0.0.2' }, { host: '10.0.0.20' }]));
+    expect((await findings({ full_text: true })).map(({ asset_name }) => asset_name).sort()).toEqual([
+      '10.0.0.2',
+      '10.0.0.20',
+    ]);
+    const { id } = await set('10.0.0.2', { name: 'Payroll' });
+    expect(await findings({ search: 'payr' })).toMatchObject([{ asset_id: id, asset_name: 'Payroll' }]);
+  });
+
   it('keeps the sites of one host apart, in one file or in several, and through an export', async () => {
     const { csv, page, add, set, project } = await newProject();
     expect(await csv(SITES)).toMatchObject({ added: 2 });

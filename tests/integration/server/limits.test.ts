@@ -292,6 +292,25 @@ describe('tiers and uploads', () => {
     await expect(upload).rejects.toThrow(lineOf(UPLOAD_MESSAGES[problem]));
   });
 
+  test('a file or setting that the tier cannot use is refused, and costs nothing', async () => {
+    await server.allow('shop.example.test');
+    const user = await server.user({ tier: 'Free' });
+    const file = { name: 'a.json', content: '[]' };
+    await expect(user.call('upload', { kind: 'js', ...file })).rejects.toThrow('requires Professional');
+    const settings = [
+      { js_files: [file] },
+      { openapi: [file] },
+      { templates: [file] },
+      { ports: '80' },
+      { allow_writes: true },
+    ];
+    for (const setting of settings) {
+      const started = user.call('startScan', { target: 'shop.example.test', offline: true, ...setting });
+      await expect(started).rejects.toThrow(/requires \w+ tier.* is for the step /);
+    }
+    expect((await user.call('getAccount', {})).usage.used).toBe(0);
+  });
+
   test('an uploaded list of scripts is scanned, alone or as the target', async () => {
     const lab = await site({
       '/unlinked.js': {

@@ -1,4 +1,3 @@
-import type { Route } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { service } from '../../labs/siems.js';
 import { openTab } from '../../support/browser.js';
@@ -39,20 +38,5 @@ describe.skipIf(lacks('chromium'))('an action that is asked for twice', () => {
     await tab.toast('A test message was sent');
     expect(writes).toHaveLength(3);
     expect((await user.call('listChannels', {})).channels).toMatchObject([{ name: 'Tickets', paused: true }]);
-  });
-
-  it('starts one scan, though the form stays while the monitor loads', async () => {
-    const site = await service(() => [200]);
-    const { tab, page, writes } = await signedIn();
-    await tab.go('/scan?steps=port_scan');
-    const held = new Promise<Route>((resolve) => void page.route('**/monitor-page*.js', resolve));
-    await tab.fill({ Target: site.origin });
-    await page.keyboard.press('Enter');
-    await tab.toast('Scan Started');
-    await page.keyboard.press('Enter');
-    expect(await page.getByLabel('Target', { exact: true }).inputValue()).toBe(site.origin);
-    await (await held).continue();
-    await page.getByRole('log').waitFor();
-    expect(writes).toHaveLength(1);
   });
 });

@@ -66,7 +66,7 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     await tab.press('Basic Reconnaissance');
     expect(await summary(tab)).toMatch(/Passive Reconnaissance\s+Port Scanning\s+Web Crawling\s+Uploaded/);
 
-    const names = tab.page.locator('input[type=file]').nth(1);
+    const names = tab.page.locator('input[type=file]').first();
     for (const [bad, title] of [
       [file('a.png', '[]', 'image/png'), 'Invalid File Type'],
       [file('a b.json', '[]'), 'Invalid Filename'],

@@ -2,6 +2,7 @@ import { audit } from '../../access/accounts/audit.js';
 import { countAction } from '../../access/accounts/rate-limits.js';
 import { chooseProject } from '../../access/projects/access.js';
 import { listed } from '../../platform/store/paging.js';
+import { withAssets } from '../../results/findings/assets.js';
 import { readAttachment, type Upload } from '../../results/findings/attachments.js';
 import { chooseFinding, chooseFindings } from '../../results/findings/choose.js';
 import { idsToTriage, listFindings, pageOfFindings } from '../../results/findings/list.js';
@@ -26,8 +27,14 @@ import { plural } from '../../shared/support/text.js';
 import { type Handlers, requesterOf, type UserContext } from '../context.js';
 
 export const handlers: Handlers<'findings'> = {
-  listFindings: async ({ store: { db }, actor }, { project, ...filter }) =>
-    listed('findings', await pageOfFindings(db, await chooseProject(db, actor, project, 'read'), filter)),
+  async listFindings({ store: { db }, actor }, { project, ...filter }) {
+    const chosen = await chooseProject(db, actor, project, 'read');
+    // Taking in the hosts of a large import takes seconds, which a plain list does not wait for.
+    if (filter.full_text || filter.asset_id)
+      await (await import('../../features/assets/sync.js')).syncAssets(db, chosen.id);
+    const page = await pageOfFindings(db, chosen, filter);
+    return listed('findings', { ...page, items: await withAssets(db, page.items) });
+  },
 
   async listRecentFindings({ store: { db }, actor }, { project, limit }) {
     const chosen = await chooseProject(db, actor, project, 'read');

@@ -23,6 +23,7 @@ import {
   type ScanOrder,
 } from '../../shared/contracts/api/index.js';
 import { ACTIVE_STATUSES, isActive } from '../../shared/contracts/scan.js';
+import { UPLOAD_READERS } from '../../shared/contracts/upload.js';
 import { ParapetError } from '../../shared/support/errors.js';
 import { type Handlers, requesterOf, type UserContext } from '../context.js';
 import { requestOfOrder } from './scan-order.js';
@@ -45,10 +46,13 @@ export const handlers: Handlers<'scans'> = {
     return handOver(context, await submitPracticeScan(store, site.practiceOrigins, requesterOf(context)));
   },
 
-  upload: async ({ store, actor }, upload) => ({ path: await storeUpload(store, actor, upload) }),
+  async upload({ store, actor }, upload) {
+    assertTier(UPLOAD_READERS[upload.kind], await widestTierOf(store.db, actor));
+    return { path: await storeUpload(store, actor, upload) };
+  },
 
   async uploadApp({ store, actor, files: [file, another] = [], signal }) {
-    assertTier('mobile_security', await widestTierOf(store.db, actor));
+    assertTier(UPLOAD_READERS.app, await widestTierOf(store.db, actor));
     if (!file?.path || another) throw new ParapetError('Give one APK or IPA.');
     const { readApp } = await import('../../scanner/mobile/read-app.js');
     const app = await readApp({ name: file.name, path: file.path }, signal);

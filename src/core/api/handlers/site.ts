@@ -50,6 +50,7 @@ export const handlers: Handlers<'site'> = {
         : await tierIn(db, actor, (await chooseProject(db, actor, project, 'read')).id);
     return {
       tier,
+      needs_allow_list: actor.role !== 'admin' && (await readSettings(db)).allow_list.length === 0,
       steps: STEP_IDS.map((id) => ({
         id,
         ...STEP_CATALOGUE[id],

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import type { FindingRow } from '../../platform/store/schema.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Criticality } from '../../shared/contracts/asset.js';
-import { OPEN_STATUSES } from '../../shared/contracts/finding.js';
+import { type InventoryLink, OPEN_STATUSES } from '../../shared/contracts/finding.js';
 import { groupBy } from '../../shared/support/group.js';
 import { IN_INVENTORY } from './inventory.js';
 
@@ -28,10 +28,11 @@ const COLUMNS = sql`known.asset_id, findings.id, coalesce(chosen_rank, reported_
  * A table `(asset_id, id, rank, status, hinges_on)` of some assets' findings. A finding belongs to the asset of its
  * `--asset` name, or else to that of its site, or of its host. The cross joins hold SQLite to this order.
  */
-export function findingsOn(assetIds: readonly string[]): RawBuilder<unknown> {
+export function findingsOn(assetIds: readonly string[] | RawBuilder<unknown>): RawBuilder<unknown> {
+  const ids = 'length' in assetIds ? sql.join(['', ...assetIds]) : assetIds;
   const from = (table: 'asset_identities' | 'asset_sites'): RawBuilder<unknown> =>
     sql`from ${sql.table(table)} known cross join findings
-    where known.asset_id in (${sql.join(['', ...assetIds])}) and findings.project_id = known.project_id`;
+    where known.asset_id in (${ids}) and findings.project_id = known.project_id`;
   return sql`(select ${COLUMNS} ${from('asset_identities')} and findings.host = known.identity
       and ${IS_UNLABELLED} and not ${isUnderSite(sql`0`)}
     union all select ${COLUMNS} ${from('asset_sites')} and findings.host = known.host
@@ -78,6 +79,7 @@ type Placed = Pick<FindingRow, 'project_id' | 'host' | 'asset' | 'location'>;
 
 export interface AssetOfFinding {
   id: string;
+  name: string;
   owner: string | null;
   criticality: Criticality;
 }
@@ -93,7 +95,7 @@ export async function assetsOfFindings(
   const rows = await db
     .selectFrom('asset_identities as known')
     .innerJoin('assets', 'assets.id', 'asset_id')
-    .select(['known.project_id', 'identity', 'id', 'owner', 'criticality'])
+    .select(['known.project_id', 'identity', 'id', 'name', 'owner', 'criticality'])
     .where('known.project_id', 'in', projectIds)
     .where('identity', 'in', [...new Set(['', ...findings.flatMap(identitiesOf)])])
     .execute();
@@ -103,7 +105,7 @@ export async function assetsOfFindings(
   const sites = await db
     .selectFrom('asset_sites as sites')
     .innerJoin('assets', 'assets.id', 'asset_id')
-    .select(['sites.project_id', 'sites.host', 'prefix', 'id', 'owner', 'criticality'])
+    .select(['sites.project_id', 'sites.host', 'prefix', 'id', 'name', 'owner', 'criticality'])
     .where('sites.project_id', 'in', projectIds)
     .where('sites.host', 'in', [...new Set(['', ...findings.flatMap(({ host }) => host ?? [])])])
     .execute();
@@ -112,6 +114,24 @@ export async function assetsOfFindings(
     (asset ? known.get(`${project_id} ${identityOfLabel(asset)}`) : undefined) ??
     siteAt(sitesByHost.get(`${project_id} ${host}`) ?? [], location) ??
     (host ? known.get(`${project_id} ${host}`) : undefined);
+}
+
+/** Adds to each of a page of findings the asset that it belongs to, as far as the inventory is up to date. */
+export async function withAssets<Item extends { id: string }>(
+  db: Database,
+  findings: readonly Item[],
+): Promise<(Item & InventoryLink)[]> {
+  const rows = await db
+    .selectFrom('findings')
+    .select(['id', 'project_id', 'host', 'asset', 'location'])
+    .where('id', 'in', ['', ...findings.map(({ id }) => id)])
+    .execute();
+  const assetOf = await assetsOfFindings(db, rows);
+  const assets = new Map(rows.map((row) => [row.id, assetOf(row)]));
+  return findings.map((finding) => {
+    const asset = assets.get(finding.id);
+    return { ...finding, asset_id: asset?.id ?? null, asset_name: asset?.name ?? null };
+  });
 }
 
 export function identityOfLabel(label: string): string {

@@ -150,11 +150,17 @@ function otherConditions(project: Project, filter: FindingFilter): Expression<Sq
     source &&
       sql<SqlBool>`exists (select 1 from sightings left join sighting_sources tools on tools.sighting_id = sightings.id
         where finding_id = findings.id and lower(${SOURCE}) = lower(${source}) and ${counts('sightings.scan_id')})`,
-    filter.search && contains(filter.full_text ? FULL_TEXT : HEADLINE, filter.search),
+    filter.search && matches(project, filter.search, filter.full_text ? FULL_TEXT : HEADLINE),
     filter.unsettled && UNSETTLED,
     filter.overdue && isOverdue(project),
   ];
   return conditions.filter((condition) => typeof condition === 'object');
+}
+
+/** In the finding's own text, or in the name of its asset. */
+function matches({ id }: Project, search: string, text: RawBuilder<unknown>): Expression<SqlBool> {
+  const named = sql`select id from assets where project_id = ${id} and ${contains(sql`name`, search)}`;
+  return sql`(${contains(text, search)} or findings.id in (select id from ${findingsOn(named)} own))`;
 }
 
 export function isOverdue({ due_days }: Project): Expression<SqlBool> {

@@ -4,6 +4,7 @@ import type { Scan } from '../../shared/contracts/scan.js';
 import { NotFoundError, type ParapetError } from '../../shared/support/errors.js';
 import { truncate } from '../../shared/support/text.js';
 import { expireAcceptances } from './acceptances.js';
+import { withAssets } from './assets.js';
 import { missedAt, sightedAt } from './dates.js';
 import { describeFindings, type Shown } from './describe.js';
 import { historyOf } from './history.js';
@@ -118,12 +119,13 @@ export function noSuchFinding(text: string): ParapetError {
 }
 
 async function withDetail(db: Database, finding: Finding): Promise<FindingDetail> {
-  const { name: project } = await db
+  const project = await db
     .selectFrom('findings')
     .innerJoin('projects', 'projects.id', 'findings.project_id')
-    .select('projects.name')
+    .select(['projects.name as project', 'project_id'])
     .where('findings.id', '=', finding.id)
     .executeTakeFirstOrThrow();
+  const [linked] = await withAssets(db, [finding]);
   const sightings = await db
     .selectFrom('sightings')
     .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
@@ -135,7 +137,9 @@ async function withDetail(db: Database, finding: Finding): Promise<FindingDetail
     .execute();
   return {
     ...finding,
-    project,
+    ...project,
+    asset_id: linked?.asset_id ?? null,
+    asset_name: linked?.asset_name ?? null,
     history: await historyOf(db, finding.id),
     sightings,
     tickets: await ticketsOf(db, [finding.id]),

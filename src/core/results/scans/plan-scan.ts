@@ -33,6 +33,7 @@ import { planCallback } from './plan-callback.js';
 import { withLanguageModel } from './plan-model.js';
 import { planSources } from './plan-sources.js';
 import { planTemplates, templateIdsOf } from './plan-templates.js';
+import { assertTierUsesSettings } from './plan-tier.js';
 import { noticesOfNoForms, planWrites } from './plan-writes.js';
 import { assertAllowed, assertExclusionsAreMeant, assertNotRestricted } from './refuse-early.js';
 import { tierFor } from './requester.js';
@@ -63,6 +64,7 @@ export async function planScan(
     tier,
   );
   assertAppsCanBeScanned(apps, steps);
+  assertTierUsesSettings(request, [...steps, ...supportingSteps(steps)], tier);
   const { scope = [], exclude = [] } = request;
   for (const entry of scope) parseScopeRule(entry);
   assertExclusionsAreMeant(exclude, targets);

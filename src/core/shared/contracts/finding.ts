@@ -197,8 +197,16 @@ export const ticketSchema = z.object({
 });
 export type Ticket = z.infer<typeof ticketSchema>;
 
-export const findingDetailSchema = findingSchema.extend({
+/** The asset of the inventory that a finding belongs to. Null in a file, and on a host that the inventory has yet to take in. */
+const inventoryLinkSchema = z.object({ asset_id: z.string().nullable(), asset_name: z.string().nullable() });
+export type InventoryLink = z.infer<typeof inventoryLinkSchema>;
+
+export const listedFindingSchema = findingSchema.extend(inventoryLinkSchema.shape);
+export type ListedFinding = z.infer<typeof listedFindingSchema>;
+
+export const findingDetailSchema = listedFindingSchema.extend({
   project: z.string(),
+  project_id: z.string(),
   tickets: z.array(ticketSchema),
   /** Both oldest first. */
   history: z.array(historyEntrySchema),

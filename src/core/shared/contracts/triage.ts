@@ -41,9 +41,9 @@ export const findingFilterSchema = z.strictObject({
   source: z.string().optional(),
   host: z.string().optional(),
   asset_id: z.string().max(200).optional(),
-  /** In the title or the location. */
+  /** In the title, the location or the name of the asset. */
   search: z.string().optional(),
-  /** Also searches the description and the asset's name, which takes longer. */
+  /** Also searches the description, and first brings the assets up to date. Both take longer. */
   full_text: z.boolean().optional(),
   overdue: z.boolean().optional(),
   /** Open, under investigation, or resolved without a test. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Message } from '../catalogue/messages.js';
+import type { StepId } from '../catalogue/steps.js';
 
 export const UPLOAD_KINDS = ['js', 'subdomains'] as const;
 export const uploadKindSchema = z.enum(UPLOAD_KINDS);
@@ -63,3 +64,10 @@ export function stringsIn(json: unknown): { keys: string[]; texts: string[] } {
   }
   return found;
 }
+
+/** The one step that reads each kind of file. */
+export const UPLOAD_READERS: Record<UploadKind | 'app', StepId> = {
+  js: 'js_scan',
+  subdomains: 'subdomain_scan',
+  app: 'mobile_security',
+};

@@ -7,6 +7,7 @@ import { useSignedIn } from '../../session/guards.js';
 import { formatDay } from '../../support/format.js';
 import { SecurityPanel } from '../account/security-panel.js';
 import { useProject } from '../projects/current-project.js';
+import { AllowListNotice } from '../scan-start/allow-list-notice.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
 import { RecentFindings } from './recent-findings.js';
 import { RecentScans } from './recent-scans.js';
@@ -47,6 +48,7 @@ export function BasicView({ statistics }: { statistics: Statistics }): ReactNode
       description={project.description || `Project ${project.name}`}
       actions={<TierButtons />}
     >
+      <AllowListNotice />
       <Banner />
       <ui.StatGrid>
         <ui.StatTile

@@ -8,6 +8,7 @@ import { useCall, usePolledCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { withDots } from '../../support/format.js';
 import { DestinationStatus } from '../destinations/destination-status.js';
+import { TriageFailures } from '../findings/triage-failures.js';
 import { useTriage } from '../findings/use-triage.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
@@ -34,6 +35,7 @@ export function FindingsSummary(): ReactNode {
       actions={<ui.MoreLink to="/security-findings">All findings</ui.MoreLink>}
       flush
     >
+      {triage.failures.length > 0 && <TriageFailures {...triage} rows={list.data?.findings ?? []} />}
       <ui.LoadedList
         query={list}
         what="the findings"

@@ -2,6 +2,8 @@ import type { FindingStatus, InputOf } from '../../../core/shared/contracts/inde
 
 export type Action = FindingStatus | 'severity' | 'assignee' | 'note' | 'retest' | 'ticket';
 
+export type TriageChange = Omit<InputOf<'triageFindings'>, 'findings'>;
+
 /** Every finding of a project that passes a filter, listed or not. */
 export type Matching = Required<Pick<InputOf<'triageMatching'>, 'project' | 'filter' | 'at_most'>>;
 

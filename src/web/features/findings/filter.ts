@@ -62,16 +62,22 @@ const ORDERS: Record<Sort, (a: FindingRow, b: FindingRow) => number> = {
   status: (a, b) => collator.compare(a.status, b.status),
 };
 
+function passes(filter: Filter, name: 'severity' | 'status' | 'change', finding: FindingRow): boolean {
+  return filter[name].length === 0 || filter[name].some((value) => value === finding[name]);
+}
+
+/** Whether a finding is still listed after a triage. */
+export function passesTriaged(filter: Filter, finding: FindingRow): boolean {
+  return passes(filter, 'status', finding) && passes(filter, 'severity', finding);
+}
+
 /** For the findings of one scan, which the browser holds whole. */
 export function applyFilter(findings: readonly FindingRow[], filter: Filter): FindingRow[] {
   const search = filter.search.toLowerCase();
-  const passes = (name: 'severity' | 'status' | 'change', finding: FindingRow): boolean =>
-    filter[name].length === 0 || filter[name].some((value) => value === finding[name]);
   const matching = findings.filter(
     (finding) =>
-      passes('severity', finding) &&
-      passes('status', finding) &&
-      passes('change', finding) &&
+      passesTriaged(filter, finding) &&
+      passes(filter, 'change', finding) &&
       (search === '' || `${finding.title} ${finding.location}`.toLowerCase().includes(search)),
   );
   if (!filter.sort) return matching;

@@ -9,6 +9,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { EvidenceView } from '../evidence/evidence.js';
+import { AssetLink } from './asset-link.js';
 import { handlingFacts, technicalFacts } from './finding-facts.js';
 import { FindingHistory } from './finding-history.js';
 
@@ -83,7 +84,12 @@ export function FindingDetails({ finding }: { finding: FindingDetail }): ReactNo
       <ui.CodeBlock text={finding.location} label="Copy location" />
       {description && <p className={PROSE}>{description}</p>}
       <ui.Facts
-        facts={{ ...technicalFacts(finding), ...threatFactsOf(finding.threat), ...handlingFacts(finding) }}
+        facts={{
+          Asset: finding.asset_id && <AssetLink finding={finding} />,
+          ...technicalFacts(finding),
+          ...threatFactsOf(finding.threat),
+          ...handlingFacts(finding),
+        }}
       />
       <Proof {...finding} />
       {remediation && (

@@ -1,13 +1,15 @@
 import { ChevronDown, ChevronUp, Eye } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { POLL_MS, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { ActionBar } from './action-bar.js';
 import type { Action } from './actions.js';
 import { ChangeBadge, StatusBadge } from './badges.js';
+import { useDecisions, withDecisions } from './decisions.js';
 import { FindingDetails } from './finding-details.js';
 import { FindingTabs } from './finding-tabs.js';
+import { ProofAndFix } from './proof-and-fix.js';
 import { useMayTriage } from './use-may-triage.js';
 
 export interface FindingViewProps {
@@ -21,6 +23,7 @@ export interface FindingViewProps {
   canRetest: boolean;
   onAction: (action: Action) => void;
   onMove?: (by: 1 | -1) => void;
+  onShown?: () => void;
   onClose: () => void;
 }
 
@@ -38,7 +41,9 @@ export function FindingView(props: FindingViewProps): ReactNode {
         state.data?.tickets.some((ticket) => ticket.state === 'waiting') && POLL_MS,
     },
   );
-  const finding = detail.data;
+  const [finding] = withDecisions(detail.data ? [detail.data] : [], useDecisions());
+  useEffect(() => props.onShown?.(), []);
+  const proofAndFix = finding && <ProofAndFix key={id} finding={finding} canRetest={canRetest} />;
   const badges = finding && (
     <>
       <ui.SeverityBadge severity={finding.severity} />
@@ -64,11 +69,13 @@ export function FindingView(props: FindingViewProps): ReactNode {
           </span>
         </div>
       )}
+      {!isDialog && finding && <div className="mb-4 flex gap-2">{proofAndFix}</div>}
       <ui.Loaded query={detail} what="the finding" rows={8}>
         {(loaded) => <Body finding={loaded} canRetest={canRetest} onAction={onAction} />}
       </ui.Loaded>
       {isDialog && (
         <ui.DialogFooter>
+          {proofAndFix}
           <ui.Button onClick={onClose}>Close</ui.Button>
           <ui.Button
             variant="primary"

@@ -2,9 +2,10 @@ import { Keyboard, SearchX } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
-import type { FindingRow } from '../../../core/shared/contracts/index.js';
+import { type FindingRow, OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
+import { toast } from '../../support/toast.js';
 import { ACTIONS, type Action, type Matching, sizeOf } from './actions.js';
 import { type Filter, isNarrowed, NO_FILTERS } from './filter.js';
 import { FilterBar } from './filter-bar.js';
@@ -18,6 +19,7 @@ import { useTriage } from './use-triage.js';
 
 const ActionBar = ui.onDemand(async () => (await import('./action-bar.js')).ActionBar);
 const ShortcutsDialog = ui.onDemand(async () => (await import('./shortcuts-dialog.js')).ShortcutsDialog);
+const TriageFailures = ui.onDemand(async () => (await import('./triage-failures.js')).TriageFailures);
 const FindingView = ui.onDemand(async () => (await import('./finding-view.js')).FindingView);
 
 export interface FindingsBrowserProps<Row> extends Pick<FindingViewProps, 'layout' | 'scanId' | 'canRetest'> {
@@ -25,6 +27,7 @@ export interface FindingsBrowserProps<Row> extends Pick<FindingViewProps, 'layou
   rows: readonly Row[];
   /** When the rows are one page, the query for all pages. */
   matching?: Matching;
+  page?: number;
   /** The count over all pages. Undefined while it loads. */
   total: number | undefined;
   filter: Filter;
@@ -48,16 +51,27 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
   const search = useRef<HTMLInputElement>(null);
   const [isHelping, setHelping] = useState(false);
   const selection = useSelection(rows, props.matching);
-  const cursor = useCursor(rows, table);
+  const cursor = useCursor(rows, props.page ?? 1, table);
   const { openId } = cursor;
   const mayTriage = useMayTriage();
-  const triage = useTriage(() => openId || selection.clear());
-
   const marked = rows[cursor.index];
+  const triage = useTriage(({ subject, change: { status } }) => {
+    if (!openId) selection.clear();
+    if (marked && (!Array.isArray(subject) || subject.includes(marked.id)))
+      cursor.handled(status && !OPEN_STATUSES.includes(status) ? 'closed' : 'changed');
+  });
+  // Details that are still loading must not open over a dialog, and take its keys.
+  const [hasShownDetails, setShownDetails] = useState(false);
+
   const isSelecting = selection.ids.length > 0;
   const act = (action: Action): void => {
     if (!mayTriage || (action === 'retest' && !canRetest)) return;
     const one = openId ?? (isSelecting ? undefined : marked?.id);
+    if (!one && !isSelecting && cursor.isLost)
+      toast({
+        title: 'Nothing Was Changed',
+        text: 'The marked finding has left the list. Press j for the next.',
+      });
     triage.act(action, one ? [one] : selection.subject);
   };
   // The box must have the focus before the next letter comes, or that letter would triage.
@@ -76,19 +90,19 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
     x: () => marked && selection.toggle(marked.id),
     ' ': marked && (() => selection.toggle(marked.id)),
   };
-  useShortcuts(
-    {
-      ...(!openId && listKeys),
-      ...Object.fromEntries(
-        Object.entries(ACTIONS).map(([action, { key }]) => [key, () => act(action as Action)]),
-      ),
-      j: () => cursor.move(1),
-      k: () => cursor.move(-1),
-      '/': startSearch,
-      '?': () => setHelping(true),
-    },
-    openId ? 1 : 0,
-  );
+  const keys = {
+    ...(openId ? { Escape: cursor.close } : listKeys),
+    ...Object.fromEntries(
+      Object.entries(ACTIONS).map(([action, { key }]) => [key, () => act(action as Action)]),
+    ),
+    j: () => cursor.move(1),
+    k: () => cursor.move(-1),
+    '/': startSearch,
+    '?': () => setHelping(true),
+  };
+  // A dialog has the keys from the moment it is asked for, though its script may still be loading.
+  const closeDialog = isHelping ? () => setHelping(false) : triage.dialog ? triage.closeDialog : undefined;
+  useShortcuts(closeDialog ? { Escape: closeDialog } : keys, openId && hasShownDetails ? 1 : 0);
 
   const noMatch = (
     <ui.EmptyState icon={SearchX} title={noMatchTitle}>
@@ -130,6 +144,7 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
           onClick={() => setHelping(true)}
         />
       </ui.Toolbar>
+      {triage.failures.length > 0 && <TriageFailures {...triage} rows={rows} />}
       {rows.length === 0 ? (
         <div className="border-t">{nothing}</div>
       ) : (
@@ -145,7 +160,7 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
         />
       )}
       {props.footer}
-      {openId && (
+      {openId && (hasShownDetails || !closeDialog) && (
         <FindingView
           layout={layout}
           id={openId}
@@ -154,6 +169,7 @@ export function FindingsBrowser<Row extends FindingRow>(props: FindingsBrowserPr
           canRetest={canRetest}
           onAction={act}
           onMove={cursor.move}
+          onShown={() => setShownDetails(true)}
           onClose={cursor.close}
         />
       )}

@@ -34,6 +34,8 @@ export function ProjectFilters(): ReactNode {
   const [query, change] = useQueryString();
   const isOverdue = query.get('overdue') === 'true';
   const { email } = useSignedIn().account;
+  const assetId = query.get('asset_id') ?? '';
+  const asset = useCall('getAsset', { id: assetId }, { enabled: assetId !== '' }).data;
   const isShared = Boolean(useProject().project.team);
   return (
     <>
@@ -53,8 +55,8 @@ export function ProjectFilters(): ReactNode {
       )}
       {EXACT_FILTERS.filter((name) => name !== 'source' && query.get(name)).map((name) => (
         <ui.Button key={name} title="Remove this filter" onClick={() => change({ [name]: null, page: null })}>
-          <span className="text-muted">{sentenceCase(name)}:</span>{' '}
-          <span className="max-w-40 truncate">{query.get(name)}</span>
+          <span className="text-muted">{name === 'asset_id' ? 'Asset' : sentenceCase(name)}:</span>{' '}
+          <span className="max-w-40 truncate">{(name === 'asset_id' && asset?.name) || query.get(name)}</span>
           <X className="text-muted" />
         </ui.Button>
       ))}

@@ -1,20 +1,20 @@
-import type { ReactNode } from 'react';
-import type { Finding, FindingStatus } from '../../../core/shared/contracts/index.js';
+import { type ReactNode, useEffect, useMemo } from 'react';
+import type { FindingStatus, ListedFinding } from '../../../core/shared/contracts/index.js';
 import { usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
 import { DownloadReport, EditReport } from '../reports/download-report.js';
-import { EXACT_FILTERS, filterIn } from './filter.js';
+import { useDecisions, withDecisions } from './decisions.js';
+import { EXACT_FILTERS, filterIn, passesTriaged } from './filter.js';
 import { FindingsBrowser, type FindingsBrowserProps } from './findings-browser.js';
 import { LatestScan, NoFindings } from './no-findings.js';
 import { ProjectFilters } from './project-filters.js';
 
 const PER_PAGE = 100;
-const NO_ROWS: Finding[] = [];
 
 interface ProjectFindingsProps
-  extends Pick<FindingsBrowserProps<Finding>, 'columnsOf' | 'layout' | 'noMatchTitle'> {
+  extends Pick<FindingsBrowserProps<ListedFinding>, 'columnsOf' | 'layout' | 'noMatchTitle'> {
   /** The statuses shown until the user chooses. By default, all. */
   statuses?: readonly FindingStatus[];
   searchesFullText?: boolean;
@@ -36,7 +36,7 @@ export function ProjectFindings({
   ...display
 }: ProjectFindingsProps): ReactNode {
   const { project } = useProject();
-  const [query] = useQueryString();
+  const [query, change] = useQueryString();
   const filter = filterIn(query, { status: [...statuses] });
   const { status, severity, sort, order } = filter;
   const narrowing = {
@@ -57,6 +57,18 @@ export function ProjectFindings({
   });
   const data = list.isSuccess ? list.data : undefined;
   const isCounted = data && !list.isPlaceholderData;
+  const decisions = useDecisions();
+  const rows = useMemo(
+    () => withDecisions(data?.findings ?? [], decisions).filter((row) => passesTriaged(filter, row)),
+    [data, decisions, query],
+  );
+  const total = data ? data.total - (data.findings.length - rows.length) : 0;
+  // A page that was cleared is about to be filled from the others.
+  const isLoaded = rows.length > 0 || (isCounted && total === 0);
+  const page = isCounted ? data.page : pageIn(query);
+  useEffect(() => {
+    if (page !== pageIn(query)) change({ page: String(page) });
+  }, [page]);
   const buttons = (
     <>
       {actions}
@@ -70,21 +82,22 @@ export function ProjectFindings({
       <FindingsBrowser
         key={project.id}
         {...display}
-        rows={data?.findings ?? NO_ROWS}
-        total={data?.total}
-        matching={isCounted ? { project: project.id, filter: narrowing, at_most: data.total } : undefined}
+        rows={rows}
+        page={page}
+        total={data && total}
+        matching={isCounted ? { project: project.id, filter: narrowing, at_most: total } : undefined}
         filter={filter}
         canRetest={project.can_change}
         moreFilters={<ProjectFilters />}
         placeholder={
-          data ? undefined : list.isError ? (
+          isLoaded ? undefined : list.isError ? (
             <ui.ErrorState title={failureTitle} error={list.error} onRetry={() => list.refetch()} />
           ) : (
             <ui.SkeletonRows rows={8} />
           )
         }
         empty={<NoFindings showsAll={status.length === 0} />}
-        footer={data && <ui.Pager {...data} />}
+        footer={data && <ui.Pager {...data} total={total} />}
       />
     </ui.Page>
   );

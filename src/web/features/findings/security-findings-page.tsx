@@ -1,7 +1,7 @@
 import { Bug, CircleCheck, CircleDot, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
-import type { Finding } from '../../../core/shared/contracts/index.js';
+import type { ListedFinding } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
@@ -60,7 +60,7 @@ function DetailsButton({ id }: { id: string }): ReactNode {
   );
 }
 
-const columnsOf: ColumnsOf<Finding> = ({ finding, severity, status }) => [
+const columnsOf: ColumnsOf<ListedFinding> = ({ finding, severity, status }) => [
   finding,
   { ...severity, className: 'w-22 max-sm:hidden' },
   {

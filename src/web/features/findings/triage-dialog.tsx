@@ -1,18 +1,11 @@
 import { type ReactNode, useId, useState } from 'react';
 import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { dayOf, plural } from '../../../core/shared/catalogue/units.js';
-import {
-  FINDING_STATUSES,
-  type InputOf,
-  SEVERITIES,
-  type Triage,
-} from '../../../core/shared/contracts/index.js';
+import { FINDING_STATUSES, SEVERITIES, type Triage } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
-import { attachmentOf } from '../../support/attachment.js';
-
-export type TriageChange = Omit<InputOf<'triageFindings'>, 'findings'>;
+import type { TriageChange } from './actions.js';
 
 const TITLES = {
   open: 'Mark as Open',
@@ -83,18 +76,17 @@ interface TriageDialogProps {
   question: DialogAction;
   count: number;
   action: { isPending: boolean; error: Error | null };
-  onSubmit: (change: Promise<TriageChange>) => void;
+  onSubmit: (change: TriageChange, files: File[]) => void;
   onClose: () => void;
 }
 
 export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDialogProps): ReactNode {
   const [files, setFiles] = useState<File[]>([]);
 
-  async function changeOf(field: (name: string) => string): Promise<TriageChange> {
+  function changeOf(field: (name: string) => string): TriageChange {
     const given = (name: string): string | undefined => field(name).trim() || undefined;
     if (question === 'assignee') return { assignee: given('assignee') ?? null };
-    if (question === 'note')
-      return { note: given('note'), attachments: await Promise.all(files.map(attachmentOf)) };
+    if (question === 'note') return { note: given('note') };
     if (question === 'severity')
       return { severity: given('severity') as Triage['severity'], reason: given('reason') };
     return { status: question, until: given('until'), reason: given('reason') };
@@ -105,7 +97,7 @@ export function TriageDialog({ question, count, onSubmit, ...dialog }: TriageDia
       title={TITLES[question]}
       description={`This changes ${plural(count, 'finding')}.`}
       submit="Save"
-      onSubmit={(field) => onSubmit(changeOf(field))}
+      onSubmit={(field) => onSubmit(changeOf(field), files)}
       {...dialog}
     >
       {question === 'accepted' && (

@@ -1,100 +1,111 @@
-import { useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
-import type { Finding, FindingRow } from '../../../core/shared/contracts/index.js';
-import { call } from '../../api/client.js';
-import { FINDING_CALLS, useRefresh } from '../../api/hooks.js';
 import { useSubmission } from '../../api/use-submission.js';
 import * as ui from '../../components/index.js';
+import { attachmentOf } from '../../support/attachment.js';
+import { ignoreRepeatedClick } from '../../support/repeated-click.js';
 import { toast, toastError } from '../../support/toast.js';
-import { type Action, sizeOf, type TriageTarget } from './actions.js';
-import type { TriageChange } from './triage-dialog.js';
+import { type Action, sizeOf, type TriageChange, type TriageTarget } from './actions.js';
+import { type Decision, useDecide } from './decisions.js';
+// Not on demand: what is typed right after its key must land in it.
+import { TriageDialog } from './triage-dialog.js';
+import type { Failure } from './triage-failures.js';
 
-const TriageDialog = ui.onDemand(async () => (await import('./triage-dialog.js')).TriageDialog);
 const TicketDialog = ui.onDemand(async () => (await import('./ticket-dialog.js')).TicketDialog);
 const RetestDialog = ui.onDemand(async () => (await import('../retest/retest-dialog.js')).RetestDialog);
 
-function withTriage(rows: FindingRow[], triaged: Finding[]): FindingRow[] {
-  const byId = new Map(triaged.map((finding) => [finding.id, finding]));
-  return rows.map((row) => {
-    const { status, verified, severity, assignee, due_at } = byId.get(row.id) ?? row;
-    return byId.has(row.id) ? { ...row, status, verified, severity, assignee, due_at } : row;
-  });
-}
-
-async function applyTriage(
-  subject: TriageTarget,
-  change: TriageChange,
-): Promise<{ count: number; findings: Finding[] }> {
-  if (!Array.isArray(subject)) {
-    const { attachments: _, ...decision } = change;
-    return { ...(await call('triageMatching', { ...decision, ...subject })), findings: [] };
-  }
-  const { findings } = await call('triageFindings', { ...change, findings: subject });
-  return { count: findings.length, findings };
-}
-
-/** Carries out an action on findings, at once or through a dialog. The caller renders `dialog`. */
-export function useTriage(onDone?: () => void): {
+interface Triage {
   act: (action: Action, subject: TriageTarget) => void;
+  /** The caller renders it. */
   dialog: ReactNode;
-} {
-  const client = useQueryClient();
-  const refresh = useRefresh();
+  closeDialog: () => void;
+  /** The decisions that were not saved. A toast alone would be replaced by the next key's. */
+  failures: Failure[];
+  retry: (failure: Failure) => void;
+  dismiss: (failure: Failure) => void;
+}
+
+/** Carries out an action on findings, at once or through a dialog. `onDecided` runs as soon as the change shows. */
+export function useTriage(onDecided?: (decision: Decision) => void): Triage {
+  const decide = useDecide();
   const [asked, setAsked] = useState<{ action: Action; subject: TriageTarget }>();
-  const close = (): void => setAsked(undefined);
-  const triage = useSubmission({
-    mutationFn: async ({
-      subject,
-      change,
-    }: {
-      subject: TriageTarget;
-      change: TriageChange | Promise<TriageChange>;
-    }) => applyTriage(subject, await change),
-    onSuccess: ({ count, findings }, { change }) => {
-      // Reading a large scan again takes a while, and its rows should not wait for that.
-      client.setQueriesData<{ findings: FindingRow[] }>(
-        { queryKey: ['getScanOverview'] },
-        (overview) => overview && { ...overview, findings: withTriage(overview.findings, findings) },
-      );
-      void refresh(...FINDING_CALLS);
-      toast({
-        title: 'Triage Saved',
-        text: (count === 1 && findings[0]?.title) || `${plural(count, 'finding')} changed`,
-      });
-      if (change instanceof Promise) close();
-      onDone?.();
+  const [failures, setFailures] = useState<Failure[]>([]);
+  const closeDialog = (): void => setAsked(undefined);
+  const dismiss = (failure: Failure): void => setFailures((all) => all.filter((other) => other !== failure));
+
+  async function save(decision: Decision): Promise<void> {
+    const { count, findings } = await decide(decision);
+    toast({
+      title: 'Triage Saved',
+      text: (count === 1 && findings[0]?.title) || `${plural(count, 'finding')} changed`,
+    });
+  }
+
+  function saveInBackground(decision: Decision): void {
+    ignoreRepeatedClick();
+    save(decision).catch((error: unknown) => {
+      toastError('Triage Failed', error);
+      setFailures((all) => [...all, { ...decision, error, key: (all.at(-1)?.key ?? 0) + 1 }]);
+    });
+  }
+
+  function decideNow(decision: Decision): void {
+    closeDialog();
+    onDecided?.(decision);
+    saveInBackground(decision);
+  }
+
+  // Files, and all that pass a filter, may well be refused. Their dialog waits for the answer.
+  const awaited = useSubmission({
+    async mutationFn({ subject, change, files }: Decision & { files: File[] }) {
+      const attachments = await Promise.all(files.map(attachmentOf));
+      await save({ subject, change: { ...change, attachments } });
     },
-    onError: (error, { change }) => {
-      if (!(change instanceof Promise)) toastError('Triage Failed', error);
+    onSuccess(_, decision) {
+      closeDialog();
+      onDecided?.(decision);
     },
   });
 
   function act(action: Action, subject: TriageTarget): void {
     const isListed = Array.isArray(subject);
     if (sizeOf(subject) === 0 || ((action === 'retest' || action === 'ticket') && !isListed)) return;
-    triage.reset();
+    awaited.reset();
     // One key must not change findings that are not even in view.
     if (isListed && (action === 'open' || action === 'investigating' || action === 'resolved'))
-      triage.mutate({ subject, change: { status: action } });
+      decideNow({ subject, change: { status: action } });
     else setAsked({ action, subject });
   }
 
-  if (!asked) return { act, dialog: null };
-  const { action, subject } = asked;
-  const dialog =
-    action === 'retest' ? (
-      Array.isArray(subject) && <RetestDialog findings={subject} onClose={close} />
-    ) : action === 'ticket' ? (
-      Array.isArray(subject) && <TicketDialog findings={subject} onClose={close} />
-    ) : (
+  function dialogOf({ action, subject }: NonNullable<typeof asked>): ReactNode {
+    if (action === 'retest' || action === 'ticket') {
+      const Dialog = action === 'retest' ? RetestDialog : TicketDialog;
+      return Array.isArray(subject) && <Dialog findings={subject} onClose={closeDialog} />;
+    }
+    const submit = (change: TriageChange, files: File[]): void =>
+      Array.isArray(subject) && files.length === 0
+        ? decideNow({ subject, change })
+        : awaited.mutate({ subject, change, files });
+    return (
       <TriageDialog
         question={action}
         count={sizeOf(subject)}
-        action={triage}
-        onSubmit={(change) => triage.mutate({ subject, change })}
-        onClose={close}
+        action={awaited}
+        onSubmit={submit}
+        onClose={closeDialog}
       />
     );
-  return { act, dialog };
+  }
+
+  return {
+    act,
+    dialog: asked && dialogOf(asked),
+    closeDialog,
+    failures,
+    dismiss,
+    retry(failure) {
+      dismiss(failure);
+      saveInBackground({ subject: failure.subject, change: failure.change });
+    },
+  };
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import type { FindingRow, ScanOverview } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
+import { useDecisions, withDecisions } from '../findings/decisions.js';
 import { applyFilter, type Filter, filterIn } from '../findings/filter.js';
 import { FindingsBrowser } from '../findings/findings-browser.js';
 import { isConclusive } from './outcome.js';
@@ -13,11 +14,12 @@ export function useFiltered(
   usual?: Partial<Filter>,
 ): { rows: FindingRow[]; total: number; filter: Filter } {
   const [query] = useSearchParams();
+  const decisions = useDecisions();
   return useMemo(() => {
     const filter = filterIn(query, usual);
-    const rows = applyFilter(findings, filter);
+    const rows = applyFilter(withDecisions(findings, decisions), filter);
     return { rows, total: rows.length, filter };
-  }, [findings, query, usual]);
+  }, [findings, decisions, query, usual]);
 }
 
 function NoVulnerabilities({ overview }: { overview: ScanOverview }): ReactNode {

@@ -12,7 +12,7 @@ import { startRetest, useRetest } from './use-retest.js';
 const HEADLINES = { ...VERDICTS, fixed: 'Fix Completed', still_there: 'Not fixed yet' };
 
 interface FixDialogProps {
-  recommendation: Recommendation;
+  recommendation: Pick<Recommendation, 'action' | 'place' | 'stack' | 'steps'>;
   /** The recommendation's findings that a retest must show to be fixed. */
   findings: string[];
   canRetest: boolean;
@@ -31,7 +31,11 @@ export function FixDialog({ recommendation, findings, canRetest, onClose }: FixD
   return (
     <ui.Dialog shape="lg" title={`Fix: ${action}`} description={where} onClose={onClose}>
       <div className="flex flex-col gap-4">
-        <FixSteps steps={steps} />
+        {steps.length > 0 ? (
+          <FixSteps steps={steps} />
+        ) : (
+          <p className="text-sm">This finding calls for no fix.</p>
+        )}
         {canRetest && state.phase === 'idle' && (
           <p className="text-muted text-sm">
             Parapet changes nothing on the target. Once you have made the change, verify it: that retests{' '}

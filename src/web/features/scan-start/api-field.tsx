@@ -29,6 +29,7 @@ export function ApiField({
     <FileSlot
       name={OPTION_LABELS['--openapi']}
       hint="OpenAPI with the files that it refers to, Postman, or a HAR recording"
+      reader="api_endpoint_discovery"
       icon={FileCode}
       accept=".json,.yaml,.yml,.har"
       multiple

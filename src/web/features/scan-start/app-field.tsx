@@ -1,5 +1,6 @@
 import { Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { UPLOAD_READERS } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { useSubmission } from '../../api/use-submission.js';
 import { toast, toastError } from '../../support/toast.js';
@@ -18,6 +19,7 @@ export function AppField({ uploaded, onChange }: UploadProps): ReactNode {
     <FileSlot
       name="Mobile app"
       hint="An APK or IPA. It needs no other target"
+      reader={UPLOAD_READERS.app}
       icon={Smartphone}
       accept=".apk,.ipa"
       busy={upload.isPending}

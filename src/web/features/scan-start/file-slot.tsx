@@ -1,6 +1,8 @@
-import { type LucideIcon, Upload, X } from 'lucide-react';
+import { Lock, type LucideIcon, Upload, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { STEP_CATALOGUE, type StepId, tierAllows } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
+import { useProject } from '../projects/current-project.js';
 
 export interface Uploaded {
   name: string;
@@ -15,6 +17,8 @@ export interface UploadProps {
 interface FileSlotProps extends UploadProps {
   name: string;
   hint: string;
+  /** The step that reads the file. If the tier lacks it, no file is taken. */
+  reader: StepId;
   icon: LucideIcon;
   accept: string;
   busy: boolean;
@@ -25,6 +29,7 @@ interface FileSlotProps extends UploadProps {
 export function FileSlot({
   name,
   hint,
+  reader,
   icon: Icon,
   accept,
   busy,
@@ -33,6 +38,8 @@ export function FileSlot({
   onChange,
   onFile,
 }: FileSlotProps): ReactNode {
+  const { tierRequired } = STEP_CATALOGUE[reader];
+  const isLocked = !tierAllows(useProject().project.tier, tierRequired);
   return (
     <div className="flex min-w-0 items-center gap-3 rounded-lg border border-line-strong border-dashed p-3">
       <Icon className={uploaded ? 'size-5 text-accent' : 'size-5 text-muted'} />
@@ -42,6 +49,8 @@ export function FileSlot({
       </div>
       {uploaded ? (
         <ui.IconButton label={`Remove ${name}`} icon={X} onClick={() => onChange(undefined)} />
+      ) : isLocked ? (
+        <ui.Badge icon={Lock}>{tierRequired}</ui.Badge>
       ) : (
         <ui.FilePicker
           size="sm"

@@ -120,6 +120,7 @@ function SavedSessionField({ nameOf }: Named): ReactNode {
   return (
     <>
       <FileSlot
+        reader="web_crawl"
         name={OPTION_LABELS['--storage-state']}
         hint="The storage state that Playwright saved after you signed in by hand"
         icon={KeyRound}

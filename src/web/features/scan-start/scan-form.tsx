@@ -5,6 +5,7 @@ import {
   MESSAGES,
   type StepId,
   UPLOAD_KINDS,
+  UPLOAD_READERS,
   type UploadKind,
 } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
@@ -23,13 +24,6 @@ import { UploadField } from './upload-field.js';
 import { useStartScan } from './use-start-scan.js';
 
 type FileKind = UploadKind | 'app';
-
-/** The one step that reads each kind of file. */
-const READERS: Record<FileKind, StepId> = {
-  js: 'js_scan',
-  subdomains: 'subdomain_scan',
-  app: 'mobile_security',
-};
 
 /** The browser submits nothing while the button is disabled, and so would not say what is missing. */
 function submitOnEnter(event: KeyboardEvent<HTMLInputElement>): void {
@@ -57,11 +51,11 @@ export function ScanForm({ offers, asked }: { offers: StepOffer[]; asked: StepId
 
   const target = typed.trim();
   const subject = target || (uploads.app?.name ?? '');
-  const takesApps = allowedOf(offers, [READERS.app]).length > 0;
+  const takesApps = allowedOf(offers, [UPLOAD_READERS.app]).length > 0;
   const files = Object.values(uploads).filter((file) => file !== undefined);
   const keep = (kind: FileKind, uploaded: Uploaded | undefined): void => {
     setUploads((others) => ({ ...others, [kind]: uploaded }));
-    if (uploaded) setSteps((chosen) => allowedOf(offers, [...chosen, READERS[kind]]));
+    if (uploaded) setSteps((chosen) => allowedOf(offers, [...chosen, UPLOAD_READERS[kind]]));
   };
   const keepApiFiles = (chosen: InputFile[] | undefined): void => {
     setApiFiles(chosen);

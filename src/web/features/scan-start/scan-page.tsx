@@ -3,6 +3,8 @@ import { useSearchParams } from 'react-router-dom';
 import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
+import { AllowListNotice } from './allow-list-notice.js';
+import { PracticeButton } from './practice-button.js';
 import { ScanForm } from './scan-form.js';
 import { stepsAskedIn } from './steps.js';
 
@@ -24,6 +26,9 @@ export default function ScanPage(): ReactNode {
           You only read here. Switch to a project of your own.
         </ui.Alert>
       )}
+      <AllowListNotice>
+        <PracticeButton />
+      </AllowListNotice>
       <ui.Loaded query={catalogue} what="the steps" rows={8}>
         {({ steps }) => <ScanForm key={asked.join()} offers={steps} asked={asked} />}
       </ui.Loaded>

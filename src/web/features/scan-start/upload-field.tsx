@@ -7,6 +7,7 @@ import {
   problemOfUploadFile,
   UPLOAD_LIMITS,
   UPLOAD_MESSAGES,
+  UPLOAD_READERS,
   type UploadKind,
 } from '../../../core/shared/contracts/index.js';
 import { useAction } from '../../api/hooks.js';
@@ -50,6 +51,7 @@ export function UploadField({ kind, uploaded, onChange }: UploadProps & { kind: 
     <FileSlot
       name={name}
       hint={hint}
+      reader={UPLOAD_READERS[kind]}
       icon={FileJson}
       accept=".json,application/json"
       busy={upload.isPending}

@@ -1,5 +1,6 @@
 import { FileText, FileUp, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { plural } from '../../../core/shared/catalogue/units.js';
 import { call } from '../../api/client.js';
 import { useRefresh } from '../../api/hooks.js';
 import { useSubmission } from '../../api/use-submission.js';
@@ -21,8 +22,8 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
   });
   const add = (more: File[]): void => {
     if (isPending) return;
-    const kept = data ? [] : files.filter(({ name }) => !more.some((file) => file.name === name));
-    setFiles([...kept, ...more]);
+    // Tools give every export the same name, so a name says nothing about which file it is.
+    setFiles([...(data ? [] : files), ...more]);
     reset();
   };
   const isOver = useFileDrop(add, true);
@@ -64,15 +65,16 @@ export function ImportDialog({ dropped, onClose }: { dropped: File[]; onClose: (
             </ui.FilePicker>
           </div>
           <ul aria-label="Files to import" className="empty:hidden">
-            {files.map((file) => (
-              <li key={file.name} className="flex items-center gap-2 text-sm">
+            {files.map((file, index) => (
+              <li key={index} className="flex items-center gap-2 text-sm">
                 <FileText className="text-muted" />
                 <span className="mr-auto truncate">{file.name}</span>
+                <span className="whitespace-nowrap text-muted text-xs">{plural(file.size, 'byte')}</span>
                 <ui.IconButton
                   label={`Remove ${file.name}`}
                   icon={X}
                   disabled={isPending}
-                  onClick={() => setFiles(files.filter((other) => other !== file))}
+                  onClick={() => setFiles(files.toSpliced(index, 1))}
                 />
               </li>
             ))}

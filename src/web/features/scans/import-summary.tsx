@@ -17,11 +17,11 @@ export function ImportSummary({ imported }: { imported: ResponseOf<'importResult
       <ui.Facts
         facts={{
           Format: summary.format,
-          'New findings': formatNumber(summary.new),
-          Merged: formatNumber(summary.merged),
-          Skipped: formatNumber(summary.skipped),
+          'New findings': formatNumber(changes.new ?? 0),
+          'Already known': formatNumber(changes.unchanged ?? 0),
           Reopened: ifAny(changes.reopened),
           Resolved: ifAny(changes.resolved),
+          'Skipped records': ifAny(summary.skipped),
           'Open ports': ifAny(open_ports),
         }}
       />

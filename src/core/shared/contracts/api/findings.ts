@@ -1,7 +1,13 @@
 import * as z from 'zod';
 import { IMPORT_TOOLS } from '../../catalogue/formats.js';
 import { findingScoreSchema, recommendationSchema } from '../analysis.js';
-import { evidenceSchema, findingChangeSchema, findingDetailSchema, findingSchema } from '../finding.js';
+import {
+  evidenceSchema,
+  findingChangeSchema,
+  findingDetailSchema,
+  findingSchema,
+  listedFindingSchema,
+} from '../finding.js';
 import { importSummarySchema } from '../report.js';
 import { freshCredentialsSchema } from '../request.js';
 import { findingFilterSchema, manualFindingSchema, triageSchema } from '../triage.js';
@@ -25,7 +31,7 @@ export const FINDINGS = {
     access: 'user',
     isHeavyWith: ['search', 'source', 'check', 'assignee', 'overdue', 'unsettled', 'sort'],
     input: findingFilterSchema.extend({ ...PAGING, project: projectRefSchema }),
-    response: z.object({ findings: z.array(findingSchema), ...PAGED }),
+    response: z.object({ findings: z.array(listedFindingSchema), ...PAGED }),
   }),
   listRecentFindings: route('GET', '/api/v1/findings/recent', {
     summary: "A project's newest findings, each with the scan that last saw it",

@@ -39,6 +39,8 @@ export const SITE = {
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({
       tier: tierSchema,
+      /** The server's allow-list binds the caller and is empty, so only the practice site can be scanned. */
+      needs_allow_list: z.boolean(),
       steps: z.array(
         z.object({
           id: stepIdSchema,
