@@ -15,7 +15,10 @@ const STYLE_PACKAGES = ['tailwindcss', '@fontsource-variable/inter', '@fontsourc
 /** Signed-in pages load the shell, its imports and the commonest components, which compress better as one file. */
 const CHUNKS = [
   { name: 'app', tags: ['$initial'], priority: 1 },
-  { name: 'shell', test: /src.web.(?:app.shell.shell|components.(?:card|page|form-dialog|field|toggles|severity)|support.(?:format|query))\.tsx?$/ },
+  {
+    name: 'shell',
+    test: /src.web.(?:app.shell.shell|components.(?:card|page|field|toggles|severity)|support.(?:format|query))\.tsx?$/,
+  },
 ];
 
 /** Screens import the components through their index, and would otherwise load all of them. */
@@ -33,7 +36,12 @@ function buildWith(options) {
     base: './',
     plugins: [react(), tailwind(), withoutSchemas, pureComponents],
     define: { 'process.env.NODE_ENV': '"production"' },
-    resolve: { alias: [{ find: /^zod$/, replacement: join(web, 'support/zod.ts') }, { find: /^react-remove-scroll$/, replacement: join(web, 'support/remove-scroll.ts') }] },
+    resolve: {
+      alias: [
+        { find: /^zod$/, replacement: join(web, 'support/zod.ts') },
+        { find: /^react-remove-scroll$/, replacement: join(web, 'support/remove-scroll.ts') },
+      ],
+    },
     // Fonts lie beside the style sheet, wherever its source was.
     experimental: {
       renderBuiltUrl: (file, { hostType }) => (hostType === 'css' ? `./${basename(file)}` : undefined),
