@@ -15,6 +15,7 @@ import { dashboardRatios } from './dashboard.js';
 import { dnsContests } from './dns.js';
 import { estateRatios } from './estate.js';
 import { importContests } from './import.js';
+import { benchLive } from './live.js';
 import { benchPorts, benchTls } from './network.js';
 import { benchOrder } from './order.js';
 import { benchScale } from './scale.js';
@@ -119,6 +120,10 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
   estate: () => benchRatios(estateRatios(), 'p95'),
   workers: () => benchRatios(workerRatios(), 'once'),
   dashboard: () => benchRatios(dashboardRatios(), 'mean'),
+  live: () => {
+    need('chromium', 'postgres');
+    return benchLive();
+  },
 };
 
 if (!process.env.PARAPET_SEALED)

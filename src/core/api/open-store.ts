@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { Kysely } from 'kysely';
+import { announcing } from '../platform/store/changes/announcing.js';
+import { ChangeLog } from '../platform/store/changes/change-log.js';
 import { followClock } from '../platform/store/clock.js';
 import { createHome, homeFolder } from '../platform/store/home.js';
 import { migrate } from '../platform/store/migrate.js';
@@ -16,7 +18,7 @@ import { RESULT_LISTENERS } from './result-listeners.js';
 
 /**
  * Opens the store, creating and migrating it as needed. There is no other way to get one, so no process can write
- * results without the features hearing of it.
+ * results without the features and the open screens hearing of it.
  */
 export async function openStore(options: StoreOptions & PostgresOptions = {}): Promise<Store> {
   const { home = homeFolder(), databaseUrl = process.env.PARAPET_DATABASE_URL } = options;
@@ -29,14 +31,18 @@ export async function openStore(options: StoreOptions & PostgresOptions = {}): P
   let opened: Database | undefined;
   try {
     const dialect = await (databaseUrl ? postgresDialect(databaseUrl, options) : sqliteDialect(location));
-    const db = new Kysely<Tables>({ dialect });
+    const db: Database = new Kysely<Tables>({
+      dialect: announcing(dialect, (...change) => changes.note(...change)),
+    });
+    const changes = new ChangeLog(db);
     opened = db;
     let stopFollowing: (() => void) | undefined;
-    const close = (): Promise<void> => {
+    const close = async (): Promise<void> => {
       stopFollowing?.();
-      return db.destroy();
+      await changes.close();
+      await db.destroy();
     };
-    const store: Store = { db, engine, home, location, vault, close };
+    const store: Store = { db, engine, home, location, vault, changes, close };
     if (!vault.hasKey && (await sealedSamples(db)).length > 0) vault.expectKey();
     const backUp = async (): Promise<string> =>
       (await import('../features/backup/back-up.js')).backUpBefore(store, 'upgrade');

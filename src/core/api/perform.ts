@@ -34,6 +34,7 @@ const HANDLERS: { [Group in ApiGroup]: () => Promise<{ handlers: Handlers<Group>
   sso: () => import('./handlers/sso.js'),
   content: () => import('./handlers/content.js'),
   operations: () => import('./handlers/operations.js'),
+  changes: () => import('./handlers/changes.js'),
 };
 
 /** Checks a call's input and makes the call, for a caller whom `admit` has let in. */

@@ -11,16 +11,19 @@ import {
   CALL_NAMES,
   type CallName,
   type Download,
+  EVENT_STREAM,
   endpointOf,
 } from '../../core/shared/contracts/api/index.js';
+import type { ChangeList } from '../../core/shared/contracts/changes.js';
 import type { ScanUpdate } from '../../core/shared/contracts/events.js';
 import { onAbort } from '../../core/shared/support/abort.js';
-import { clearCookies, moveIntoCookies } from '../plugins/cookies.js';
+import { bearerOf, clearCookies, moveIntoCookies } from '../plugins/cookies.js';
 import { actorOf, callerOf } from '../plugins/guard.js';
 import { assertOwnOrigin } from '../plugins/origins.js';
 import type { ParapetOptions } from '../runtime/options.js';
 import type { Runtime } from '../runtime/runtime.js';
-import { EventStreams } from './events.js';
+import { ChangeFeed } from './changes.js';
+import { changeFrames, EventStreams, scanFrames, type Watcher } from './events.js';
 import { inputOf, receiveFiles } from './input.js';
 import { LargeBodies, signalOfClose } from './large-bodies.js';
 
@@ -35,6 +38,7 @@ export function addApiRoutes(
   const callers = new WeakMap<FastifyRequest, Caller>();
   const largeBodies = new LargeBodies();
   const streams = new EventStreams(runtime.closing);
+  const changeFeed = new ChangeFeed(store.db);
 
   for (const name of CALL_NAMES) {
     const endpoint = endpointOf(name);
@@ -53,8 +57,9 @@ export function addApiRoutes(
         if (endpoint.isLarge && caller.actor) await largeBodies.waitForTurn(reply, caller.actor.id);
         callers.set(request, caller);
       },
-      async onResponse(_, { statusCode, elapsedTime }) {
-        if (endpoint.response !== 'events') requestTimings.get(store)?.(name, statusCode, elapsedTime / 1000);
+      async onResponse(_, reply) {
+        if (reply.getHeader('content-type') !== EVENT_STREAM)
+          requestTimings.get(store)?.(name, reply.statusCode, reply.elapsedTime / 1000);
       },
       handler(request, reply) {
         const caller = callers.get(request);
@@ -90,13 +95,17 @@ export function addApiRoutes(
     };
     const result = await perform(context, name, input);
     if (endpoint.endsAccess) await streams.checkAll();
+    if (name === 'listChanges' && request.headers.accept === EVENT_STREAM) {
+      const lists = changeFeed.follow(result as ChangeList, () => actorOf(request, store.db), stop.signal);
+      return streams.send(reply, changeFrames(lists), { ...viewerOf(request, caller), stop });
+    }
     if (endpoint.response === 'events') {
       const isStillAllowed = async (): Promise<boolean> => {
         const actor = await actorOf(request, store.db);
         return actor !== undefined && Boolean(await perform({ ...context, actor }, name, input));
       };
-      return streams.send(reply, result as AsyncIterable<ScanUpdate>, {
-        userId: caller.actor?.id ?? '',
+      return streams.send(reply, scanFrames(result as AsyncIterable<ScanUpdate>, stop.signal), {
+        ...viewerOf(request, caller),
         stop,
         isStillAllowed,
       });
@@ -108,6 +117,11 @@ export function addApiRoutes(
     if (name === 'signOut' && input.scope !== 'others') clearCookies(reply);
     return result;
   }
+}
+
+function viewerOf(request: FastifyRequest, { actor }: Caller): Pick<Watcher, 'userId' | 'browserId'> {
+  const credential = bearerOf(request) ? undefined : actor?.credential;
+  return { userId: actor?.id ?? '', browserId: credential?.kind === 'session' ? credential.id : undefined };
 }
 
 /** A session that came from a cookie goes back into one, so that no script can read its token. */

@@ -2,25 +2,30 @@ import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
 import { LIMITS } from '../../core/shared/catalogue/limits.js';
-import { END_OF_EVENTS } from '../../core/shared/contracts/api/index.js';
+import { END_OF_EVENTS, EVENT_STREAM, KEEP_ALIVE_MS } from '../../core/shared/contracts/api/index.js';
+import type { ChangeList } from '../../core/shared/contracts/changes.js';
 import type { ScanUpdate } from '../../core/shared/contracts/events.js';
 import { RateLimitError } from '../../core/shared/support/errors.js';
 
-/** Keeps proxies from closing a quiet stream, and ends one whose caller was signed out. */
-const CHECK_EVERY_MS = 15_000;
 const RECONNECT_MS = 1000;
+/** A browser has six connections to an origin for all its tabs, and needs some for other calls. */
+const MAX_HELD_PER_BROWSER = 3;
+const BRIEF_MS = 100;
 
-interface Watcher {
+export interface Watcher {
   userId: string;
+  /** The session, if it came in a cookie. */
+  browserId: string | undefined;
   stop: AbortController;
-  isStillAllowed(): Promise<boolean>;
+  /** Left out by a stream that checks this itself. */
+  isStillAllowed?(): Promise<boolean>;
 }
 
-/** Sends scans' updates as server-sent events. An event's id is its number, from which a client can resume. */
+/** Holds a server's streams of server-sent events. */
 export class EventStreams {
   private readonly open = new Set<Watcher>();
 
-  constructor(closing: AbortSignal) {
+  constructor(private readonly closing: AbortSignal) {
     closing.addEventListener('abort', () => {
       for (const { stop } of this.open) stop.abort();
     });
@@ -31,41 +36,55 @@ export class EventStreams {
     await Promise.all([...this.open].map(check));
   }
 
-  send(reply: FastifyReply, updates: AsyncIterable<ScanUpdate>, watcher: Watcher): FastifyReply {
-    if (
-      [...this.open].filter(({ userId }) => userId === watcher.userId).length >= LIMITS.eventStreamsPerUser
-    ) {
-      throw new RateLimitError(`At most ${LIMITS.eventStreamsPerUser} scans can be watched at once.`, 10);
-    }
+  /** A browser's further streams end once they have caught up. Their tabs come back for more, and so poll. */
+  send(reply: FastifyReply, frames: AsyncIterable<string>, watcher: Watcher): FastifyReply {
+    const own = [...this.open].filter(({ userId }) => userId === watcher.userId);
+    if (own.length >= LIMITS.eventStreamsPerUser)
+      throw new RateLimitError(
+        `At most ${LIMITS.eventStreamsPerUser} event streams can be open at once.`,
+        10,
+      );
+    const held = own.filter(({ browserId }) => browserId && browserId === watcher.browserId);
+    if (held.length >= MAX_HELD_PER_BROWSER || this.closing.aborted)
+      setTimeout(() => watcher.stop.abort(), BRIEF_MS);
+
     const stream = new PassThrough();
+    stream.write(`retry: ${RECONNECT_MS}\n\n`);
     const checks = setInterval(async () => {
       if ((await check(watcher)) && stream.writable) stream.write(':\n\n');
-    }, CHECK_EVERY_MS);
+    }, KEEP_ALIVE_MS);
     this.open.add(watcher);
     // A failure destroys the stream, which Fastify logs.
-    void pipeline(framesOf(updates, watcher.stop.signal), stream)
+    void pipeline(frames, stream)
       .catch(() => {})
       .finally(() => {
         clearInterval(checks);
         this.open.delete(watcher);
       });
-    return reply
-      .type('text/event-stream')
-      .headers({ 'x-accel-buffering': 'no', connection: 'close' })
-      .send(stream);
+    return reply.type(EVENT_STREAM).headers({ 'x-accel-buffering': 'no', connection: 'close' }).send(stream);
   }
 }
 
 async function check(watcher: Watcher): Promise<boolean> {
-  const isAllowed = await watcher.isStillAllowed().catch(() => false);
+  const isAllowed = (await watcher.isStillAllowed?.().catch(() => false)) ?? true;
   if (!isAllowed) watcher.stop.abort();
   return isAllowed;
 }
 
-async function* framesOf(updates: AsyncIterable<ScanUpdate>, signal: AbortSignal): AsyncGenerator<string> {
-  yield `retry: ${RECONNECT_MS}\n\n`;
-  for await (const update of updates) {
-    yield `${update.type === 'progress' ? '' : `id: ${update.seq}\n`}data: ${JSON.stringify(update)}\n\n`;
-  }
+/** An event's id is its number, from which a client can resume. */
+export async function* scanFrames(
+  updates: AsyncIterable<ScanUpdate>,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  for await (const update of updates)
+    yield frameOf(update, update.type === 'progress' ? undefined : update.seq);
   if (!signal.aborted) yield `event: ${END_OF_EVENTS}\ndata: {}\n\n`;
+}
+
+export async function* changeFrames(lists: AsyncIterable<ChangeList>): AsyncGenerator<string> {
+  for await (const list of lists) yield frameOf(list, list.cursor);
+}
+
+function frameOf(data: object, id: string | number | undefined): string {
+  return `${id === undefined ? '' : `id: ${id}\n`}data: ${JSON.stringify(data)}\n\n`;
 }

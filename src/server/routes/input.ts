@@ -11,11 +11,11 @@ import type { SpooledFile } from '../processes/call-messages.js';
 import { fieldsOf } from '../processes/call-messages.js';
 
 /** The path, the query and the body as one object, for the endpoint's schema to judge. */
-export function inputOf(request: FastifyRequest, { input, response }: Endpoint): Record<string, unknown> {
+export function inputOf(request: FastifyRequest, { input }: Endpoint): Record<string, unknown> {
   const { query, params, headers } = request;
   const { body = {} } = Buffer.isBuffer(request.body) ? {} : request;
   const given = Object.entries(query ?? {});
-  if (response === 'events' && headers['last-event-id']) given.push(['after', headers['last-event-id']]);
+  if ('after' in input.shape && headers['last-event-id']) given.push(['after', headers['last-event-id']]);
   const decoded = given.map(([name, value]) => [
     name,
     decode(Object.hasOwn(input.shape, name) ? input.shape[name] : undefined, value),

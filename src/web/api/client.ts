@@ -17,6 +17,7 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** For an endpoint that takes files. */
   files?: File[];
+  accept?: string;
 }
 
 let apiUrl = '';
@@ -53,7 +54,11 @@ async function errorOf(response: Response): Promise<ApiError> {
   return new ApiError({ code: 'network', message });
 }
 
-async function sendOnce(name: CallName, input: object, { signal, files }: CallOptions): Promise<Response> {
+async function sendOnce(
+  name: CallName,
+  input: object,
+  { signal, files, accept }: CallOptions,
+): Promise<Response> {
   const endpoint = endpointOf(name);
   const { path, body } = requestOf(endpoint, input);
   const form = files && new FormData();
@@ -64,6 +69,7 @@ async function sendOnce(name: CallName, input: object, { signal, files }: CallOp
       method: endpoint.method,
       headers: {
         ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...(accept && { accept }),
         ...(key && { [SESSION_KEY_HEADER]: key }),
       },
       body: form ?? body,

@@ -1,11 +1,10 @@
-import { createParser } from 'eventsource-parser';
 import { END_OF_EVENTS, isActive, type ScanUpdate } from '../../core/shared/contracts/index.js';
 import { hasCode } from '../support/errors.js';
-import { call, send } from './client.js';
-import { POLL_MS } from './hooks.js';
+import { call } from './client.js';
 import { parseResponse } from './parse.js';
+import { pause, RECONNECT_MS, readEvents } from './read-events.js';
 
-const RECONNECT_MS = 1000;
+export const POLL_MS = 5000;
 
 export type Connection = 'live' | 'polling' | 'lost';
 
@@ -30,31 +29,25 @@ export async function followScan(id: string, follower: FollowOptions): Promise<v
   /** Whether the response came to its proper end. */
   async function read(follow: boolean): Promise<boolean> {
     let hasEnded = false;
-    const parser = createParser({
-      onEvent({ event, data }) {
-        hasEnded = event === END_OF_EVENTS;
-        if (hasEnded) return;
-        const update = parseResponse<ScanUpdate>(data);
-        if (update.type !== 'progress') after = update.seq;
-        onUpdate(update);
+    await readEvents(
+      'watchScan',
+      { id, after, follow },
+      {
+        signal,
+        onOpen() {
+          onConnection?.(follow ? 'live' : 'polling');
+          hasReceived = true;
+        },
+        onEvent({ event, data }) {
+          hasEnded = event === END_OF_EVENTS;
+          if (hasEnded) return;
+          const update = parseResponse<ScanUpdate>(data);
+          if (update.type !== 'progress') after = update.seq;
+          onUpdate(update);
+        },
       },
-    });
-    // The server sends its first bytes at once, so a silent stream is being buffered by a proxy.
-    const silence = new AbortController();
-    const timer = setTimeout(() => follow && !hasReceived && silence.abort(), POLL_MS);
-    try {
-      const options = { signal: AbortSignal.any([signal, silence.signal]) };
-      const { body } = await send('watchScan', { id, after, follow }, options);
-      const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-      for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
-        if (!hasReceived) onConnection?.(follow ? 'live' : 'polling');
-        hasReceived = true;
-        parser.feed(part.value);
-      }
-      return hasEnded;
-    } finally {
-      clearTimeout(timer);
-    }
+    );
+    return hasEnded;
   }
 
   async function poll(): Promise<boolean> {
@@ -70,8 +63,7 @@ export async function followScan(id: string, follower: FollowOptions): Promise<v
       if (hasCode(error, 'not_found', 'forbidden', 'unauthenticated')) throw error;
       if (!isStreaming && !signal.aborted) onConnection?.('lost');
     }
-    const pause = isStreaming ? RECONNECT_MS : POLL_MS;
+    await pause(isStreaming ? RECONNECT_MS : POLL_MS);
     isStreaming &&= hasReceived;
-    await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }

@@ -9,13 +9,14 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { useCallback } from 'react';
-import type { CallName, InputOf, ResponseOf } from '../../core/shared/contracts/index.js';
-import { hasCode } from '../support/errors.js';
+import type { CallName, Followed, InputOf, ResponseOf } from '../../core/shared/contracts/index.js';
+import { hasCode, isOutage } from '../support/errors.js';
 import { toastError } from '../support/toast.js';
 import { call } from './client.js';
 import { type Submission, useSubmission } from './use-submission.js';
 
-export const POLL_MS = 5000;
+/** The calls that say who the user is and what they may open. */
+export const ACCOUNT_CALLS: CallName[] = ['getAccount', 'listProjects'];
 
 /** The calls that a triage or a retest makes stale. */
 export const FINDING_CALLS: CallName[] = [
@@ -28,15 +29,20 @@ export const FINDING_CALLS: CallName[] = [
   'diffScans',
 ];
 
+/** A refusal may mean that the user's role, tier or projects have changed, or that the site is closed. */
+function callsInDoubt(error: Error): CallName[] {
+  if (hasCode(error, 'forbidden', 'tier', 'quota', 'not_found')) return ACCOUNT_CALLS;
+  return hasCode(error, 'maintenance', 'two_factor_required') ? ['getAccount'] : [];
+}
+
 export function createQueryClient(): QueryClient {
-  // Reloading the session shows the maintenance or enrolment page.
-  const onError = (error: Error): void => {
-    if (hasCode(error, 'maintenance', 'two_factor_required'))
-      void client.invalidateQueries({ queryKey: ['getAccount'] });
+  const onError = (error: Error, failed?: unknown): void => {
+    for (const name of callsInDoubt(error).filter((each) => each !== failed))
+      void client.invalidateQueries({ queryKey: [name] }, { cancelRefetch: false });
   };
   const client = new QueryClient({
-    queryCache: new QueryCache({ onError }),
-    mutationCache: new MutationCache({ onError }),
+    queryCache: new QueryCache({ onError: (error, { queryKey }) => onError(error, queryKey[0]) }),
+    mutationCache: new MutationCache({ onError: (error) => onError(error) }),
     defaultOptions: {
       // A server on loopback answers even when the browser reports being offline.
       queries: {
@@ -49,7 +55,13 @@ export function createQueryClient(): QueryClient {
   return client;
 }
 
-type CallOptions<Name extends CallName> = Omit<UseQueryOptions<ResponseOf<Name>>, 'queryKey' | 'queryFn'>;
+type CallOptions<Name extends CallName> = Omit<
+  UseQueryOptions<ResponseOf<Name>>,
+  'queryKey' | 'queryFn' | 'refetchInterval' | 'meta'
+> & {
+  /** Beside the topics of its contract. */
+  alsoFollows?: Followed[];
+};
 
 /** A page that is past the end, as after its last rows were removed, gives way to the last page. */
 async function read<Name extends CallName>(
@@ -63,21 +75,26 @@ async function read<Name extends CallName>(
   return page > last ? read(name, { ...input, page: last }, signal) : response;
 }
 
-/** Reads from the API. The query's key is `[name, input]`. */
+/**
+ * Reads from the API, and again whenever a topic changes that the call's contract `follows`. The query's key is
+ * `[name, input]`.
+ */
 export function useCall<Name extends CallName>(
   name: Name,
   input: InputOf<Name>,
-  options: CallOptions<Name> = {},
+  { alsoFollows, ...options }: CallOptions<Name> = {},
 ): UseQueryResult<ResponseOf<Name>> {
-  return useQuery<ResponseOf<Name>>({
+  const query = useQuery<ResponseOf<Name>>({
     queryKey: [name, input],
     queryFn: ({ signal }) => read(name, input, signal),
+    meta: { alsoFollows },
     ...options,
   });
+  // What is now refused must not stay on screen. An outage leaves it there, with what was typed beside it.
+  return query.isRefetchError && !isOutage(query.error)
+    ? { ...query, data: undefined, isRefetchError: false, isLoadingError: true }
+    : query;
 }
-
-export const usePolledCall: typeof useCall = (name, input, options) =>
-  useCall(name, input, { refetchInterval: POLL_MS, ...options });
 
 /** Keeps the last response on screen while that for another page or filter loads. */
 export const usePagedCall: typeof useCall = (name, input, options) =>

@@ -7,11 +7,13 @@ import {
   SESSION_CHECK_MS,
 } from '../../core/shared/contracts/index.js';
 import { call, extendSession, forgetSession, onSessionEnd, renewSession } from '../api/client.js';
+import { endpointOf } from '../api/endpoints.js';
 import * as ui from '../components/index.js';
 import { requiredContext } from '../support/context.js';
 import { hasCode } from '../support/errors.js';
 import { setDraftAuthor } from '../support/kept-drafts.js';
 import { toastError } from '../support/toast.js';
+import { useLiveUpdates } from './use-live-updates.js';
 
 export type Site = ResponseOf<'getSite'>;
 
@@ -22,6 +24,8 @@ interface SessionData {
 
 interface Session extends Partial<SessionData> {
   isLoading: boolean;
+  /** False while the screens cannot follow the server. */
+  isConnected: boolean;
   /** Set if the session could not be loaded. */
   error: Error | null;
   /** How the last session ended, until the next begins. */
@@ -61,9 +65,13 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
   const { data, error, isPending, refetch } = useQuery({
     queryKey: KEY,
     queryFn: loadSession,
-    refetchInterval: SESSION_CHECK_MS,
+    meta: { alsoFollows: endpointOf('getSite').follows },
+    // An anonymous user hears of no changes, and may be waiting for the end of maintenance.
+    refetchInterval: ({ state }) => !state.data?.account && SESSION_CHECK_MS,
   });
   const userId = data?.account?.id;
+  const [isLeaving, setLeaving] = useState(false);
+  const isConnected = useLiveUpdates(isLeaving ? undefined : userId, data?.site.changes_cursor);
   const [ending, setEnding] = useState<Session['ending']>();
 
   useEffect(() => onSessionEnd(() => dropAccount(client)), [client]);
@@ -71,6 +79,7 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
     if (!userId) return undefined;
     // If this session ends without a sign-out, it has expired.
     setEnding('expired');
+    setLeaving(false);
     // A failed check is harmless: the next rejected call renews the session.
     const timer = setInterval(() => renewIfEnding().catch(() => {}), SESSION_CHECK_MS);
     return () => {
@@ -84,14 +93,20 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
     return {
       ...data,
       isLoading: isPending,
+      isConnected,
       error: data ? null : error,
       ending: data?.account ? undefined : ending,
       reload: async () => void (await refetch()),
       signOut: async () => {
+        // Otherwise the stream could tell of it first, and it would look like an expiry.
+        setLeaving(true);
         try {
           await call('signOut', {});
         } catch (failure) {
-          if (!hasCode(failure, 'unauthenticated')) return toastError('Logout Failed', failure);
+          if (!hasCode(failure, 'unauthenticated')) {
+            setLeaving(false);
+            return toastError('Logout Failed', failure);
+          }
         }
         forgetSession();
         setDraftAuthor(undefined);
@@ -99,7 +114,7 @@ export function SessionProvider({ children }: { children: ReactNode }): ReactNod
         dropAccount(client);
       },
     };
-  }, [client, data, error, isPending, ending, refetch]);
+  }, [client, data, error, isPending, isConnected, ending, refetch]);
 
   return (
     <SessionContext value={session}>

@@ -173,7 +173,7 @@ test('a backup holds every row of every table but those that triggers fill', asy
   const others = all.rows
     .map(({ name }) => name)
     .filter((name) => !tablesOfFormat(MIGRATIONS.length).includes(name));
-  for (const table of others.filter((name) => name !== 'migrations')) {
+  for (const table of others.filter((name) => name !== 'migrations' && name !== 'changes')) {
     const read = async (db: typeof store.db) =>
       (await sql`select * from ${sql.table(table)}`.execute(db)).rows;
     expect(await read(store.db), table).toEqual(await read(source.db));

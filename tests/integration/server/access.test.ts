@@ -1,6 +1,8 @@
 import type { AddressInfo } from 'node:net';
 import Fastify, { type RouteOptions } from 'fastify';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { authenticate } from '../../../src/core/access/accounts/authenticate.js';
+import { perform } from '../../../src/core/api/perform.js';
 import { readSettings } from '../../../src/core/platform/settings/settings.js';
 import {
   ACCESS_LEVELS,
@@ -39,6 +41,7 @@ import { schedulesCalls } from './access/schedules.js';
 import { siemCalls } from './access/siem.js';
 import { teamsCalls } from './access/teams.js';
 import { ticketsCalls } from './access/tickets.js';
+import { traced, unfollowed } from './access/topics.js';
 import { warningsCalls } from './access/warnings.js';
 import type { Calls, Use } from './access/world.js';
 
@@ -388,6 +391,20 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
         expect(outcome === 'allowed' ? text : '').not.toMatch(
           new RegExp(`${SECRET}|${w.id}|${w.alice.email}`),
         );
+    }
+  });
+
+  it('a call that reads follows the topic of every table that it reads', async () => {
+    const actor = { ...(await authenticate(w.db, w.alice.accessToken, ''))!, role: 'admin' as const };
+    const site = { url: w.url, isExposed: false, practiceOrigins: [] };
+    for (const name of CALL_NAMES) {
+      const { follows, response } = endpointOf(name);
+      if (!changesNothing(endpointOf(name)) || typeof response === 'string') continue;
+      const { db, tables } = traced(w.db);
+      const context = { store: { ...w.store, db }, actor, site, source: '', userAgent: '', defer() {} };
+      await perform(context, name, await w.calls[name]![1](w.alice));
+      expect.soft(follows, name).toBeDefined();
+      expect.soft(unfollowed(name, tables), `what ${name} reads and does not follow`).toEqual([]);
     }
   });
 

@@ -13,7 +13,7 @@ import {
 } from '../../shared/contracts/project.js';
 import { DEFAULT_LABEL } from '../../shared/contracts/worker.js';
 import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
-import { newId, shellQuote, truncate } from '../../shared/support/text.js';
+import { isId, newId, shellQuote, truncate } from '../../shared/support/text.js';
 import { validate } from '../../shared/support/validate.js';
 import { clockOf, parseWindow } from './hours.js';
 
@@ -31,6 +31,11 @@ export type ProjectOwner = Pick<ProjectRow, 'owner_id' | 'team_id'>;
 
 export function noSuchProject(name: string): ParapetError {
   const shown = truncate(name, 100);
+  // Whether it exists is not said, and a new project of that name is not what was meant.
+  if (isId(name) || /^(?:owner|[^/]+@[^/]+)\//.test(name))
+    return new NotFoundError(
+      `There is no project "${shown}" that you can open. It may have been purged, or no longer be shared with you.`,
+    );
   return new NotFoundError(
     `There is no project "${shown}". Create it with: parapet projects create ${shellQuote(shown)}`,
   );

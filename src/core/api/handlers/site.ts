@@ -1,5 +1,6 @@
 import { chooseProject } from '../../access/projects/access.js';
 import { tierIn } from '../../access/projects/team-seats.js';
+import { cursorOf, standingOf } from '../../features/changes/list.js';
 import { siteOf } from '../../features/content/site.js';
 import { canSendMail } from '../../platform/external/mail.js';
 import { readSettings } from '../../platform/settings/settings.js';
@@ -26,6 +27,7 @@ export const handlers: Handlers<'site'> = {
 
   async getSite(context) {
     const { db } = context.store;
+    const changes_cursor = context.actor ? cursorOf(await standingOf(db, context.actor)) : null;
     const { name, allowsSignUp, allowsTierChanges } = await siteOf(context);
     const settings = await readSettings(db);
     return {
@@ -40,6 +42,7 @@ export const handlers: Handlers<'site'> = {
       tier_changes_enabled: allowsTierChanges || context.actor?.role === 'admin',
       sends_mail: await canSendMail(db),
       password_min_length: settings.password_min_length,
+      changes_cursor,
     };
   },
 

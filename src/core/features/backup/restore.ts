@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { Kysely } from 'kysely';
 import { folderOwner } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
+import { mute } from '../../platform/store/changes/announcing.js';
+import { EVERYONE } from '../../platform/store/changes/topics.js';
 import { migrate, newerFormatError } from '../../platform/store/migrate.js';
 import { MIGRATIONS } from '../../platform/store/migrations/index.js';
 import type { Tables } from '../../platform/store/schema.js';
@@ -46,6 +48,7 @@ export async function restore(store: Store, file: string, { force = false } = {}
   const rows = await inCurrentFormat(backup, store, (batches) =>
     store.db.transaction().execute(async (trx) => {
       if (isInUse) replaced = await backUpBefore(store, 'restore');
+      await mute(trx);
       const count = await replaceRows(trx, store.engine, MIGRATIONS.length, resealer.reseal(batches));
       await releaseLeases(trx);
       await audit(trx, folderOwner(), 'backup.restore', created_at);
@@ -53,6 +56,7 @@ export async function restore(store: Store, file: string, { force = false } = {}
     }),
   );
   await replaceSiteFile(store.home, site);
+  store.changes.note('access', EVERYONE);
   return { created_at, rows, replaced, unreadable_secrets: resealer.unreadable };
 }
 

@@ -3,6 +3,7 @@ import { Low } from 'lowdb';
 import { JSONFile } from 'lowdb/node';
 import * as z from 'zod';
 import { SITE_SCHEMAS } from '../../platform/settings/site-keys.js';
+import { EVERYONE } from '../../platform/store/changes/topics.js';
 import type { Database } from '../../platform/store/sql.js';
 import type { Store } from '../../platform/store/store.js';
 import { DEFAULT_SITE_NAME } from '../../shared/catalogue/site.js';
@@ -64,7 +65,7 @@ export function siteNameOf({ settings }: SiteFile): string {
 
 /** Changes the file and the database together: if either write fails, both stay as they were. */
 export async function changeSiteFile<Result>(
-  { db, home }: Store,
+  { db, home, changes }: Store,
   change: (site: SiteFile, trx: Database) => Promise<Result>,
 ): Promise<Result> {
   const release = await lockFile(join(home, SITE_FILE));
@@ -84,6 +85,7 @@ export async function changeSiteFile<Result>(
       throw error;
     });
   } finally {
+    changes.note('site', EVERYONE);
     await release().catch(() => {});
   }
 }

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { ParapetError } from '../../shared/support/errors.js';
+import { mute } from './changes/announcing.js';
 import { compact } from './compact.js';
 import { MIGRATIONS, type Migration } from './migrations/index.js';
 import { type Database, type Engine, now } from './sql.js';
@@ -47,6 +48,7 @@ async function upgrade(
   { vault, migrations = MIGRATIONS, beforeUpgrade, postponesErasing }: MigrateOptions,
 ): Promise<void> {
   await db.transaction().execute(async (trx) => {
+    await mute(trx);
     if (engine === 'postgres') await sql`select pg_advisory_xact_lock(${POSTGRES_LOCK})`.execute(trx);
     await sql`create table if not exists migrations (
       version integer primary key, name text not null, applied_at text not null

@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely';
 import type { StepId } from '../../shared/catalogue/steps.js';
+import type { Topic } from '../../shared/contracts/changes.js';
 import type { CoverageStatus } from '../../shared/contracts/coverage.js';
 import type {
   Attachment,
@@ -183,6 +184,8 @@ export interface Tables
     TeamTables,
     WorkerTables {
   migrations: { version: number; name: string; applied_at: Timestamp };
+  /** When each topic last changed. The audience is a project, a team, a user, the admins or everyone. */
+  changes: { topic: Topic; audience: string; at: Timestamp };
   settings: { key: string; value: Json };
   /** The timetable of background jobs. While one runs, `due_at` is null unless it was enqueued again. */
   duties: {

@@ -1,3 +1,4 @@
+import type { ChangeLog } from './changes/change-log.js';
 import type { Database, Engine } from './sql.js';
 import type { Vault } from './vault.js';
 
@@ -10,6 +11,7 @@ export interface Store {
   /** Where the data is, fit to show: it holds no password. */
   location: string;
   vault: Vault;
+  changes: ChangeLog;
   close(): Promise<void>;
 }
 

@@ -1,3 +1,4 @@
+import { mute } from '../../platform/store/changes/announcing.js';
 import type { ScanRow } from '../../platform/store/schema.js';
 import { type Database, now } from '../../platform/store/sql.js';
 import { sleep } from '../../shared/support/abort.js';
@@ -54,8 +55,13 @@ export class ImportLock {
     return this.scanId + (this.idsMade++).toString(36).padStart(5, '0');
   }
 
-  /** Runs one transaction, unless the lock has been lost. */
+  /** Stages rows, which no one sees before `finish`. */
   write<Result>(work: (trx: Database) => Promise<Result>): Promise<Result> {
+    return this.whileHeld((trx) => mute(trx).then(() => work(trx)));
+  }
+
+  /** Runs one transaction, unless the lock has been lost. */
+  private whileHeld<Result>(work: (trx: Database) => Promise<Result>): Promise<Result> {
     return this.db.transaction().execute(async (trx) => {
       const held = await trx
         .updateTable('scans')
@@ -75,7 +81,7 @@ export class ImportLock {
   /** Makes the import part of the project, together with `work`. */
   async finish(work: (trx: Database) => Promise<void>): Promise<void> {
     clearInterval(this.heartbeat);
-    await this.write(async (trx) => {
+    await this.whileHeld(async (trx) => {
       await trx
         .updateTable('scans')
         .set({ in_inventory: 1, status: 'completed', finished_at: now(), runner: null })

@@ -5,6 +5,7 @@ export * from './admin.js';
 export * from './analysis.js';
 export * from './api/index.js';
 export * from './asset.js';
+export * from './changes.js';
 export * from './common.js';
 export * from './compliance.js';
 export * from './content.js';

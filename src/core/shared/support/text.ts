@@ -45,6 +45,10 @@ export function newId(): string {
   return id;
 }
 
+export function isId(text: string): boolean {
+  return new RegExp(`^[${ID_ALPHABET}]{12}$`).test(text);
+}
+
 let idsMade = 0;
 
 /** An id that orders the entries that this process makes in one moment. */

@@ -9,7 +9,7 @@ const ConfirmDialog = ui.onDemand(async () => (await import('../../components/di
 
 export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
   const { account, site } = useSignedIn();
-  const { signOut } = useSession();
+  const { signOut, isConnected } = useSession();
   const unsaved = [...useKeptDrafts().values()].map(({ label }) => label);
   const [isAsking, setAsking] = useState(false);
   return (
@@ -20,6 +20,11 @@ export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
         Welcome,{' '}
         <span className="font-medium text-ink">{account.email ?? (account.full_name || 'owner')}</span>
       </p>
+      {!isConnected && (
+        <span role="status" title="The server cannot be reached, so what you see may be out of date.">
+          <ui.Badge tone="warning">Reconnecting</ui.Badge>
+        </span>
+      )}
       {site.maintenance_mode && <ui.Badge tone="warning">Maintenance</ui.Badge>}
       {account.role === 'admin' && (
         <ui.ButtonLink to="/admin" variant="ghost" icon={ShieldCheck} className="max-sm:px-2">

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { MESSAGES, SESSION_CHECK_MS } from '../../../core/shared/contracts/index.js';
+import { MESSAGES } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 
 const TONE_OF = { Secure: 'success', Warning: 'warning', Error: 'danger' } as const;
 
 export function SecurityPanel(): ReactNode {
-  const security = useCall('getSecurity', {}, { refetchInterval: SESSION_CHECK_MS });
+  const security = useCall('getSecurity', {});
   return (
     <ui.Card title="Session Security" className="@container">
       <ui.Loaded query={security} what="the session's checks" rows={3}>

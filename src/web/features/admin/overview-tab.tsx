@@ -2,7 +2,7 @@ import { Activity, FileText, HeartPulse, Settings, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber, plural } from '../../../core/shared/catalogue/units.js';
 import type { HealthCheck } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useCall } from '../../api/hooks.js';
+import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 
 const STATUSES: Record<HealthCheck['status'], { label: string; tone: ui.Tone }> = {
@@ -54,7 +54,7 @@ function HealthCard({ checks }: { checks: HealthCheck[] }): ReactNode {
 }
 
 export function OverviewTab(): ReactNode {
-  const overview = useCall('getAdminOverview', {}, { refetchInterval: 2 * POLL_MS });
+  const overview = useCall('getAdminOverview', {});
   if (overview.isPending) return <ui.LoadingScreen text="Loading admin dashboard..." />;
   return (
     <ui.Loaded query={overview} what="the overview">

@@ -8,7 +8,7 @@ import {
   NO_CERTIFICATION,
   type Requirement,
 } from '../../../core/shared/contracts/index.js';
-import { useAction, useCall, usePolledCall } from '../../api/hooks.js';
+import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 import { ComplianceConfiguration } from './configuration.js';
@@ -52,7 +52,7 @@ function Summary({ score, frameworks }: Assessment): ReactNode {
 
 function Notices(): ReactNode {
   const { project } = useProject();
-  const { data } = usePolledCall('listComplianceNotices', { project: project.id, limit: NOTICES_SHOWN });
+  const { data } = useCall('listComplianceNotices', { project: project.id, limit: NOTICES_SHOWN });
   const dismiss = useAction('dismissComplianceNotices', {
     refreshes: ['listComplianceNotices'],
     failure: 'Failed to dismiss',

@@ -1,11 +1,11 @@
 import { lazy, type ReactNode } from 'react';
 import { tierAllows } from '../../../core/shared/contracts/index.js';
+import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { RouteLoading } from '../../session/guards.js';
 import { isOutage } from '../../support/errors.js';
 import { EditedDashboard } from '../content/edited-dashboard.js';
 import { useProject } from '../projects/current-project.js';
-import { useLiveStatistics } from '../statistics/use-statistics.js';
 import { BasicView } from './basic-view.js';
 import { ProfessionalView } from './professional-view.js';
 
@@ -13,8 +13,8 @@ const TeamView = lazy(() => import('./team-view.js'));
 const EnterpriseView = lazy(() => import('./enterprise-view.js'));
 
 function ProjectDashboard(): ReactNode {
-  const { tier } = useProject().project;
-  const { data, error, refetch } = useLiveStatistics();
+  const { id, tier } = useProject().project;
+  const { data, error, refetch } = useCall('getStatistics', { project: id });
   if (error && !(data && isOutage(error)))
     return <ui.ErrorState title="Could not load your dashboard" error={error} onRetry={() => refetch()} />;
   if (!data) return <RouteLoading />;

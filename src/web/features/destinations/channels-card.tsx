@@ -6,7 +6,7 @@ import {
   PROVIDER_NAMES,
 } from '../../../core/shared/catalogue/index.js';
 import { type Channel, EVENT_TYPES, type EventType } from '../../../core/shared/contracts/index.js';
-import { useAction, usePolledCall } from '../../api/hooks.js';
+import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { withDots } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
@@ -97,7 +97,7 @@ function ChannelDialog({ channel, onSecret, onClose }: ChannelDialogProps): Reac
 
 export function ChannelsCard(): ReactNode {
   const { project } = useProject();
-  const list = usePolledCall('listChannels', { project: project.id });
+  const list = useCall('listChannels', { project: project.id });
   const [editing, setEditing] = useState<Channel | 'new'>();
   const [secret, setSecret] = useState<string | null>(null);
   const add = project.can_change && (

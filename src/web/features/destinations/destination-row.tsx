@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { FAMILIES, familyOf, PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
 import type { CallName, Channel, SiemIntegration, Tracker } from '../../../core/shared/contracts/index.js';
-import { useAction, usePolledCall } from '../../api/hooks.js';
+import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
@@ -40,7 +40,7 @@ interface DeliveriesDialogProps {
 
 function DeliveriesDialog({ id, name, onClose }: DeliveriesDialogProps): ReactNode {
   const [page, setPage] = useState(1);
-  const list = usePolledCall('listDeliveries', { id, page, limit: 20 });
+  const list = useCall('listDeliveries', { id, page, limit: 20 });
   return (
     <ui.Dialog
       shape="lg"

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { SiemEvent, SiemIntegration } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useAction, usePagedCall } from '../../api/hooks.js';
+import { useAction, usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { formatDateTime, sentenceCase, withDots } from '../../support/format.js';
 import { pageIn, useQueryString } from '../../support/query.js';
@@ -59,7 +59,7 @@ export function RecentEvents({ integrations }: { integrations: SiemIntegration[]
     page: pageIn(query),
     limit: 25,
   };
-  const list = usePagedCall('listSiemEvents', input, { refetchInterval: POLL_MS });
+  const list = usePagedCall('listSiemEvents', input);
   const filter = integrations.length > 1 && (
     <ui.QuerySelect
       name="integration"

@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { Cable, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ResponseOf, SiemIntegration } from '../../../core/shared/contracts/index.js';
-import { usePolledCall } from '../../api/hooks.js';
+import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useProject } from '../projects/current-project.js';
 import { DestinationRow } from './destination-row.js';
@@ -56,7 +56,7 @@ function Integrations({ list }: { list: UseQueryResult<ResponseOf<'listSiemInteg
 }
 
 export function SiemTab(): ReactNode {
-  const list = usePolledCall('listSiemIntegrations', { project: useProject().project.id });
+  const list = useCall('listSiemIntegrations', { project: useProject().project.id });
   const tabs: ui.Tab[] = [
     { id: 'integrations', label: 'Active Integrations', content: <Integrations list={list} /> },
     {

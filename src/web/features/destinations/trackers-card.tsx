@@ -6,7 +6,7 @@ import {
   type TrackerProviderId,
 } from '../../../core/shared/catalogue/index.js';
 import { placeOfTracker, type Tracker } from '../../../core/shared/contracts/index.js';
-import { useAction, usePolledCall } from '../../api/hooks.js';
+import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -65,7 +65,7 @@ export function TrackerDialog({ tracker, onClose, onSaved = onClose }: TrackerDi
 
 export function TrackersCard(): ReactNode {
   const { project } = useProject();
-  const list = usePolledCall('listTrackers', { project: project.id });
+  const list = useCall('listTrackers', { project: project.id });
   const [editing, setEditing] = useState<Tracker | 'new'>();
   const add = project.can_change && (
     <ui.Button icon={Plus} onClick={() => setEditing('new')}>

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { NVD_NOTICE } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { FeedSchedule, FeedStatus } from '../../../core/shared/contracts/index.js';
-import { useAction, usePolledCall } from '../../api/hooks.js';
+import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { sentenceCase } from '../../support/format.js';
@@ -46,8 +46,8 @@ function RefreshDialog({ schedule, onClose }: RefreshDialogProps): ReactNode {
 export function FeedsCard(): ReactNode {
   const isAdmin = useSignedIn().account.role === 'admin';
   const [isScheduling, setScheduling] = useState(false);
-  const feeds = usePolledCall('listFeeds', {});
-  const refresh = usePolledCall('getFeedRefresh', {}).data;
+  const feeds = useCall('listFeeds', {});
+  const refresh = useCall('getFeedRefresh', {}).data;
   const start = useAction('startFeedRefresh', {
     refreshes: ['getFeedRefresh'],
     failure: 'Failed to refresh the feeds',

@@ -9,7 +9,7 @@ import {
   type ScanStatus,
   wasSeen,
 } from '../../../core/shared/contracts/index.js';
-import { useCall, useRefresh } from '../../api/hooks.js';
+import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { toast } from '../../support/toast.js';
@@ -17,7 +17,6 @@ import { useProject } from '../projects/current-project.js';
 
 const PocDialog = ui.onDemand(async () => (await import('../retest/poc-dialog.js')).PocDialog);
 
-const STATUS_POLL_MS = 3000;
 const FINDINGS_SHOWN = 10;
 
 const PHASE_TONES: Record<ScanPhase['status'], ui.DotTone> = {
@@ -99,12 +98,7 @@ function LiveResults({ scan }: { scan: ScanEntry }): ReactNode {
 }
 
 export function LiveScan({ id }: { id: string }): ReactNode {
-  const refresh = useRefresh();
-  const live = useCall(
-    'getLiveStatus',
-    { id },
-    { refetchInterval: ({ state: { data } }) => (data && !isActive(data.status) ? false : STATUS_POLL_MS) },
-  );
+  const live = useCall('getLiveStatus', { id });
   const { status, reason } = live.data ?? {};
   const wasActive = useRef(false);
   useEffect(() => {
@@ -120,10 +114,9 @@ export function LiveScan({ id }: { id: string }): ReactNode {
         text: reason ?? undefined,
         destructive: status !== 'completed',
       });
-      void refresh('listTargets', 'listScans', 'getStatistics');
     }
     wasActive.current = isActive(status);
-  }, [status, reason, refresh]);
+  }, [status, reason]);
 
   const more = status && (
     <ui.ButtonLink size="sm" to={isActive(status) ? `/scanner?scan=${id}` : `/results/${id}`}>

@@ -14,7 +14,6 @@ import { useProject } from '../projects/current-project.js';
 import { nameOfScan } from '../scans/names.js';
 import { LiveScanner } from './live-scanner.js';
 
-const REFRESH_MS = 10_000;
 const PER_PAGE = 10;
 
 interface Group {
@@ -76,11 +75,13 @@ function ScanLine({ scan }: { scan: ScanEntry }): ReactNode {
 
 function ScanGroup({ status, empty }: Group): ReactNode {
   const [page, setPage] = useState(1);
-  const list = usePagedCall(
-    'listScans',
-    { project: [useProject().project.id], kind: ['scan'], status, page, limit: PER_PAGE },
-    { refetchInterval: REFRESH_MS },
-  );
+  const list = usePagedCall('listScans', {
+    project: [useProject().project.id],
+    kind: ['scan'],
+    status,
+    page,
+    limit: PER_PAGE,
+  });
   return (
     <ui.Card flush>
       <ui.LoadedList

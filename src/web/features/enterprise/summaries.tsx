@@ -4,7 +4,7 @@ import { Link } from 'react-router-dom';
 import { PROVIDER_NAMES } from '../../../core/shared/catalogue/index.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { type Asset, OPEN_STATUSES } from '../../../core/shared/contracts/index.js';
-import { useCall, usePolledCall } from '../../api/hooks.js';
+import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { withDots } from '../../support/format.js';
 import { DestinationStatus } from '../destinations/destination-status.js';
@@ -105,7 +105,7 @@ function AssetLine({ asset }: { asset: Asset }): ReactNode {
 
 export function AssetsSummary(): ReactNode {
   const [openId, setOpenId] = useState<string>();
-  const list = usePolledCall('listAssets', { project: useProject().project.id, limit: SHOWN.assets });
+  const list = useCall('listAssets', { project: useProject().project.id, limit: SHOWN.assets });
   return (
     <ui.Card
       title="Network Assets"
@@ -143,7 +143,7 @@ export function AssetsSummary(): ReactNode {
 }
 
 export function SiemSummary(): ReactNode {
-  const list = usePolledCall('listSiemIntegrations', { project: useProject().project.id });
+  const list = useCall('listSiemIntegrations', { project: useProject().project.id });
   return (
     <ui.Card
       title="SIEM Integrations"

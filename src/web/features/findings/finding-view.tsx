@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, Eye } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { POLL_MS, useCall } from '../../api/hooks.js';
+import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 import { ActionBar } from './action-bar.js';
@@ -32,15 +32,7 @@ export function FindingView(props: FindingViewProps): ReactNode {
   const isDialog = props.layout === 'dialog';
   const Body = isDialog ? FindingTabs : FindingDetails;
   const mayTriage = useMayTriage();
-  const detail = useCall(
-    'getFinding',
-    { id, scan: scanId },
-    {
-      // A ticket's link comes once the outbox has sent it.
-      refetchInterval: ({ state }) =>
-        state.data?.tickets.some((ticket) => ticket.state === 'waiting') && POLL_MS,
-    },
-  );
+  const detail = useCall('getFinding', { id, scan: scanId });
   const [finding] = withDecisions(detail.data ? [detail.data] : [], useDecisions());
   useEffect(() => props.onShown?.(), []);
   const proofAndFix = finding && <ProofAndFix key={id} finding={finding} canRetest={canRetest} />;

@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react';
+import { useState } from 'react';
 import type { Matching, TriageTarget } from './actions.js';
 
 export interface Selection {
@@ -22,17 +22,20 @@ interface SelectionState {
 
 export function useSelection(rows: readonly { id: string }[], matching?: Matching): Selection {
   const [marks, setMarks] = useState<SelectionState>({ ids: new Set() });
-  const ids = useMemo(() => rows.map(({ id }) => id).filter((id) => marks.ids.has(id)), [rows, marks]);
+  const isSameFilter = JSON.stringify(marks.matching?.filter) === JSON.stringify(matching?.filter);
+  // Rows come and go as others work. It never grows by that: the server refuses more than the user saw.
+  const chosen = isSameFilter ? marks.matching : undefined;
+  const widened = chosen && { ...chosen, at_most: Math.min(chosen.at_most, matching?.at_most ?? 0) };
+  const has = (id: string): boolean => widened !== undefined || marks.ids.has(id);
+  const ids = rows.map(({ id }) => id).filter(has);
   const mark = (marked: string[]): void => setMarks({ ids: new Set(marked) });
   const hasAllRows = ids.length > 0 && ids.length === rows.length;
-  const isSameFilter = JSON.stringify(marks.matching?.filter) === JSON.stringify(matching?.filter);
-  const widened = hasAllRows && isSameFilter ? marks.matching : undefined;
   const canWiden = hasAllRows && !widened && matching && matching.at_most > ids.length;
   return {
     ids,
     subject: widened ?? ids,
-    has: (id) => marks.ids.has(id),
-    toggle: (id) => mark(marks.ids.has(id) ? ids.filter((other) => other !== id) : [...ids, id]),
+    has,
+    toggle: (id) => mark(has(id) ? ids.filter((other) => other !== id) : [...ids, id]),
     toggleAll: () => mark(ids.length > 0 ? [] : rows.map(({ id }) => id)),
     widen: canWiden ? () => setMarks({ ...marks, matching }) : undefined,
     clear: () => mark([]),

@@ -2,7 +2,7 @@ import { ArrowLeft, Plus, RotateCw, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Navigate, useSearchParams } from 'react-router-dom';
 import type { ScanEntry } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
+import { useCall, useRefresh } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useScan } from '../scans/use-scan.js';
 import { Monitor } from './monitor.js';
@@ -42,7 +42,7 @@ export default function MonitorPage(): ReactNode {
   const id = useSearchParams()[0].get('scan');
   const refresh = useRefresh();
   const [reloads, setReloads] = useState(0);
-  const active = useCall('listActiveScans', {}, { refetchInterval: POLL_MS, gcTime: 0 });
+  const active = useCall('listActiveScans', {}, { gcTime: 0 });
   const reload = (): void => {
     setReloads(reloads + 1);
     void refresh('listActiveScans');

@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { badgeOf, isActive, type ScanStatus } from '../../../core/shared/contracts/index.js';
-import type { Connection } from '../../api/follow-scan.js';
-import { POLL_MS } from '../../api/hooks.js';
+import { type Connection, POLL_MS } from '../../api/follow-scan.js';
 import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
 import { LogView } from './log-view.js';

@@ -13,7 +13,7 @@ import { sentenceCase } from '../../support/format.js';
 import { useCanChange } from '../projects/current-project.js';
 import { HistoryCharts } from './history-chart.js';
 import { MonitorDialog } from './monitor-dialog.js';
-import { MONITORING_POLL_MS, Readings } from './readings.js';
+import { Readings } from './readings.js';
 
 const RANGES = HISTORY_RANGES.map((value) => ({ value, label: sentenceCase(value) }));
 
@@ -83,7 +83,7 @@ function Controls({ id, state: { monitor, connector } }: { id: string; state: As
 export function AssetPerformance({ asset: { id, project_id } }: { asset: AssetDetail }): ReactNode {
   const [range, setRange] = useState<HistoryRange>('hour');
   const canChange = useCanChange(project_id);
-  const state = usePagedCall('getAssetPerformance', { id, range }, { refetchInterval: MONITORING_POLL_MS });
+  const state = usePagedCall('getAssetPerformance', { id, range });
   return (
     <ui.Loaded query={state} what="the readings" rows={6}>
       {(loaded) => (

@@ -7,7 +7,7 @@ import { usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
-import { MONITORING_POLL_MS, Readings } from './readings.js';
+import { Readings } from './readings.js';
 
 const MonitorDialog = ui.onDemand(async () => (await import('./monitor-dialog.js')).MonitorDialog);
 
@@ -45,11 +45,12 @@ function Monitoring(): ReactNode {
     search: query.get('search') || undefined,
     status: chosenIn(query, 'status', ASSET_STATUSES),
   };
-  const list = usePagedCall(
-    'listMonitoredAssets',
-    { ...filter, project: project.id, page: pageIn(query), limit: PER_PAGE },
-    { refetchInterval: MONITORING_POLL_MS },
-  );
+  const list = usePagedCall('listMonitoredAssets', {
+    ...filter,
+    project: project.id,
+    page: pageIn(query),
+    limit: PER_PAGE,
+  });
   const [tone, connection] = list.isError
     ? (['danger', 'Disconnected'] as const)
     : list.isPending

@@ -5,8 +5,6 @@ import type { AssetState, Metrics, ServiceCheck } from '../../../core/shared/con
 import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
 
-export const MONITORING_POLL_MS = 3000;
-
 const BARS = [
   { key: 'cpu_usage', label: 'CPU', baseline: 50 },
   { key: 'memory_usage', label: 'Memory', baseline: 60 },

@@ -1,9 +1,10 @@
-import { type ReactNode, useCallback, useMemo } from 'react';
-import { DEFAULT_PROJECT, isModerator, type ProjectEntry } from '../../../core/shared/contracts/index.js';
+import { type ReactNode, useCallback, useEffect, useMemo, useRef } from 'react';
+import { DEFAULT_PROJECT, type ProjectEntry } from '../../../core/shared/contracts/index.js';
 import { useCall, useRefresh } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { RouteLoading, useSignedIn } from '../../session/guards.js';
 import { requiredContext } from '../../support/context.js';
+import { toast } from '../../support/toast.js';
 import { rememberProject, useRememberedProject } from './remembered-project.js';
 
 interface CurrentProject {
@@ -28,7 +29,8 @@ export function ProjectProvider({ children }: { children: ReactNode }): ReactNod
   const { account } = useSignedIn();
   const refresh = useRefresh();
   const chosenId = useRememberedProject(account.id);
-  const list = useCall('listProjects', { all: isModerator(account.role) });
+  const list = useCall('listProjects', { all: true });
+  const shown = useRef<ProjectEntry>(undefined);
 
   const selectProject = useCallback(
     (id: string) => {
@@ -40,9 +42,24 @@ export function ProjectProvider({ children }: { children: ReactNode }): ReactNod
 
   const current = useMemo(() => {
     const projects = list.data?.projects ?? [];
-    const project = projects.find(({ id }) => id === chosenId) ?? firstChoice(projects);
+    const withId = (wanted?: string | null): ProjectEntry | undefined =>
+      projects.find(({ id }) => id === wanted);
+    // Results that arrive in another project must not move the user there.
+    const project = withId(chosenId) ?? withId(shown.current?.id) ?? firstChoice(projects);
     return project && { project, projects, selectProject };
   }, [list.data, chosenId, selectProject]);
+
+  useEffect(() => {
+    if (!current) return;
+    const before = shown.current;
+    shown.current = current.project;
+    if (!before || current.projects.some(({ id }) => id === before.id)) return;
+    rememberProject(account.id, current.project.id);
+    toast({
+      title: `“${before.name}” is no longer available`,
+      text: `It was purged, or is no longer shared with you. You are now in “${current.project.name}”.`,
+    });
+  }, [account.id, current]);
 
   if (current) return <ProjectContext value={current}>{children}</ProjectContext>;
   if (list.isPending) return <RouteLoading />;

@@ -2,14 +2,14 @@ import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
-import { useProject } from './current-project.js';
+import { useSwitchProject } from './use-switch-project.js';
 
 export function NewProjectDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { selectProject } = useProject();
+  const switchProject = useSwitchProject();
   const create = useAction('createProject', {
     refreshes: ['listProjects'],
     onSuccess: ({ id, name }) => {
-      selectProject(id);
+      switchProject(id);
       toast({ title: 'Project Created', text: `New scans now go to ${name}.` });
       onClose();
     },

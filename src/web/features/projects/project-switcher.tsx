@@ -2,11 +2,13 @@ import { ChevronsUpDown, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import * as ui from '../../components/index.js';
 import { useProject } from './current-project.js';
+import { useSwitchProject } from './use-switch-project.js';
 
 const NewProjectDialog = ui.onDemand(async () => (await import('./new-project-dialog.js')).NewProjectDialog);
 
 export function ProjectSwitcher(): ReactNode {
-  const { project, projects, selectProject } = useProject();
+  const { project, projects } = useProject();
+  const switchProject = useSwitchProject();
   const [isCreating, setCreating] = useState(false);
   const trigger = (
     <button
@@ -32,7 +34,7 @@ export function ProjectSwitcher(): ReactNode {
     <>
       <ui.Menu trigger={trigger} align="start">
         <ui.MenuLabel>Projects</ui.MenuLabel>
-        <ui.MenuRadioGroup value={project.id} onValueChange={selectProject}>
+        <ui.MenuRadioGroup value={project.id} onValueChange={switchProject}>
           {projects.map(({ id, name, owner, is_own }) => (
             <ui.MenuRadioItem key={id} value={id} textValue={name}>
               <span className="truncate">{name}</span>{' '}

@@ -1,7 +1,7 @@
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import { Navigate, useParams, useSearchParams } from 'react-router-dom';
 import { isActive } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, useCall, useRefresh } from '../../api/hooks.js';
+import { useCall, useRefresh } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { hasCode, isOutage, messageOf } from '../../support/errors.js';
 import { useScan } from '../scans/use-scan.js';
@@ -13,15 +13,8 @@ function ScanResults({ id }: { id: string }): ReactNode {
   const overview = useCall(
     'getScanOverview',
     { id },
-    {
-      refetchOnWindowFocus: false,
-      refetchInterval: ({ state: { data } }) => (data && isActive(data.scan.status) ? POLL_MS : false),
-    },
+    { refetchOnWindowFocus: false, alsoFollows: scan.data && isActive(scan.data.status) ? ['progress'] : [] },
   );
-  const [status, reported] = [scan.data?.status, overview.data?.scan.status];
-  useEffect(() => {
-    if (status && reported && status !== reported) void refresh('getScan', 'getScanOverview');
-  }, [status, reported, refresh]);
 
   const error = scan.error ?? overview.error;
   const retry = (): void => void refresh('getScan', 'getScanOverview');

@@ -1,7 +1,7 @@
 import { FileUp, Plus, Radar, SearchX, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { isActive, LIMITS, SCAN_STATUS_IDS } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, usePagedCall } from '../../api/hooks.js';
+import { LIMITS, SCAN_STATUS_IDS } from '../../../core/shared/contracts/index.js';
+import { usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { chosenIn, pageIn, type QueryChanges, useQueryString } from '../../support/query.js';
 import { useProject } from '../projects/current-project.js';
@@ -52,14 +52,7 @@ export default function ScansPage(): ReactNode {
     deleted: query.get('deleted') === 'true',
     page: pageIn(query),
   };
-  const list = usePagedCall(
-    'listScans',
-    { ...filter, project: [project.id], limit: PER_PAGE },
-    {
-      refetchInterval: ({ state }) =>
-        state.data?.scans.some(({ status }) => isActive(status)) ? POLL_MS : false,
-    },
-  );
+  const list = usePagedCall('listScans', { ...filter, project: [project.id], limit: PER_PAGE });
   const narrow = (changes: QueryChanges): void => change({ ...changes, page: null });
   const isFiltered =
     filter.page > 1 || [filter.search, filter.status, filter.kind].some(({ length }) => length > 0);

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { inDashboardWords } from '../../../core/shared/catalogue/dashboard-wording.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import type { Schedule } from '../../../core/shared/contracts/index.js';
-import { useAction, usePolledCall } from '../../api/hooks.js';
+import { useAction, useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { toast, toastError } from '../../support/toast.js';
 import { useProject } from '../projects/current-project.js';
@@ -82,7 +82,7 @@ function Times({ next_run_at, last_run_at, last_scan_id, last_scan_status }: Sch
 
 export function SchedulesCard(): ReactNode {
   const { project } = useProject();
-  const list = usePolledCall('listSchedules', { project: project.id });
+  const list = useCall('listSchedules', { project: project.id });
   const [editing, setEditing] = useState<Schedule | 'new'>();
   const add = project.can_change && (
     <ui.Button icon={Plus} onClick={() => setEditing('new')}>

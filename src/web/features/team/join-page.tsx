@@ -90,7 +90,8 @@ export default function JoinPage(): ReactNode {
   const { data, error } = useCall(
     'readInvitation',
     { token },
-    { enabled: token !== '', refetchOnWindowFocus: false },
+    // Accepting it uses it up.
+    { enabled: token !== '', staleTime: 'static' },
   );
   const problem = token ? error && messageOf(error) : 'Open the whole link that you were given.';
   return (

@@ -2,12 +2,11 @@ import { useEffect, useRef } from 'react';
 import { worstFirst } from '../../../core/shared/catalogue/severities.js';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import { whereDetected } from '../../../core/shared/contracts/index.js';
-import { useCall, useRefresh } from '../../api/hooks.js';
+import { useCall } from '../../api/hooks.js';
 import { useSignedIn } from '../../session/guards.js';
 import { readStored, store } from '../../support/storage.js';
 import { toast } from '../../support/toast.js';
 
-const ALERT_POLL_MS = 5000;
 const ALERT_SHOWN_MS = 8000;
 
 export const MUTED_KEY = 'parapet-muted';
@@ -15,9 +14,8 @@ export const MUTED_KEY = 'parapet-muted';
 /** Announces each new warning once in this browser. Of several at once, it announces the most severe. */
 export function useWarningAlerts(): void {
   const key = `parapet-alerted-${useSignedIn().account.id}`;
-  const refresh = useRefresh();
   const alertedUntil = useRef('');
-  const { data } = useCall('listRecentThreats', {}, { refetchInterval: ALERT_POLL_MS });
+  const { data } = useCall('listRecentThreats', {});
 
   useEffect(() => {
     const since = readStored(key) ?? alertedUntil.current;
@@ -38,7 +36,6 @@ export function useWarningAlerts(): void {
       destructive: true,
       shownMs: ALERT_SHOWN_MS,
     });
-    void refresh('listThreats', 'listAssets');
     if (readStored(MUTED_KEY) !== 'true') void import('./sound.js').then(({ beep }) => beep(worst.severity));
-  }, [data, key, refresh]);
+  }, [data, key]);
 }

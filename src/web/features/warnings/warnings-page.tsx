@@ -8,7 +8,7 @@ import {
   WARNING_TYPES,
   type Warning,
 } from '../../../core/shared/contracts/index.js';
-import { POLL_MS, usePagedCall } from '../../api/hooks.js';
+import { usePagedCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { sentenceCase, withDots } from '../../support/format.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
@@ -107,11 +107,7 @@ export default function WarningsPage(): ReactNode {
     type: chosenIn(query, 'type', WARNING_TYPES),
     status: status.length > 0 ? status : undefined,
   };
-  const list = usePagedCall(
-    'listThreats',
-    { ...filter, project: project.id, page: pageIn(query) },
-    { refetchInterval: POLL_MS },
-  );
+  const list = usePagedCall('listThreats', { ...filter, project: project.id, page: pageIn(query) });
   const openId = query.get('warning');
   const totalOf = (counts: Record<Severity, number>): number =>
     Object.values(counts).reduce((sum, count) => sum + count);

@@ -20,6 +20,7 @@ import { callbacks } from './017-callbacks.js';
 import { signInFailures } from './018-sign-in-failures.js';
 import { tickets } from './019-tickets.js';
 import { reportDrafts } from './020-report-drafts.js';
+import { changes } from './021-changes.js';
 
 export interface Migration {
   name: string;
@@ -57,4 +58,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'failures of sign-ins', statements: signInFailures },
   { name: 'tickets and profile credentials', statements: tickets },
   { name: 'report drafts', statements: reportDrafts },
+  { name: 'changes', statements: [], byEngine: changes },
 ];

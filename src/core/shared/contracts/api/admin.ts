@@ -28,6 +28,7 @@ export const ADMIN = {
   getAdminOverview: route('GET', '/api/v1/admin/overview', {
     summary: "The numbers of users and of active scans, and checks of the installation's health",
     access: 'admin',
+    follows: ['admin', 'scans', 'time'],
     response: z.object({
       users: userCountsSchema,
       scans: z.object({ running: z.int(), pending: z.int() }),
@@ -37,11 +38,13 @@ export const ADMIN = {
   getSecurityOverview: route('GET', '/api/v1/admin/security', {
     summary: "Figures of sign-ins, and recommendations from this installation's configuration",
     access: 'admin',
+    follows: ['admin', 'site', 'time'],
     response: z.object({ figures: securityFiguresSchema, recommendations: z.array(securityAdviceSchema) }),
   }),
   listUsers: route('GET', '/auth/v1/admin/users', {
     summary: 'The accounts, oldest first',
     access: 'admin',
+    follows: ['admin'],
     input: z.strictObject({
       ...PAGING,
       search: z.string().max(254).optional(),
@@ -100,11 +103,13 @@ export const ADMIN = {
   listSettings: route('GET', '/api/v1/settings', {
     summary: 'The settings that bind this installation',
     access: 'admin',
+    follows: ['site'],
     response: z.object({ settings: z.array(settingEntrySchema) }),
   }),
   getSettingsForm: route('GET', '/api/v1/admin/settings', {
     summary: "The admin panel's settings by section, with their labels and bounds",
     access: 'admin',
+    follows: ['site'],
     response: settingsFormSchema,
   }),
   saveSettings: route('PUT', '/api/v1/admin/settings', {
@@ -142,6 +147,7 @@ export const ADMIN = {
   listAudit: route('GET', '/api/v1/audit', {
     summary: 'The audit log, newest first',
     access: 'admin',
+    follows: ['admin'],
     input: z.strictObject({
       ...PAGING,
       actor: z.string().max(254).optional(),

@@ -20,12 +20,14 @@ export const ASSETS = {
   listAssets: route('GET', '/api/v1/assets', {
     summary: "A page of a project's assets, and the figures of all of them",
     access: 'user',
+    follows: ['assets', 'scans', 'findings', 'monitoring', 'warnings', 'time'],
     input: inProject.extend(PAGING),
     response: z.object({ assets: z.array(assetSchema), stats: assetStatsSchema, ...PAGED }),
   }),
   listAssetTags: route('GET', '/api/v1/asset-tags', {
     summary: "The tags of a project's assets",
     access: 'user',
+    follows: ['assets'],
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ tags: z.array(z.object({ tag: z.string(), count: z.int() })) }),
   }),
@@ -39,6 +41,7 @@ export const ASSETS = {
   getAsset: route('GET', '/api/v1/assets/:id', {
     summary: 'An asset with its history',
     access: 'user',
+    follows: ['assets', 'scans', 'findings', 'monitoring', 'warnings', 'time'],
     input: oneAsset,
     response: assetDetailSchema,
   }),

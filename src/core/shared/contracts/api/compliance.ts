@@ -41,6 +41,7 @@ export const COMPLIANCE = {
   getCompliance: route('GET', '/api/v1/compliance', {
     ...enterprise,
     summary: 'Every framework with its requirements, assessed from the evidence as it stands',
+    follows: ['compliance', 'scans', 'findings', 'projects', 'assets', 'integrations'],
     isHeavy: true,
     input: z.strictObject({ project }),
     response: assessmentSchema,
@@ -48,6 +49,7 @@ export const COMPLIANCE = {
   listRequirementFindings: route('GET', '/api/v1/compliance/findings', {
     ...enterprise,
     summary: 'The findings that stand against a requirement, worst first',
+    follows: ['compliance', 'scans', 'findings', 'projects'],
     isHeavy: true,
     input: z.strictObject({ ...ofRequirement, ...PAGING }),
     response: z.object({ findings: z.array(linkedFindingSchema), ...PAGED }),
@@ -69,6 +71,7 @@ export const COMPLIANCE = {
   getComplianceSettings: route('GET', '/api/v1/compliance/settings', {
     ...enterprise,
     summary: "A project's frameworks, schedule, leads and notifications",
+    follows: ['compliance'],
     input: z.strictObject({ project }),
     response: settingsResponse,
   }),
@@ -81,6 +84,7 @@ export const COMPLIANCE = {
   listComplianceNotices: route('GET', '/api/v1/compliance/notices', {
     ...enterprise,
     summary: 'The alerts and reminders on the dashboard that nobody has dismissed, newest first',
+    follows: ['compliance'],
     input: z.strictObject({ project, ...PAGING }),
     response: z.object({ notices: z.array(complianceNoticeSchema), ...PAGED }),
   }),
@@ -99,12 +103,14 @@ export const COMPLIANCE = {
   listSnapshots: route('GET', '/api/v1/compliance/snapshots', {
     ...enterprise,
     summary: "A project's snapshots, newest first",
+    follows: ['compliance'],
     input: z.strictObject({ project, ...PAGING }),
     response: snapshotList,
   }),
   previewSnapshot: route('GET', '/api/v1/compliance/snapshots/:id/preview', {
     ...enterprise,
     summary: "A snapshot's report, as headings, paragraphs and tables",
+    follows: ['compliance'],
     isHeavy: true,
     input: snapshotFile.omit({ format: true }),
     response: previewSchema,
@@ -119,6 +125,7 @@ export const COMPLIANCE = {
   listOrphanedSnapshots: route('GET', '/api/v1/compliance/orphans', {
     summary: 'The snapshots of projects that are gone, newest first',
     access: 'admin',
+    follows: ['compliance', 'projects'],
     input: z.strictObject(PAGING),
     response: snapshotList,
   }),

@@ -6,6 +6,7 @@ export const CONTENT = {
   getPages: route('GET', '/api/v1/pages', {
     summary: "What the site's pages say. The dashboard's text is left out for a visitor",
     access: 'public',
+    follows: ['site'],
     response: z.object({
       pages: z.record(pageIdSchema, servedPageSchema),
       badges: z.array(z.string()),
@@ -16,6 +17,7 @@ export const CONTENT = {
   listPages: route('GET', '/api/v1/admin/pages', {
     summary: 'The pages as they were saved, for editing',
     access: 'admin',
+    follows: ['site'],
     response: z.object({ pages: z.record(pageIdSchema, pageContentSchema) }),
   }),
   savePage: route('PUT', '/api/v1/admin/pages/:page', {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { RateAction } from '../../catalogue/rate-limits.js';
 import type { Tier } from '../../catalogue/tiers.js';
+import type { Followed } from '../changes.js';
 
 /**
  * Who may call. `session` is a signed-in user and no API token, so that a token cannot widen or renew itself.
@@ -22,6 +23,8 @@ export interface Endpoint {
   input: z.ZodObject;
   /** JSON, a download, or server-sent events. */
   response: z.ZodType | 'file' | 'events';
+  /** What its response depends on. An open screen makes the call again when one of these changes. */
+  follows?: readonly Followed[];
   /** The hourly limit that it counts towards, where that is not the usual one. Null is none. */
   action?: RateAction | null;
   /** The call changes nothing, whatever its method. */
@@ -53,11 +56,20 @@ const DEFAULTS = { input: NOTHING, response: DONE };
 
 type Details = Omit<Endpoint, 'method' | 'path' | keyof typeof DEFAULTS> & Partial<Endpoint>;
 
+/** A call that reads JSON must say what it follows, even if that is nothing. */
+type Following<Method, Given> = Given extends { response: 'file' | 'events' }
+  ? unknown
+  : 'GET' extends Method
+    ? Required<Pick<Endpoint, 'follows'>>
+    : Given extends { onlyReads: true }
+      ? Required<Pick<Endpoint, 'follows'>>
+      : unknown;
+
 /** Declares an endpoint. By default it takes no input and answers `OK`. A misspelt detail is a type error. */
 export function route<Method extends Endpoint['method'], Path extends string, const Given extends Details>(
   method: Method,
   path: Path,
-  details: Given & Record<Exclude<keyof Given, keyof Endpoint>, never>,
+  details: Given & Record<Exclude<keyof Given, keyof Endpoint>, never> & NoInfer<Following<Method, Given>>,
 ): { method: Method; path: Path } & Omit<typeof DEFAULTS, keyof Given> & Given {
   return { method, path, ...DEFAULTS, ...details };
 }

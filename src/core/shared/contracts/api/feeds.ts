@@ -43,11 +43,13 @@ export const FEEDS = {
   listFeeds: route('GET', '/api/v1/feeds', {
     summary: 'The vulnerability data, and its age',
     access: 'user',
+    follows: ['feeds'],
     response: z.object({ feeds: z.array(feedStatusSchema) }),
   }),
   listSkippedTemplates: route('GET', '/api/v1/feeds/skipped-templates', {
     summary: 'The templates of the feed that are never run, each with the reason',
     access: 'user',
+    follows: ['feeds'],
     response: z.object({ templates: z.array(skippedTemplateSchema) }),
   }),
   updateFeed: route('POST', '/api/v1/feeds/update', {
@@ -68,6 +70,7 @@ export const FEEDS = {
   getFeedRefresh: route('GET', '/api/v1/feeds/refresh', {
     summary: 'When all feeds are next fetched in the background, and whether that goes on now',
     access: 'user',
+    follows: ['feeds'],
     response: refreshSchema,
   }),
   scheduleFeedRefresh: route('PUT', '/api/v1/feeds/refresh', {

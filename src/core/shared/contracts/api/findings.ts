@@ -29,6 +29,7 @@ export const FINDINGS = {
   listFindings: route('GET', '/api/v1/findings', {
     summary: "A project's findings as they stand, by default the open and the worst first",
     access: 'user',
+    follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
     isHeavyWith: ['search', 'source', 'check', 'assignee', 'overdue', 'unsettled', 'sort'],
     input: findingFilterSchema.extend({ ...PAGING, project: projectRefSchema }),
     response: z.object({ findings: z.array(listedFindingSchema), ...PAGED }),
@@ -36,6 +37,7 @@ export const FINDINGS = {
   listRecentFindings: route('GET', '/api/v1/findings/recent', {
     summary: "A project's newest findings, each with the scan that last saw it",
     access: 'user',
+    follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
     input: z.strictObject({
       project: projectRefSchema,
       limit: z.int().min(1).max(MAX_PER_PAGE).default(15),
@@ -45,6 +47,7 @@ export const FINDINGS = {
   listFindingSources: route('GET', '/api/v1/findings/sources', {
     summary: "The sources of a project's findings: `parapet`, `manual` and the names of tools",
     access: 'user',
+    follows: ['scans', 'findings'],
     isHeavy: true,
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ sources: z.array(z.string()) }),
@@ -52,12 +55,14 @@ export const FINDINGS = {
   getFinding: route('GET', '/api/v1/findings/:id', {
     summary: 'A finding with its proof and history. With `scan`, as that scan saw it',
     access: 'user',
+    follows: ['scans', 'findings', 'projects', 'feeds', 'assets', 'integrations'],
     input: z.strictObject({ id: idSchema, project: projectRefSchema, scan: idSchema.optional() }),
     response: findingDetailSchema,
   }),
   assessFinding: route('GET', '/api/v1/findings/:id/assessment', {
     summary: "A finding's risk score while it is open, and its fix for the software that its scan detected",
     access: 'user',
+    follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
     isHeavy: true,
     input: z.strictObject({ id: idSchema }),
     response: findingScoreSchema.extend({

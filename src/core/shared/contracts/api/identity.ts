@@ -81,6 +81,7 @@ export const IDENTITY = {
   getAccount: route('GET', '/auth/v1/user', {
     summary: "The caller's account, role, tier and usage",
     access: 'user',
+    follows: ['account', 'team'],
     isAlwaysOpen: true,
     response: accountSchema,
   }),
@@ -108,12 +109,14 @@ export const IDENTITY = {
   getSecurity: route('GET', '/api/v1/security', {
     summary: 'The three checks of a session, and the hourly counters',
     access: 'user',
+    follows: ['account', 'site', 'time'],
     isAlwaysOpen: true,
     response: securityStateSchema.extend({ checks: z.array(securityCheckSchema) }),
   }),
   listSessions: route('GET', '/auth/v1/sessions', {
     summary: "The caller's sessions",
     access: 'session',
+    follows: ['account'],
     response: z.object({ sessions: z.array(sessionSchema) }),
   }),
   revokeSession: route('DELETE', '/auth/v1/sessions/:id', {
@@ -147,6 +150,7 @@ export const IDENTITY = {
   listTokens: route('GET', '/api/v1/tokens', {
     summary: "The caller's API tokens",
     access: 'user',
+    follows: ['account'],
     response: z.object({ tokens: z.array(apiTokenSchema) }),
   }),
   createToken: route('POST', '/api/v1/tokens', {

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { ScanUpdate } from '../events.js';
 import { ADMIN } from './admin.js';
 import { ASSETS } from './assets.js';
+import { CHANGES } from './changes.js';
 import { COMPLIANCE } from './compliance.js';
 import { CONTENT } from './content.js';
 import type { Endpoint } from './endpoint.js';
@@ -60,6 +61,7 @@ export const API_GROUPS = {
   sso: SSO,
   content: CONTENT,
   operations: OPERATIONS,
+  changes: CHANGES,
 };
 
 export type ApiGroup = keyof typeof API_GROUPS;
@@ -100,5 +102,10 @@ export type ResponseOf<Name extends CallName> = (typeof API)[Name]['response'] e
       : z.output<Result>
   : never;
 
+export const EVENT_STREAM = 'text/event-stream';
+
 /** The last of the server-sent events of a scan. A stream that closes without it was cut, and can be resumed. */
 export const END_OF_EVENTS = 'end';
+
+/** A stream is never silent for longer, so that proxies keep it open and clients can tell a dead one. */
+export const KEEP_ALIVE_MS = 15_000;

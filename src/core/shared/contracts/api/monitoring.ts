@@ -25,6 +25,7 @@ export const MONITORING = {
   listMonitoredAssets: route('GET', '/api/v1/monitoring', {
     ...enterprise,
     summary: 'The assets that have a monitor or a connector, those in trouble first',
+    follows: ['assets', 'scans', 'findings', 'monitoring', 'warnings', 'time'],
     input: z.strictObject({
       ...PAGING,
       project: projectRefSchema,
@@ -68,6 +69,7 @@ export const MONITORING = {
   getAssetPerformance: route('GET', '/api/v1/assets/:id/performance', {
     summary: "An asset's live state, and its history",
     access: 'user',
+    follows: ['assets', 'scans', 'findings', 'monitoring', 'warnings', 'time'],
     input: z.strictObject({ id: idSchema, range: historyRangeSchema.default('hour') }),
     response: assetStateSchema.extend({
       project_id: z.string(),
@@ -96,12 +98,14 @@ export const MONITORING = {
   listConnectors: route('GET', '/api/v1/connectors', {
     ...enterprise,
     summary: "A project's connectors, the newest first",
+    follows: ['monitoring', 'assets', 'time'],
     input: z.strictObject({ ...PAGING, project: projectRefSchema }),
     response: z.object({ connectors: z.array(connectorSchema), ...PAGED }),
   }),
   getConnectorStatus: route('GET', '/api/v1/connector/:id/status', {
     ...enterprise,
     summary: 'A connector with its last report',
+    follows: ['monitoring', 'assets', 'time'],
     input: z.strictObject({ id: idSchema }),
     response: connectorSchema,
   }),

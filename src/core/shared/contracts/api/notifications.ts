@@ -27,6 +27,7 @@ export const NOTIFICATIONS = {
   listChannels: route('GET', '/api/v1/channels', {
     summary: "A project's notification channels, newest first",
     access: 'user',
+    follows: ['integrations'],
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ channels: z.array(channelSchema) }),
   }),
@@ -70,6 +71,7 @@ export const NOTIFICATIONS = {
   listDeliveries: route('GET', '/api/v1/destinations/:id/deliveries', {
     summary: 'The events that have not reached a channel, a tracker or a SIEM',
     access: 'user',
+    follows: ['integrations'],
     input: one.extend(PAGING),
     response: z.object({ deliveries: z.array(deliverySchema), ...PAGED }),
   }),

@@ -6,6 +6,7 @@ export const OPERATIONS = {
   getReadiness: route('GET', '/api/v1/ready', {
     summary: 'Whether the server can do its work: the database answers in its format, and the disk has room',
     access: 'public',
+    follows: [],
     response: z.object({ status: z.literal('ready') }),
   }),
   getMetrics: route('GET', '/metrics', {
@@ -17,6 +18,7 @@ export const OPERATIONS = {
   listWorkers: route('GET', '/api/v1/workers', {
     summary: 'The processes that run queued scans on PostgreSQL, with their labels and slots',
     access: 'admin',
+    follows: ['admin', 'time'],
     response: z.object({ workers: z.array(workerSchema) }),
   }),
 };

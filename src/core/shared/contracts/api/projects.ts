@@ -49,12 +49,14 @@ export const PROJECTS = {
   listProjects: route('GET', '/api/v1/projects', {
     summary: "The caller's projects. With `all`, a moderator or admin gets everyone's",
     access: 'user',
+    follows: ['projects', 'team', 'scans', 'findings'],
     input: z.strictObject({ all: z.boolean().optional() }),
     response: z.object({ projects: z.array(projectEntrySchema) }),
   }),
   getProject: route('GET', '/api/v1/project', {
     summary: 'A project by its name or id, or else the default one',
     access: 'user',
+    follows: ['projects', 'team', 'scans', 'findings'],
     input: z.strictObject({ project: projectRefSchema }),
     response: projectEntrySchema,
   }),

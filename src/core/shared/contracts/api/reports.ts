@@ -61,6 +61,7 @@ const reading = { access: 'user', isHeavy: true } as const;
 const results = {
   ...reading,
   summary: "A scan's results, as far as they go",
+  follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
   input: z.strictObject({ id: idSchema }),
   response: reportSchema,
 } as const;
@@ -71,16 +72,19 @@ export const REPORTS = {
   getScanOverview: route('GET', '/api/v1/scans/:id/overview', {
     ...results,
     summary: "A scan's results with one short row for each finding, and for each URL that was written to",
+    follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
     response: scanOverviewSchema,
   }),
   listWithheld: route('GET', '/api/v1/scans/:id/withheld', {
     ...results,
     summary: 'The requests that a scan did not send, since they may change data',
+    follows: ['scans'],
     response: z.object({ withheld: z.array(withheldSchema) }),
   }),
   listSentWrites: route('GET', '/api/v1/scans/:id/writes', {
     ...reading,
     summary: 'Each write that a scan sent, in order of time. `method` and `url` choose a row of its overview',
+    follows: ['scans'],
     input: z.strictObject({
       id: idSchema,
       ...PAGING,
@@ -95,12 +99,14 @@ export const REPORTS = {
   diffScans: route('GET', '/api/v1/scans/:id/diff', {
     ...reading,
     summary: 'What changed from an earlier scan, by default the one before it of the same targets',
+    follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
     input: z.strictObject({ id: idSchema, from: idSchema.optional() }),
     response: z.object({ from: z.string(), to: z.string(), findings: z.array(findingSchema) }),
   }),
   getEngagementLog: route('GET', '/api/v1/scans/:id/log', {
     ...reading,
     summary: 'What a scan contacted and what it refused to',
+    follows: ['scans', 'projects'],
     input: z.strictObject({ id: idSchema }),
     response: z.object({ entries: z.array(logEntrySchema) }),
   }),
@@ -108,6 +114,7 @@ export const REPORTS = {
     ...reading,
     summary:
       "The names of a scan's files: its reports, its log, and for whoever started it what it was given",
+    follows: ['scans', 'findings'],
     input: z.strictObject({ id: idSchema }),
     response: z.object({ files: z.array(z.string()) }),
   }),
@@ -120,12 +127,14 @@ export const REPORTS = {
   getProjectReport: route('GET', '/api/v1/project/report', {
     ...reading,
     summary: "A project's current findings, with what its latest scans did and did not test",
+    follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
     input: z.strictObject({ project: projectRefSchema, all }),
     response: reportSchema,
   }),
   getRetestReport: route('POST', '/api/v1/retests/report', {
     summary: 'The verdicts of a retest, from what starting it gave',
     access: 'user',
+    follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
     onlyReads: true,
     isHeavy: true,
     isLarge: true,
@@ -145,6 +154,7 @@ export const REPORTS = {
   getDraft: route('GET', '/api/v1/project/draft', {
     summary: "What authors have changed in the reports of a project, or of a scan's project",
     access: 'user',
+    follows: ['reports', 'scans'],
     input: z.strictObject({ scan_id: idSchema.optional(), project: projectRefSchema }),
     response: projectDraftSchema,
   }),
@@ -159,6 +169,7 @@ export const REPORTS = {
   previewDraft: route('POST', '/api/v1/project/draft/preview', {
     ...reading,
     summary: 'The start of each section of a report as HTML, with changes that are not saved',
+    follows: ['reports', 'scans', 'findings', 'projects', 'feeds', 'assets'],
     onlyReads: true,
     isLarge: true,
     input: draftChangesSchema.extend({ scan_id: idSchema.optional(), project: projectRefSchema }),
@@ -168,6 +179,7 @@ export const REPORTS = {
   listDraftFindings: route('GET', '/api/v1/project/draft/findings', {
     ...reading,
     summary: "A report's findings as they were recorded, with those that read the same in one entry",
+    follows: ['reports', 'scans', 'findings', 'projects', 'feeds', 'assets'],
     input: z.strictObject({
       ...PAGING,
       scan_id: idSchema.optional(),
@@ -191,6 +203,7 @@ export const REPORTS = {
   listReports: route('GET', '/api/v1/reports', {
     summary: "A project's kept reports, newest first",
     access: 'user',
+    follows: ['reports', 'scans'],
     input: z.strictObject({ ...PAGING, project: projectRefSchema }),
     response: z.object({ reports: z.array(storedReportSchema), ...PAGED }),
   }),

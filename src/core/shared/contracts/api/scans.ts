@@ -91,6 +91,7 @@ const start = {
 const status = {
   summary: "A scan's status, progress and phases",
   access: 'user',
+  follows: ['scans', 'progress', 'findings', 'time'],
   input: scanId,
   response: scanEntrySchema.extend({ hostname: z.string(), phases: z.array(scanPhaseSchema) }),
 } as const;
@@ -149,6 +150,7 @@ export const SCANS = {
   listScans: route('GET', '/api/v1/scans', {
     summary: 'Scans, retests and imports, by default the newest first',
     access: 'user',
+    follows: ['scans', 'progress', 'findings', 'time'],
     isHeavyWith: ['deleted'],
     input: z.strictObject({
       ...PAGING,
@@ -168,11 +170,13 @@ export const SCANS = {
   listActiveScans: route('GET', '/scan/active', {
     summary: "What is pending or running in the caller's own projects, newest first",
     access: 'user',
+    follows: ['scans', 'progress', 'findings', 'time'],
     response: z.object({ scans: z.array(scanEntrySchema) }),
   }),
   getScan: route('GET', '/api/v1/scans/:id', {
     summary: 'A scan, by its id or the start of it',
     access: 'user',
+    follows: ['scans', 'progress', 'findings', 'time'],
     input: scanId.extend({ project: projectRefSchema, deleted: z.boolean().optional() }),
     response: scanEntrySchema,
   }),

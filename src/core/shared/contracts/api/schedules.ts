@@ -28,6 +28,7 @@ export const SCHEDULES = {
   listSchedules: route('GET', '/api/v1/schedules', {
     summary: "A project's scheduled scans",
     access: 'user',
+    follows: ['schedules', 'scans'],
     input: inProject,
     response: z.object({ schedules: z.array(scheduleSchema) }),
   }),
@@ -59,6 +60,7 @@ export const SCHEDULES = {
   listProfiles: route('GET', '/api/v1/scan-profiles', {
     summary: "A project's saved scan options",
     access: 'user',
+    follows: ['schedules'],
     input: inProject,
     response: z.object({ profiles: z.array(scanProfileSchema) }),
   }),

@@ -29,6 +29,7 @@ export const SIEM = {
   listSiemIntegrations: route('GET', '/api/v1/siem/integrations', {
     summary: "A project's SIEM integrations, newest first",
     access: 'user',
+    follows: ['integrations'],
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ integrations: z.array(siemIntegrationSchema) }),
   }),
@@ -60,6 +61,7 @@ export const SIEM = {
   listSiemEvents: route('GET', '/api/v1/siem/events', {
     summary: 'The alerts that were pulled, newest first',
     access: 'user',
+    follows: ['integrations'],
     input: z.strictObject({ ...PAGING, project: projectRefSchema, siem_integration_id: idSchema.optional() }),
     response: z.object({ events: z.array(siemEventSchema), ...PAGED }),
   }),

@@ -7,16 +7,19 @@ export const SITE = {
   getHealth: route('GET', '/api/v1/health', {
     summary: 'Whether the server can reach its database',
     access: 'public',
+    follows: [],
     response: z.object({ status: z.literal('ok'), version: z.string() }),
   }),
   getOpenApi: route('GET', '/api/v1/openapi.json', {
     summary: 'This description',
     access: 'public',
+    follows: [],
     response: z.looseObject({ openapi: z.string() }),
   }),
   getSite: route('GET', '/api/v1/site', {
     summary: 'What this server offers a visitor',
     access: 'public',
+    follows: ['site', 'account'],
     response: z.object({
       version: z.string(),
       name: z.string(),
@@ -31,11 +34,14 @@ export const SITE = {
       tier_changes_enabled: z.boolean(),
       sends_mail: z.boolean(),
       password_min_length: z.int(),
+      /** For a caller who is signed in: the cursor from which to list what changes after this response. */
+      changes_cursor: z.string().nullable(),
     }),
   }),
   listSteps: route('GET', '/scan/available-steps', {
     summary: 'The catalogue of steps, and which of them the caller may run in a project',
     access: 'user',
+    follows: [],
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({
       tier: tierSchema,

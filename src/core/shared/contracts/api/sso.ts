@@ -39,6 +39,7 @@ export const SSO = {
     isAlwaysOpen: true,
     summary: "The server's single sign-on provider, and that of the team whose id is given",
     access: 'public',
+    follows: ['site'],
     input: z.strictObject({ team: idSchema.optional() }),
     response: z.object({ providers: z.array(ssoProviderSchema) }),
   }),
@@ -66,6 +67,7 @@ export const SSO = {
   listIdentities: route('GET', '/auth/v1/identities', {
     summary: 'The providers that the caller can sign in with, and which of them are linked',
     access: 'session',
+    follows: ['site', 'account'],
     response: z.object({
       providers: z.array(
         ssoProviderSchema.extend({
@@ -97,6 +99,7 @@ export const SSO = {
   getServerSso: route('GET', '/api/v1/admin/sso', {
     summary: "The server's provider",
     access: 'admin',
+    follows: ['site', 'admin'],
     response: ssoSettingsSchema,
   }),
   saveServerSso: route('PUT', '/api/v1/admin/sso', {
@@ -118,6 +121,7 @@ export const SSO = {
   getTeamSso: route('GET', '/api/v1/team/sso', {
     summary: "The team's provider, for its Admins",
     access: 'session',
+    follows: ['site', 'team'],
     response: ssoSettingsSchema,
   }),
   saveTeamSso: route('PUT', '/api/v1/team/sso', {

@@ -52,6 +52,7 @@ const inProject = z.strictObject({ project: projectRefSchema });
 const figures = {
   summary: "A project's figures",
   access: 'user',
+  follows: ['scans', 'findings', 'projects', 'assets'],
   input: inProject,
   response: statisticsSchema,
 } as const;
@@ -59,6 +60,7 @@ const figures = {
 const targets = {
   summary: 'The assets of a project as targets, by name',
   access: 'user',
+  follows: ['scans', 'findings', 'assets', 'monitoring', 'warnings'],
   isHeavy: true,
   input: inProject.extend({ ...PAGING, search: z.string().max(400).optional() }),
   response: z.object({ targets: z.array(knownTargetSchema), ...PAGED }),
@@ -109,6 +111,7 @@ export const STATISTICS = {
   getSiteFigures: route('GET', '/api/v1/site/figures', {
     summary: "This installation's four figures, over all projects",
     access: 'user',
+    follows: ['scans', 'findings'],
     isHeavy: true,
     response: z.object({
       targets_scanned: z.int(),

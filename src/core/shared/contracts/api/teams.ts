@@ -11,6 +11,7 @@ export const TEAMS = {
   getTeam: route('GET', '/api/v1/team', {
     summary: "The caller's team, with its members, seats and projects",
     access: 'user',
+    follows: ['team'],
     response: z.object({
       team: teamSchema.nullable(),
       /** Whether an invitation of the caller's lets someone without an account make one. */
@@ -88,6 +89,7 @@ export const TEAMS = {
   readInvitation: route('POST', '/auth/v1/invitation', {
     summary: 'What an invitation offers',
     access: 'public',
+    follows: ['team'],
     onlyReads: true,
     input: z.strictObject({ token }),
     response: z.object({

@@ -17,6 +17,7 @@ export const TICKETS = {
   listTrackers: route('GET', '/api/v1/trackers', {
     summary: "A project's issue trackers, newest first",
     access: 'user',
+    follows: ['integrations'],
     input: z.strictObject({ project: projectRefSchema }),
     response: z.object({ trackers: z.array(trackerSchema) }),
   }),

@@ -14,6 +14,7 @@ export const WARNINGS = {
   listThreats: route('GET', '/api/v1/threats', {
     summary: "A project's warnings, or an asset's, the most recently raised first",
     access: 'user',
+    follows: ['warnings', 'assets', 'findings', 'scans'],
     isHeavyWith: ['search'],
     input: z.strictObject({
       ...PAGING,
@@ -36,17 +37,20 @@ export const WARNINGS = {
   listRecentThreats: route('GET', '/api/v1/threats/recent', {
     summary: 'The open warnings that were raised in the last minutes, in any project that you belong to',
     access: 'user',
+    follows: ['warnings', 'assets'],
     response: z.object({ threats: z.array(warningSchema) }),
   }),
   getThreat: route('GET', '/api/v1/threats/:id', {
     summary: "A warning with its asset's open findings",
     access: 'user',
+    follows: ['warnings', 'assets', 'findings', 'scans'],
     input: z.strictObject({ id: idSchema }),
     response: threatDetailSchema,
   }),
   analyzeThreat: route('POST', '/api/v1/analyze/threat', {
     summary: 'Weigh a warning against what is known of its asset. It stores and sends nothing',
     access: 'user',
+    follows: ['warnings', 'assets', 'findings', 'scans'],
     onlyReads: true,
     input: z.strictObject({ threat_id: idSchema }),
     response: threatAnalysisSchema,
