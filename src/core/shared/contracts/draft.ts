@@ -54,7 +54,8 @@ export function savedText(draft: ProjectDraft, field: ReportField | EngagementFi
 
 /** A text as it is saved. */
 export function tidied(text: string | null): string | null {
-  return text?.replace(/\r\n?/g, '\n').trim() || null;
+  const lines = text?.split(/\r\n?|\n/).map((line) => line.trimEnd());
+  return lines?.join('\n').trim() || null;
 }
 
 const fingerprints = z.array(z.string().max(100)).max(LIMITS.findingsPerTriage);

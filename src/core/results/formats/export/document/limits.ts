@@ -49,7 +49,7 @@ function placesIn(entries: readonly Coverage[]): string[] {
 }
 
 export function notTestedIn(report: Report): string {
-  const { scan, withheld, scope } = report;
+  const { scan, withheld, cleanup, scope } = report;
   if (scan.kind === 'import') return `${notAttemptedIn(report)} What the other tool left out is not known.`;
   const skipped = placesIn(leftOutOf(report).filter((entry) => !isGap(entry))).length;
   const steps = stepsNotRun(report).flatMap((id) => (id === 'ai' ? [] : STEP_CATALOGUE[id].name));
@@ -62,7 +62,7 @@ export function notTestedIn(report: Report): string {
       scope.identities.length === 0 &&
       'The test was not signed in, so nothing behind a sign-in was examined.',
     withheld.length > 0 &&
-      `Forms and links that may change data were not tested: ${counted(withheld.length, 'request')} withheld.`,
+      `${cleanup.length > 0 ? 'Some forms' : 'Forms'} and links that may change data were not tested: ${counted(withheld.length, 'request')} withheld.`,
     skipped > 0 &&
       `${counted(skipped, 'address or input', 'addresses and inputs')} left out, or tested only in part.`,
     scope.excluded.length > 0 && `The scope excluded ${truncate(listSome(scope.excluded, 2), 100)}.`,

@@ -54,7 +54,7 @@ const LOOKS = {
   },
   'Table Text': { run: { size: 19 }, paragraph: tight },
   'Table Code': { run: { font: MONO, size: 16, noProof: true }, paragraph: tight },
-  'Table Label': { run: { size: 19, color: muted }, paragraph: tight },
+  'Table Label': { run: { size: 19, color: muted }, paragraph: { ...tight, keepNext: true } },
   'Table Heading': { run: { size: 18, color: muted, bold: true }, paragraph: { ...tight, keepNext: true } },
   'Table Figure': { run: { size: 34, bold: true }, paragraph: tight },
   'After Table': { run: { size: 8 }, paragraph: tight },
