@@ -1,10 +1,14 @@
 import { LIMITS } from '../../../shared/catalogue/limits.js';
-import { inMebibytes } from '../../../shared/catalogue/units.js';
+import { inMebibytes, MEBIBYTE } from '../../../shared/catalogue/units.js';
 import { type Release, Semaphore } from '../../../shared/support/semaphore.js';
 import { NetError, toNetError } from '../errors.js';
 import { decompress } from './decompress.js';
 
 const LARGE_BODY_BYTES = 512 * 1024;
+/** From this size a body is gathered in one piece, so that its chunks are collected early. */
+const HUGE_BODY_BYTES = 4 * MEBIBYTE;
+/** Unwritten pages take no memory. glibc gives a block of this size back to the system, and may keep a smaller one. */
+const PIECE_BYTES = Math.max(LIMITS.bodyBytes, 32 * MEBIBYTE);
 
 // However many requests are in flight, only this many may grow large at once. That bounds memory.
 const largeBodies = new Semaphore(2);
@@ -30,8 +34,7 @@ export async function readBody(
   firstBytes = Number.POSITIVE_INFINITY,
 ): Promise<Body> {
   const chunks: Buffer[] = [];
-  /** A large body is gathered in one piece, so that its chunks are collected early. Unwritten pages take no memory. */
-  let large: Buffer | undefined;
+  let piece: Buffer | undefined;
   let size = 0;
   let release: Release | undefined;
   let failure: NetError | undefined;
@@ -39,7 +42,7 @@ export async function readBody(
   clock.start();
   try {
     for await (const chunk of decompress(source, contentEncoding)) {
-      if (large) chunk.copy(large, size);
+      if (piece) chunk.copy(piece, size);
       else chunks.push(chunk);
       size += chunk.length;
       if (size >= firstBytes) break;
@@ -53,8 +56,11 @@ export async function readBody(
         clock.stop();
         release = await largeBodies.acquire(signal);
         clock.start();
-        large = Buffer.allocUnsafeSlow(LIMITS.bodyBytes);
-        Buffer.concat(chunks.splice(0)).copy(large);
+      }
+      if (size > HUGE_BODY_BYTES && !piece) {
+        piece = Buffer.allocUnsafeSlow(PIECE_BYTES);
+        let at = 0;
+        for (const early of chunks.splice(0)) at += early.copy(piece, at);
       }
     }
   } catch (error) {
@@ -62,5 +68,8 @@ export async function readBody(
   } finally {
     release?.();
   }
-  return { bytes: (large ?? Buffer.concat(chunks)).subarray(0, Math.min(size, firstBytes)), failure };
+  return {
+    bytes: (piece ?? Buffer.concat(chunks)).subarray(0, Math.min(size, firstBytes, LIMITS.bodyBytes)),
+    failure,
+  };
 }

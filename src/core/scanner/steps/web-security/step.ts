@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { MEBIBYTE } from '../../../shared/catalogue/units.js';
+import { Semaphore } from '../../../shared/support/semaphore.js';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
 import type { Quota, Step, StepContext, Task, Unit } from '../../engine/step.js';
 import { profileOf } from '../../web/classifier/profile.js';
@@ -35,6 +37,10 @@ const step = 'web_security_advanced';
 const POLICY_HEADERS = ['content-security-policy', 'x-frame-options', 'cache-control', 'vary'];
 const REQUESTS_OF_A_BRANCH = 3;
 const MAX_POSTS = 100;
+const HEAVY_PAGE_BYTES = MEBIBYTE / 2;
+
+/** A unit holds its page, parsed, until the last probe ends, and each probe reads it anew. So heavy ones take turns. */
+const heavyPages = new Semaphore(1);
 
 interface PageTaskOptions {
   id: string;
@@ -50,6 +56,7 @@ const urlSchema = z.object({
   url: z.string(),
   pageType: z.string().optional(),
   isOfBranch: z.boolean().optional(),
+  isHeavy: z.boolean().optional(),
 });
 
 /** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
@@ -82,14 +89,19 @@ function pageTask({
       },
     ],
 
-    async run({ url }, unit) {
-      const page = pageOf(await fetch(new URL(url), unit), unit);
-      const visit = { page, credentials: unit.http.credentialsFor(page.url) };
-      unit.judge(passive, page);
-      unit.judge(ofSession, visit);
-      const judged = idsOf([...applicable(passive, page), ...ofSession]);
-      if (judged.length > 0) unit.cover({ status: 'completed', checks: judged });
-      await runChecks(probes, unit, (probe) => probe.run(page, unit));
+    async run({ url, isHeavy }, unit) {
+      const release = isHeavy ? await heavyPages.acquire(unit.signal) : undefined;
+      try {
+        const page = pageOf(await fetch(new URL(url), unit), unit);
+        const visit = { page, credentials: unit.http.credentialsFor(page.url) };
+        unit.judge(passive, page);
+        unit.judge(ofSession, visit);
+        const judged = idsOf([...applicable(passive, page), ...ofSession]);
+        if (judged.length > 0) unit.cover({ status: 'completed', checks: judged });
+        await runChecks(probes, unit, (probe) => probe.run(page, unit));
+      } finally {
+        release?.();
+      }
     },
   };
 }
@@ -174,12 +186,13 @@ export const webSecurity: Step = {
     enqueueInsertionPoints(inputsTask, lead, work);
     if (lead.kind === 'request_template' && isOpenPost(lead.data)) work.enqueue(postTask, lead.data);
     if (lead.kind === 'page' && isWorthProbing(lead.data)) {
-      const { url, forms } = lead.data;
+      const { url, forms, response } = lead.data;
       for (const { action } of forms.filter(isForgeableByLink))
         work.enqueue(passwordFormTask, { url: url.href, action: action.pathname });
       const isOfBranch = lead.data.kind === 'json' && siteMapOf(url, work).isLargeApplication;
-      work.enqueue(pagesTask, { url: url.href, pageType: policyTypeOf(lead.data, work), isOfBranch });
-      work.enqueue(foldersTask, { url: url.href, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });
+      const page = { url: url.href, isHeavy: response.body.length > HEAVY_PAGE_BYTES || undefined };
+      work.enqueue(pagesTask, { ...page, pageType: policyTypeOf(lead.data, work), isOfBranch });
+      work.enqueue(foldersTask, { ...page, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });
     } else if (lead.kind === 'request_template' && lead.data.method === 'GET' && !isWrite(lead.data)) {
       const url = new URL(lead.data.url);
       if (!siteMapOf(url, work).clusterOf(url))

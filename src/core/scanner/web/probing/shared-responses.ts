@@ -15,8 +15,8 @@ export class SharedResponses {
   private static readonly byScan = new WeakMap<Unit['notes'], SharedResponses>();
 
   /** Apart, so that large pages do not push out an API's many small responses. */
-  private readonly large = cacheOf(MAX_BYTES.large, (response, key) => {
-    if (!this.packed.has(key))
+  private readonly large = cacheOf(MAX_BYTES.large, (response, key, reason) => {
+    if (reason === 'evict' && !this.packed.has(key))
       this.packed.set(key, { ...response, body: deflateRawSync(response.body, { level: 1 }) });
   });
   /** Those that have left `large`, deflated, since a later check costs the target a whole page otherwise. */
@@ -63,6 +63,7 @@ export class SharedResponses {
   keep(key: string, response: HttpResponse): void {
     // An outage passes, and must not be taken for the page by every later unit.
     if (response.status >= 500 || response.status === 429) return;
+    for (const cache of [this.small, this.large, this.packed]) cache.delete(key);
     // A copy, which leaves the parsed profile of the original free to be collected.
     (response.body.length > BYTES_BESIDE_A_BODY ? this.large : this.small).set(key, { ...response });
   }
@@ -93,7 +94,7 @@ export function requestKeyOf(template: RequestTemplate): string {
 
 function cacheOf(
   maxSize: number,
-  dispose?: (response: HttpResponse, key: string) => void,
+  dispose?: LRUCache.Disposer<string, HttpResponse>,
 ): LRUCache<string, HttpResponse> {
   return new LRUCache({ maxSize, dispose, sizeCalculation: ({ body }) => body.length + BYTES_BESIDE_A_BODY });
 }
