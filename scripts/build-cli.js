@@ -59,6 +59,20 @@ const inkAtRunTime = {
   },
 };
 
+/** Scans need only undici's client, and its index takes 20 ms to load fetch and the rest. */
+const undiciClientAlone = {
+  name: 'undici-client-alone',
+  setup(builder) {
+    builder.onResolve({ filter: /^undici$/ }, ({ importer }) =>
+      /http[\\/]connections\.ts$/.test(importer) ? { path: 'client', namespace: 'undici' } : undefined,
+    );
+    builder.onLoad({ filter: /.*/, namespace: 'undici' }, () => ({
+      contents: "exports.Client = require('undici/lib/dispatcher/client.js');",
+      resolveDir: root,
+    }));
+  },
+};
+
 const fromBundle = (path) => `module.exports = require('./bundle-loader.cjs').load(${JSON.stringify(path)});`;
 
 /** Sends the entry point's lazy imports to the bundle, and notes them in `paths`. */
@@ -105,11 +119,15 @@ export async function buildCli() {
     outfile: 'dist/cli/bundle.cjs',
     external: NOT_INLINED,
     define: { ...production.define, 'import.meta.url': 'bundleUrl' },
-    banner: { js: `'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
+    // Wrapped here, since the loader would have to copy the whole source to do it.
+    banner: {
+      js: `(function (module, require, __filename) {'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;`,
+    },
+    footer: { js: '})' },
     // A script that is compiled from a cache has no loader of ES modules.
     supported: { 'dynamic-import': false },
     write: false,
-    plugins: [inkAtRunTime],
+    plugins: [inkAtRunTime, undiciClientAlone],
   });
   const [{ path, text }] = bundle.outputFiles;
   writeFileSync(path, inAscii(text));

@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import envPaths from 'env-paths';
-import { keepHeapSmall } from './heap.js';
+import { keepHeapBounded, keepHeapSmall } from '../core/shared/support/heap.js';
 
 type Modules = Record<string, () => unknown>;
 
@@ -24,15 +24,16 @@ let modules: Modules | undefined;
 export function load(path: string): unknown {
   if (!modules) {
     modules = loadBundle(FILLS_CACHE.test(path));
-    keepHeapSmall(path.includes('commands/import.'));
+    if (path.includes('commands/import.')) keepHeapBounded();
+    // That process chooses for each call.
+    else if (!path.includes('call-process.')) keepHeapSmall();
   }
   return modules[path]?.();
 }
 
 function loadBundle(fillsCache: boolean): Modules {
   const cachedData = readBytecode();
-  const source = `(function (module, require, __filename) {${readFileSync(BUNDLE, 'latin1')}\n})`;
-  const script = new Script(source, { filename: BUNDLE, cachedData });
+  const script = new Script(readFileSync(BUNDLE, 'latin1'), { filename: BUNDLE, cachedData });
   if (fillsCache && script.cachedDataRejected !== false) process.once('exit', () => writeBytecode(script));
 
   const bundle = { exports: {} };

@@ -2,7 +2,6 @@ import { extname } from 'node:path';
 import type { Api } from '../../core/api/context.js';
 import { toCsv } from '../../core/results/formats/export/csv.js';
 import { toJson, toJsonLine } from '../../core/results/formats/export/json.js';
-import { tableAsLines } from '../../core/results/formats/export/text.js';
 import type { LogEntry } from '../../core/shared/contracts/report.js';
 import { assertWritable, writePrivately } from '../output/output.js';
 import { type Flags, textOf } from '../support/options.js';
@@ -25,14 +24,14 @@ export async function writeLog(
   if (path === undefined) return;
   const logs: LogEntry[][] = [];
   for (const id of scanIds) logs.push((await api.call('getEngagementLog', { id })).entries);
-  await writePrivately(path, render(logs.flat(), extname(path).toLowerCase()));
+  await writePrivately(path, await render(logs.flat(), extname(path).toLowerCase()));
 }
 
-function render(entries: readonly LogEntry[], ending: string): string {
+async function render(entries: readonly LogEntry[], ending: string): Promise<string> {
   if (ending === '.json') return toJson(entries);
   if (ending === '.jsonl' || ending === '.ndjson') return entries.map(toJsonLine).join('');
   const rows = entries.map((entry) => COLUMNS.map((column) => String(entry[column] ?? '')));
-  return ending === '.csv'
-    ? toCsv([[...COLUMNS], ...rows])
-    : `${tableAsLines({ columns: [...COLUMNS], rows }).join('\n')}\n`;
+  if (ending === '.csv') return toCsv([[...COLUMNS], ...rows]);
+  const { tableAsLines } = await import('../../core/results/formats/export/text.js');
+  return `${tableAsLines({ columns: [...COLUMNS], rows }).join('\n')}\n`;
 }

@@ -8,6 +8,7 @@ import { compactJson } from '../../core/results/formats/export/json.js';
 import { type Download, endpointOf } from '../../core/shared/contracts/api/index.js';
 import { parseJson } from '../../core/shared/readers/parse-json.js';
 import { describeError, ParapetError } from '../../core/shared/support/errors.js';
+import { keepHeapBounded, keepHeapSmall } from '../../core/shared/support/heap.js';
 import {
   type CallOrder,
   type CallOutcome,
@@ -18,11 +19,14 @@ import {
 
 const opening = openStore();
 let current: AbortController | undefined;
+let releaseHeap: (() => void) | undefined;
 
 process.on('disconnect', () => process.exit());
 process.on('message', (message: ToCallProcess) => {
   if (message === 'abort') return current?.abort();
   current = new AbortController();
+  releaseHeap?.();
+  releaseHeap = message.name === 'importResults' ? keepHeapBounded() : keepHeapSmall();
   void call(message, current.signal).catch(outcomeOfError).then(tell);
 });
 

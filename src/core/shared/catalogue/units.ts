@@ -6,6 +6,8 @@ export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
 export function formatNumber(value: number | bigint): string {
+  // Loading the locale takes 10 ms, which a short command can do without.
+  if (Number.isInteger(value) && value >= 0 && value < 1000) return String(value);
   return value.toLocaleString('en-US');
 }
 
