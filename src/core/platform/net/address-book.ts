@@ -7,6 +7,7 @@ const RECHECK_AFTER_MS = 30_000;
 
 interface Resolution {
   addresses: Promise<string[]>;
+  settled?: string[];
   checkedAt: number;
 }
 
@@ -23,6 +24,13 @@ export class AddressBook {
     private readonly signal: AbortSignal,
   ) {}
 
+  /** The addresses, unless the resolver has to be asked or waited for. */
+  known(host: string): string[] | undefined {
+    const entry = this.entries.get(host);
+    if (!entry) return isAddress(host) ? [host] : undefined;
+    return isStale(entry) ? undefined : entry.settled;
+  }
+
   /** @param recheck Ask again now, as after a redirect. */
   async addressesOf(host: string, recheck = false): Promise<string[]> {
     if (isAddress(host)) return [host];
@@ -30,7 +38,8 @@ export class AddressBook {
     if (!entry) return this.firstAnswer(host);
 
     const addresses = await entry.addresses;
-    if (recheck || performance.now() - entry.checkedAt > RECHECK_AFTER_MS) {
+    entry.settled = addresses;
+    if (recheck || isStale(entry)) {
       entry.checkedAt = performance.now();
       await this.logChanges(host, addresses);
     }
@@ -54,4 +63,8 @@ export class AddressBook {
       this.onRefusal({ place: address, reason, found_on: host, allow_with: null });
     }
   }
+}
+
+function isStale({ checkedAt }: Resolution): boolean {
+  return performance.now() - checkedAt > RECHECK_AFTER_MS;
 }

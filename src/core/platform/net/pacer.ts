@@ -56,11 +56,16 @@ export class Pacer {
   }
 
   get isIdle(): boolean {
-    return this.callersByRate.size === 0 && performance.now() >= this.pausedUntil;
+    return this.callersByRate.size === 0 && (this.pausedUntil === 0 || performance.now() >= this.pausedUntil);
+  }
+
+  /** Whether nothing limits a caller that asks for this rate. */
+  isFreeAt(rate: number): boolean {
+    return Math.min(rate, this.slowedTo) === Number.POSITIVE_INFINITY && this.isIdle;
   }
 
   async take(rate: number, signal: AbortSignal): Promise<Ticket> {
-    if (Math.min(rate, this.slowedTo) === Number.POSITIVE_INFINITY && this.isIdle) return FREE_TICKET;
+    if (this.isFreeAt(rate)) return FREE_TICKET;
 
     this.count(rate, 1);
     const turn = this.line.join(signal);

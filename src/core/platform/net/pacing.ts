@@ -60,7 +60,20 @@ export class HostPacing {
 
   /** For anything that sends data: an HTTP request, a service probe, a TLS handshake. */
   request(signal: AbortSignal): Promise<Ticket> {
-    return this.take(this.requests, this.rates.rate ?? this.defaultOf(SCAN_DEFAULTS.rate), signal);
+    return this.take(this.requests, this.requestRate, signal);
+  }
+
+  /** Whether a request needs no ticket just now. */
+  get isFree(): boolean {
+    return this.isAlone && this.requests.isFreeAt(this.requestRate);
+  }
+
+  private get requestRate(): number {
+    return this.rates.rate ?? this.defaultOf(SCAN_DEFAULTS.rate);
+  }
+
+  private get isAlone(): boolean {
+    return this.rates.globalRate === null && everyHost.isIdle;
   }
 
   /** For a resolver. `--rate` holds here too, since the target's name servers get what it cannot answer. */
@@ -70,8 +83,7 @@ export class HostPacing {
   }
 
   private take(pacer: Pacer, rate: number, signal: AbortSignal): Promise<Ticket> {
-    const isAlone = this.rates.globalRate === null && everyHost.isIdle;
-    return isAlone ? pacer.take(rate, signal) : this.takeBoth(pacer, rate, signal);
+    return this.isAlone ? pacer.take(rate, signal) : this.takeBoth(pacer, rate, signal);
   }
 
   private async takeBoth(pacer: Pacer, rate: number, signal: AbortSignal): Promise<Ticket> {

@@ -19,12 +19,15 @@ export interface Connection extends Destination {
 export class Router {
   private readonly lastReached = new Map<string, string>();
   private exclusionsResolved: Promise<void> | undefined;
+  private hasExclusionsPending: boolean;
 
   constructor(
     private readonly scope: Scope,
     private readonly addressBook: AddressBook,
     private readonly signalOf?: (host: string) => AbortSignal,
-  ) {}
+  ) {
+    this.hasExclusionsPending = scope.excludedNames().length > 0;
+  }
 
   /** Never empty, and the likeliest to answer first. Throws `RefusedError` or `NetError`. */
   async route(
@@ -34,12 +37,31 @@ export class Router {
   ): Promise<[string, ...string[]]> {
     signal?.throwIfAborted();
     if (isAddress(destination.host)) await this.resolveExclusions();
+    this.assertInScope(destination);
+    return this.choose(destination, await this.addressBook.addressesOf(destination.host, recheck));
+  }
+
+  /** What `route` would give, if it has nothing to wait for. */
+  routeAtOnce(
+    destination: Connection,
+    signal = this.signalOf?.(destination.host),
+  ): [string, ...string[]] | undefined {
+    if (this.hasExclusionsPending && isAddress(destination.host)) return undefined;
+    const addresses = this.addressBook.known(destination.host);
+    if (!addresses) return undefined;
+    signal?.throwIfAborted();
+    this.assertInScope(destination);
+    return this.choose(destination, addresses);
+  }
+
+  private assertInScope(destination: Connection): void {
     const denial = destination.onlyListens
       ? this.scope.checkConnect(destination)
       : this.scope.check(destination);
     if (denial) throw new RefusedError(formatDestination(destination), denial);
+  }
 
-    const addresses = await this.addressBook.addressesOf(destination.host, recheck);
+  private choose(destination: Connection, addresses: readonly string[]): [string, ...string[]] {
     const reached = addresses.length > 1 ? this.lastReached.get(formatEndpoint(destination)) : undefined;
     const ordered = reached
       ? addresses.toSorted((a, b) => Number(b === reached) - Number(a === reached))
@@ -113,7 +135,9 @@ export class Router {
           if (!(error instanceof NetError)) throw error;
         }
       },
-    );
+    ).then(() => {
+      this.hasExclusionsPending = false;
+    });
     return this.exclusionsResolved;
   }
 }

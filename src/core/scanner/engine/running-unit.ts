@@ -56,10 +56,13 @@ const MAX_KEPT_RESPONSES = 4;
 class FirstResponses extends HttpWrapper {
   readonly kept: HttpResponse[] = [];
 
-  async send(request: HttpRequest, options?: SendOptions): Promise<HttpResponse> {
-    const response = await this.http.send(request, options);
-    if (this.kept.length < MAX_KEPT_RESPONSES) this.kept.push(response);
-    return response;
+  send(request: HttpRequest, options?: SendOptions): Promise<HttpResponse> {
+    const sent = this.http.send(request, options);
+    if (this.kept.length >= MAX_KEPT_RESPONSES) return sent;
+    return sent.then((response) => {
+      if (this.kept.length < MAX_KEPT_RESPONSES) this.kept.push(response);
+      return response;
+    });
   }
 }
 

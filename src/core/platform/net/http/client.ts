@@ -62,7 +62,7 @@ export class HttpClient extends Identities {
     if (request.as !== ANONYMOUS && this.identityOf(request.as).session?.generation === 0)
       await this.signIn(request.as);
     const { write, withheld } = this.classify(request);
-    if (write === undefined) return this.sendInSession(request, options);
+    if (write === undefined) return await this.sendInSession(request, options);
 
     // A connection cannot be replayed, and its address often holds a token.
     if (options.webSocket && options.pageLoad && !NEVER_SENT.includes(write))
@@ -79,19 +79,23 @@ export class HttpClient extends Identities {
     return this.sendInSession(request, { ...options, isWrite: true });
   }
 
-  private async sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {
+  private sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {
     const { as } = request;
     const { session } = this.identityOf(as);
     const { isVisit = false, cookies } = options;
     const isOutside =
       as === ANONYMOUS || request.swapsCredential || cookies?.isIsolated || !session?.covers(request.url);
-    const response = await (isOutside || !session
-      ? this.deliver(request, options)
-      : session.send(request, (own, mayKeep) =>
-          this.deliver(own, { ...options, keepsCookies: () => isVisit && mayKeep() }),
-        ));
-    cookies?.store.keep(response);
-    return response;
+    const sent =
+      isOutside || !session
+        ? this.deliver(request, options)
+        : session.send(request, (own, mayKeep) =>
+            this.deliver(own, { ...options, keepsCookies: () => isVisit && mayKeep() }),
+          );
+    if (!cookies) return sent;
+    return sent.then((response) => {
+      cookies.store.keep(response);
+      return response;
+    });
   }
 
   private deliver(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {

@@ -7,8 +7,7 @@ const KEEP_ALIVE_MS = 2000;
 const PIPELINE_DEPTH = 10;
 const CLOSED = Object.assign(new Error('The connection was closed'), { code: 'ECONNRESET' });
 
-/** Loaded at the first request, which a scan of ports or TLS never makes. */
-let undici: typeof import('undici') | undefined;
+let UndiciClient: typeof Client | undefined;
 
 /** But for pipelined guesses it carries one request at a time, also in HTTP/2, so that a failure touches no other. */
 export interface Connection {
@@ -35,12 +34,12 @@ export class Connections {
   constructor(private readonly connect: (origin: URL) => Promise<Socket>) {}
 
   /** The most recently used one, which is the likeliest to be open. */
-  async take(origin: string, isPipelined: boolean): Promise<Connection> {
-    undici ??= await import('undici');
+  take(origin: string, isPipelined: boolean): Connection | Promise<Connection> {
+    if (!UndiciClient) return loadClient().then(() => this.take(origin, isPipelined));
     if (this.isClosed) throw new Error('The connections are closed');
     const { filling } = this;
     const hasRoom = isPipelined && filling?.origin === origin && filling.requests < PIPELINE_DEPTH;
-    const connection = hasRoom ? filling : (this.idle.get(origin)?.pop() ?? this.open(origin, undici.Client));
+    const connection = hasRoom ? filling : (this.idle.get(origin)?.pop() ?? this.open(origin, UndiciClient));
     if (isPipelined && !hasRoom) this.startFilling(connection);
     connection.requests++;
     return connection;
@@ -83,8 +82,8 @@ export class Connections {
     });
   }
 
-  private open(origin: string, UndiciClient: typeof Client): Connection {
-    const client = new UndiciClient(origin, {
+  private open(origin: string, Loaded: typeof Client): Connection {
+    const client = new Loaded(origin, {
       connect: (_, callback) => {
         this.connect(new URL(origin)).then(
           (socket) => {
@@ -118,4 +117,9 @@ export class Connections {
     if (idle.length === 0) this.idle.delete(connection.origin);
     this.discard(connection);
   }
+}
+
+/** At the first request, which a scan of ports or TLS never makes. */
+async function loadClient(): Promise<void> {
+  UndiciClient = (await import('undici')).Client;
 }

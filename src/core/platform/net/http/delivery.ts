@@ -5,6 +5,7 @@ import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
 import { destinationOf, type WebDestination } from '../host.js';
 import { type HttpRequest, type HttpResponse, type ResponseHead, retryAfterMs } from '../http-message.js';
+import { FREE_TICKET } from '../pacer.js';
 import type { HostPacing, Pacing } from '../pacing.js';
 import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
@@ -48,6 +49,7 @@ export interface AttemptOptions extends SendOptions {
 }
 
 interface Route {
+  origin: string;
   destination: WebDestination;
   address: string;
 }
@@ -74,11 +76,18 @@ export class Delivery {
     this.transport = new Transport((origin, alpn) => this.connect(origin, alpn), options.proxy);
   }
 
-  /** Retries what is worth retrying. */
+  /** Throws unless the URL may be asked for, which each new connection checks again. Retries what is worth retrying. */
   async send(request: HttpRequest, identity: Identity, options: AttemptOptions): Promise<HttpResponse> {
     const { url } = request;
-    const route = await this.routeTo(url, options.redirected, options.signal);
-    await this.health.assertUp(url);
+    const { router } = this.options;
+    const destination = destinationOf(url);
+    // Each wait costs as much as the checks themselves, so there is none where the answer is at hand.
+    const [address] =
+      (!options.redirected && router.routeAtOnce(destination, options.signal)) ||
+      (await router.route(destination, options.redirected, options.signal));
+    const route = { origin: url.origin, destination, address };
+    const isUp = this.health.assertUp(route.origin);
+    if (isUp) await isUp;
 
     for (let attempt = 1; ; attempt++) {
       const wasMalformed = this.transport.isMalformed(url);
@@ -90,7 +99,7 @@ export class Delivery {
         if (!(error instanceof NetError)) throw error;
         const deservesLenience = !wasMalformed && this.transport.isMalformed(url);
         if (!deservesLenience && attempt >= (ATTEMPTS[error.kind] ?? 1)) {
-          this.health.noteFailure(url);
+          this.health.noteFailure(route.origin);
           throw error;
         }
       }
@@ -101,13 +110,6 @@ export class Delivery {
   close(): Promise<void> {
     this.closing.abort(new NetError('local', 'The scan is over'));
     return this.transport.close();
-  }
-
-  /** Throws unless the URL may be asked for. Each new connection is checked again. */
-  private async routeTo(url: URL, recheck?: boolean, signal?: AbortSignal): Promise<Route> {
-    const destination = destinationOf(url);
-    const [address] = await this.options.router.route(destination, recheck, signal);
-    return { destination, address };
   }
 
   private attempt(
@@ -124,7 +126,7 @@ export class Delivery {
   private async sendOnce(
     request: HttpRequest,
     identity: Identity,
-    { destination, address }: Route,
+    { origin, destination, address }: Route,
     options: AttemptOptions,
   ): Promise<Attempt> {
     const { url, as } = request;
@@ -133,7 +135,7 @@ export class Delivery {
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
     const pacing = this.options.pacing.of(address);
-    const ticket = await pacing.request(signal);
+    const ticket = pacing.isFree ? FREE_TICKET : await pacing.request(signal);
 
     const sentAt = performance.now();
     let elapsedMs = 0;
@@ -147,7 +149,7 @@ export class Delivery {
       if (record) record.status = head.status;
       ticket.done();
       if (as !== ANONYMOUS && (keepsCookies?.() ?? isVisit)) identity.cookies.keep(head);
-      this.noteAnswer(head, pacing);
+      this.noteAnswer(origin, head, pacing);
       return wantsBody?.(head) ?? true;
     };
     try {
@@ -205,23 +207,24 @@ export class Delivery {
     }
   }
 
-  private async exchange(
+  private exchange(
     webSocket: WebSocketClient | undefined,
     request: ExchangeRequest,
   ): ReturnType<typeof exchange> {
     if (!webSocket) return exchange(this.transport, request);
-    return openWebSocket(await this.connect(request.message.url, ['http/1.1'], true), webSocket, request);
+    return this.connect(request.message.url, ['http/1.1'], true).then((socket) =>
+      openWebSocket(socket, webSocket, request),
+    );
   }
 
-  private noteAnswer(head: ResponseHead, pacing: HostPacing): void {
+  private noteAnswer(origin: string, head: ResponseHead, pacing: HostPacing): void {
     if (!isBusy(head)) {
       pacing.requests.noteOutcome(true);
-      this.health.noteAnswer(head.url);
+      this.health.noteAnswer(origin, head.url);
       return;
     }
     const pauseMs = retryAfterMs(head) ?? (head.status === 429 ? 1000 : 0);
-    if (pauseMs > MAX_PAUSE_MS && head.status === 429)
-      this.barredUntil.set(head.url.origin, Date.now() + pauseMs);
+    if (pauseMs > MAX_PAUSE_MS && head.status === 429) this.barredUntil.set(origin, Date.now() + pauseMs);
     pacing.requests.backOff(pauseMs > MAX_PAUSE_MS ? 0 : pauseMs);
   }
 
@@ -248,7 +251,14 @@ export class Delivery {
 
   private async stillAnswers(url: URL): Promise<boolean> {
     try {
-      await this.attempt({ url }, this.first, await this.routeTo(url), { wantsBody: () => false });
+      const destination = destinationOf(url);
+      const [address] = await this.options.router.route(destination);
+      await this.attempt(
+        { url },
+        this.first,
+        { origin: url.origin, destination, address },
+        { wantsBody: () => false },
+      );
       return true;
     } catch (error) {
       if (error instanceof NetError) return false;

@@ -18,18 +18,18 @@ export class OriginHealth {
 
   constructor(private readonly stillAnswers: (url: URL) => Promise<boolean>) {}
 
-  noteAnswer(url: URL): void {
-    this.origins.set(url.origin, { failuresInARow: 0, lastGoodUrl: url });
+  noteAnswer(origin: string, url: URL): void {
+    this.origins.set(origin, { failuresInARow: 0, lastGoodUrl: url });
   }
 
-  noteFailure(url: URL): void {
-    const state = this.origins.get(url.origin);
+  noteFailure(origin: string): void {
+    const state = this.origins.get(origin);
     if (state) state.failuresInARow++;
   }
 
   /** Throws if the origin is down. Returns a promise only when a check is needed. */
-  assertUp(url: URL): Promise<void> | undefined {
-    const state = this.origins.get(url.origin);
+  assertUp(origin: string): Promise<void> | undefined {
+    const state = this.origins.get(origin);
     return state && state.failuresInARow >= FAILURES_BEFORE_CHECK ? this.askAgain(state) : undefined;
   }
 

@@ -61,7 +61,8 @@ export class Transport {
     const pool = this.versions.needsHttp1(origin, message) ? this.http1 : this.either;
     const isPipelined = isGuess && method === 'GET' && !this.proxy && this.pipelining.admits(origin);
     try {
-      const connection = await pool.take(origin, isPipelined);
+      const taken = pool.take(origin, isPipelined);
+      const connection = taken instanceof Promise ? await taken : taken;
       const release = (isSound: boolean): void => {
         if (!isSound && connection.isHttp2 && !cancellation.reason) this.versions.noteHttp2Failure(origin);
         if (!isSound && isPipelined) this.pipelining.noteFailure(origin);

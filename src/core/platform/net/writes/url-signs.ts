@@ -129,7 +129,7 @@ function namesChange(url: URL, paths: string[], query: Pair[], { isSignedIn, isP
 }
 
 function segmentsOf(path: string): string[] {
-  const segments = path.split('/').filter((segment) => segment !== '');
+  const segments = path.match(/[^/]+/g) ?? [];
   return path.includes('%') ? segments.map((segment) => percentDecode(segment)) : segments;
 }
 

@@ -15,7 +15,8 @@ const checkpointSchema = z.object({ offset: z.int() }).catch({ offset: 0 });
 /** Tries a list of words in one folder. It keeps counts, and nothing for each word. */
 export class Search {
   private next = 0;
-  private readonly underWay = new Set<number>();
+  /** The offset that each worker is at. */
+  private readonly underWay: number[] = Array(WORDS_AT_ONCE).fill(Infinity);
   private answered = 0;
   private firstMissed = Infinity;
   private readonly leftAlone = new Map<string, number>();
@@ -36,7 +37,7 @@ export class Search {
     const checkpoint = (): void =>
       this.unit.checkpoint({ offset: Math.min(this.next, this.firstMissed, ...this.underWay) });
     const timer = setInterval(checkpoint, CHECKPOINT_MS);
-    const ends = await Promise.allSettled(Array.from({ length: WORDS_AT_ONCE }, () => this.work()));
+    const ends = await Promise.allSettled(this.underWay.map((_, worker) => this.work(worker)));
     clearInterval(timer);
     checkpoint();
     for (const end of ends) if (end.status === 'rejected') throw end.reason;
@@ -48,14 +49,14 @@ export class Search {
     this.unit.cover(this.outcome());
   }
 
-  private async work(): Promise<void> {
+  private async work(worker: number): Promise<void> {
     while (!this.requester.hasGivenUp && this.calibration.block === undefined) {
       const word = this.words[this.next];
       if (word === undefined) return;
       const offset = this.next++;
-      this.underWay.add(offset);
+      this.underWay[worker] = offset;
       await this.try(new URL(this.folder + this.calibration.spell(word)), offset);
-      this.underWay.delete(offset);
+      this.underWay[worker] = Infinity;
       this.unit.advance(1);
     }
   }
