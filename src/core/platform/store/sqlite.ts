@@ -11,8 +11,8 @@ import {
   SqliteDriver,
   type SqliteStatement,
 } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import { messageOf, ParapetError } from '../../shared/support/errors.js';
-import { memoized } from '../../shared/support/memo.js';
 
 // With less than `full`, a power cut could take back what was acknowledged.
 const SETTINGS = 'pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on';
@@ -176,10 +176,10 @@ function adapt(database: NativeDatabase, file: string): SqliteDatabase {
           .values(),
     };
   };
-  const kept = memoized(prepare, MAX_KEPT);
+  const kept = new LRUCache<string, SqliteStatement>({ max: MAX_KEPT, memoMethod: prepare });
   return {
     close: () => database.close(),
-    prepare: (sql) => (sql.length < MIN_KEPT_LENGTH ? prepare : kept)(sql),
+    prepare: (sql) => (sql.length < MIN_KEPT_LENGTH ? prepare(sql) : kept.memo(sql)),
   };
 }
 

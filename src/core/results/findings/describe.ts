@@ -1,3 +1,4 @@
+import { compile } from 'zod';
 import type { FindingRow } from '../../platform/store/schema.js';
 import { type Database, inChunks } from '../../platform/store/sql.js';
 import { mayBePatched, showsExploit, threatRankOf } from '../../scanner/intel/exploitation.js';
@@ -22,6 +23,8 @@ import { counts, SOURCE } from './inventory.js';
 import { strengthen } from './strengthen.js';
 
 const MAX_REMEMBERED = 20_000;
+/** From this many findings, compiling their schema saves more than it costs. */
+const WORTH_COMPILING = 1000;
 
 /** A finding, by the sighting to show for it. */
 export interface Shown {
@@ -57,6 +60,7 @@ type Row = Pick<FindingRow, 'id' | Exclude<(typeof SHOWN_COLUMNS)[number], 'find
 export async function describeFindings(db: Database, shown: readonly Shown[]): Promise<Finding[]> {
   const findings: Finding[] = [];
   const share = sharer();
+  const flawSchema = shown.length < WORTH_COMPILING ? reportedFlawSchema : compile(reportedFlawSchema);
   await inChunks(shown, async (chunk) => {
     const sightingIds = chunk.map(({ sightingId }) => sightingId);
     const rows = await db
@@ -68,7 +72,7 @@ export async function describeFindings(db: Database, shown: readonly Shown[]): P
       .execute();
     if (rows.length === 0) return;
 
-    const read = rows.map((row) => ({ row, flaw: reportedFlawSchema.parse(JSON.parse(row.flaw)) }));
+    const read = rows.map((row) => ({ row, flaw: flawSchema.parse(JSON.parse(row.flaw)) }));
     await strengthen(db, read);
     const threats = await threatsOf(
       db,
@@ -206,8 +210,10 @@ function sharer(): (finding: Finding) => Finding {
   const known = new Map<unknown, unknown>();
   const share = <Field extends keyof Finding>(finding: Finding, field: Field): void => {
     const value = finding[field];
+    if (value === null) return;
     const key = Array.isArray(value) ? (value.length === 0 ? NO_ITEMS : `\0${JSON.stringify(value)}`) : value;
-    if (known.has(key)) finding[field] = known.get(key) as Finding[Field];
+    const held = known.get(key);
+    if (held !== undefined) finding[field] = held as Finding[Field];
     // Clearing the map now and then keeps unique values from filling it.
     else if (known.set(key, value).size > MAX_REMEMBERED) known.clear();
   };

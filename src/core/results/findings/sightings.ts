@@ -1,4 +1,5 @@
 import { type SqlBool, sql } from 'kysely';
+import { insertRows } from '../../platform/store/insert-rows.js';
 import type { FindingRow } from '../../platform/store/schema.js';
 import { type Database, inChunks, keyOf, storable } from '../../platform/store/sql.js';
 import type { Sighting, SightingPlace } from '../../scanner/engine/batch.js';
@@ -23,6 +24,9 @@ import { recordHosts } from './seen-hosts.js';
 import { topicMaskerFor } from './topics.js';
 
 const MANY_AT_ONCE = 200;
+const RANK_OF_SIGHTING = sql.raw(
+  `case severity ${SEVERITIES.map((severity, rank) => `when '${severity}' then ${rank}`).join(' ')} end`,
+);
 
 /** Who saw something, and when. */
 export interface Seen {
@@ -68,7 +72,7 @@ export async function recordSightings(
         flaw: JSON.stringify(flaw),
       };
     });
-    await trx.insertInto('sightings').values(rows).execute();
+    await insertRows(trx, 'sightings', rows).execute();
     const ids = rows.map(({ id }) => id);
     if (seen.mode === 'live') await countSightings(trx, seen, ids);
   });
@@ -77,21 +81,20 @@ export async function recordSightings(
 
 export async function recordPlaces(trx: Database, places: readonly SightingPlace[]): Promise<void> {
   await inChunks(places, (chunk) =>
-    trx
-      .insertInto('sighting_places')
-      .values(
-        // Columns that no row sets are left out of the statement.
-        chunk.map(({ sighting_id, place, task, input, identity, shut_status, control }) => ({
-          sighting_id,
-          key: keyOf(place),
-          place: storable(place),
-          task,
-          input,
-          identity: identity && storable(identity),
-          shut_status,
-          control,
-        })),
-      )
+    insertRows(
+      trx,
+      'sighting_places',
+      chunk.map(({ sighting_id, place, task, input, identity, shut_status, control }) => ({
+        sighting_id,
+        key: keyOf(place),
+        place: storable(place),
+        task,
+        input,
+        identity: identity && storable(identity),
+        shut_status,
+        control,
+      })),
+    )
       .onConflict((conflict) => conflict.doNothing())
       .execute(),
   );
@@ -120,18 +123,33 @@ export async function countSightings(
     .where('hinges_on', '<>', seen.scanId ?? '')
     .execute();
   const isLatest = sql<SqlBool>`(select scan_id from sightings where id = ${latestSighting('findings.id')}) = ${seen.scanId}`;
-  for (const [rank, severity] of SEVERITIES.entries()) {
-    await update
-      .set({ reported_rank: rank })
-      .where('id', 'in', sighted.where('severity', '=', severity))
-      .where('reported_rank', '<>', rank)
-      .$if(seen.mode === 'staged', (query) => query.where(isLatest))
-      .execute();
+  // One pass finds the few that differ, since a large import's sightings do not fit in the cache.
+  const reranked = await sighted
+    .select('severity')
+    .where(
+      sql<SqlBool>`${RANK_OF_SIGHTING} <> (select reported_rank from findings where id = sightings.finding_id)`,
+    )
+    .orderBy('finding_id')
+    .execute();
+  for (const [severity, alike] of groupBy(reranked, ({ severity }) => severity)) {
+    await inChunks(pluck(alike, 'finding_id'), (ids) =>
+      update
+        .set({ reported_rank: SEVERITIES.indexOf(severity) })
+        .where('id', 'in', ids)
+        .$if(seen.mode === 'staged', (query) => query.where(isLatest))
+        .execute(),
+    );
   }
   const reopened = await update
     .set({ status: 'open', verified: 0, opened_at: seen.at })
-    .where('id', 'in', sighted.where('change', '<>', 'unchanged'))
+    .where('id', 'in', sighted)
     .where('status', '=', 'resolved')
+    // Asked last, as only this reads the sighting's own row.
+    .where((eb) =>
+      eb.exists(
+        sighted.where('finding_id', '=', sql.ref<string>('findings.id')).where('change', '<>', 'unchanged'),
+      ),
+    )
     .returning('id')
     .execute();
   await noteOpening(trx, seen, reopened, 'Seen again');
@@ -158,31 +176,28 @@ async function identify(
   if (seen.mode === 'live') await resultListeners().hostsSeen(trx, seen, hosts);
   const assetOf = await assetsOfFindings(trx, rows);
   for (const row of rows) row.assignee = assetOf(row)?.owner ?? null;
-  const inserted = await trx
-    .insertInto('findings')
-    .values(rows)
+  const { numInsertedOrUpdatedRows } = await insertRows(trx, 'findings', rows)
     .onConflict((conflict) => conflict.columns(['project_id', 'fingerprint']).doNothing())
-    .returning('id')
-    .execute();
-  const createdIds = new Set(inserted.map(({ id }) => id));
-  const created = rows.filter(({ id }) => createdIds.has(id));
+    .executeTakeFirstOrThrow();
+  const stored =
+    Number(numInsertedOrUpdatedRows) === rows.length
+      ? []
+      : await trx
+          .selectFrom('findings')
+          .select((eb) => ['id', 'fingerprint', 'status', eb.parens(IN_INVENTORY).as('isListed')])
+          .where('project_id', '=', seen.projectId)
+          .where('fingerprint', 'in', pluck(rows, 'fingerprint'))
+          .execute();
+  const storedIds = new Map(stored.map(({ fingerprint, id }) => [fingerprint, id]));
+  const created = rows.filter(({ fingerprint, id }) => (storedIds.get(fingerprint) ?? id) === id);
   await noteOpening(trx, seen, created, null);
   await noteOwners(trx, seen, created);
 
   const recorded = new Map<string, Recorded>(
     created.map(({ id, fingerprint }) => [fingerprint, { findingId: id, change: 'new' }]),
   );
-  const known = rows
-    .map(({ fingerprint }) => fingerprint)
-    .filter((fingerprint) => !recorded.has(fingerprint));
-  if (known.length === 0) return recorded;
-  const stored = await trx
-    .selectFrom('findings')
-    .select((eb) => ['id', 'fingerprint', 'status', eb.parens(IN_INVENTORY).as('isListed')])
-    .where('project_id', '=', seen.projectId)
-    .where('fingerprint', 'in', known)
-    .execute();
   for (const { id, fingerprint, status, isListed } of stored) {
+    if (recorded.has(fingerprint)) continue;
     // One preview may be compared with another, although the inventory knows of neither.
     const isNew = !isListed && seen.mode !== 'ephemeral';
     const change = isNew ? 'new' : status === 'resolved' ? 'reopened' : 'unchanged';

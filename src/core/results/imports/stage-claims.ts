@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { insertRows } from '../../platform/store/insert-rows.js';
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { reportedFlawSchema } from '../../shared/contracts/finding.js';
@@ -152,9 +153,7 @@ async function storeSources(
     ),
   );
   await inChunks(rows, (chunk) =>
-    trx
-      .insertInto('sighting_sources')
-      .values(chunk)
+    insertRows(trx, 'sighting_sources', chunk)
       .onConflict((conflict) => conflict.doNothing())
       .execute(),
   );

@@ -8,7 +8,7 @@ import { stageClaims } from './stage-claims.js';
 import { type Keyed, stageObservations, withKey } from './stage-observations.js';
 
 /** Claims and observations in one transaction, which keeps other writers waiting for a moment only. */
-const BATCH_SIZE = 2000;
+const BATCH_SIZE = 4000;
 
 export type Tally = Omit<ImportSummary, 'format'>;
 

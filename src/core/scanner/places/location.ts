@@ -10,6 +10,9 @@ export interface Site {
 /** One location is asked about many times in a row. */
 const parsed = memoized((location) => URL.parse(location), 4);
 
+/** A batch of findings has few hosts. */
+const hostNamed = memoized(parseHost);
+
 /** The location as a URL, if it is one. It may be shared, and must not be changed. */
 export function urlAt(location: string): Readonly<URL> | null {
   return /^https?:\/\//.test(location) ? parsed(location) : null;
@@ -30,7 +33,7 @@ export function siteOf(location: string): Site | undefined {
   if (location.includes('/')) return undefined;
   const [, host = location, port] = /^(\[.*\]|[^:]*):(\d{1,5})$/.exec(location) ?? [];
   try {
-    return { host: parseHost(host), port: port === undefined ? undefined : Number(port) };
+    return { host: hostNamed(host), port: port === undefined ? undefined : Number(port) };
   } catch {
     return undefined;
   }

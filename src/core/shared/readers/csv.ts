@@ -61,11 +61,17 @@ export async function* csvRows(text: Text, layout: CsvLayout): AsyncGenerator<Cs
       if (isBlank(cells) || cells.every((cell, column) => headingOf(cell) === headings[column])) continue;
       isLastShort = cells.length < width;
       if (isLastShort) shortRows++;
-      const filled = (heading: string): string => cells[columns.get(heading) ?? -1]?.trim() ?? '';
       yield {
         number,
         problem: isBlank(cells.slice(headings.length)) ? undefined : 'it has more cells than the header',
-        cell: (...names) => names.map(filled).find(Boolean) ?? '',
+        cell(...names) {
+          for (const name of names) {
+            const column = columns.get(name);
+            const value = column === undefined ? undefined : cells[column]?.trim();
+            if (value) return value;
+          }
+          return '';
+        },
       };
     }
   } catch (error) {

@@ -1,35 +1,51 @@
-import * as z from 'zod';
 import { isRecord } from '../support/objects.js';
 
 // Schemas that accept anything. Tools change the types of their fields, and one odd field must not cost a record.
+// They have nothing to validate, and as zod's transforms they took a fifth of a large import.
 
-const anything = z.unknown().optional();
+export interface Loose<Value> {
+  parse(value: unknown): Value;
+}
+
+export type Parsed<Schema extends Loose<unknown>> = ReturnType<Schema['parse']>;
+
+export const anything: Loose<unknown> = { parse: (value) => value };
 
 /** Empty where there is none. */
-export const text = anything.transform(textOf);
+export const text: Loose<string> = { parse: textOf };
 
 /** A list of texts, or one alone. */
-export const texts = anything.transform((value) => listOf(value).map(textOf).filter(Boolean));
+export const texts: Loose<string[]> = { parse: (value) => listOf(value).map(textOf).filter(Boolean) };
 
-export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return anything.transform((value) => listOf(value).map((each) => item.parse(each)));
+export function list<Item>(item: Loose<Item>): Loose<Item[]> {
+  return { parse: (value) => listOf(value).map((each) => item.parse(each)) };
 }
 
-export function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
-  const schema = z.object(shape);
-  const empty = schema.parse({});
-  return anything.transform((value) => (isRecord(value) ? schema.parse(value) : empty));
+export function object<Shape extends Record<string, Loose<unknown>>>(
+  shape: Shape,
+): Loose<{ [Key in keyof Shape]: Parsed<Shape[Key]> }> {
+  const fields = Object.entries(shape);
+  const read = (given: Record<string, unknown>): Record<string, unknown> => {
+    const parsed: Record<string, unknown> = {};
+    for (const [name, field] of fields) parsed[name] = field.parse(given[name]);
+    return parsed;
+  };
+  const empty = read({});
+  return {
+    parse: (value) => (isRecord(value) ? read(value) : empty) as { [Key in keyof Shape]: Parsed<Shape[Key]> },
+  };
 }
 
-export function dictionary<Item extends z.ZodType>(item: Item): z.ZodType<Map<string, z.output<Item>>> {
-  return anything.transform(
-    (value) =>
-      new Map(Object.entries(isRecord(value) ? value : {}).map(([key, each]) => [key, item.parse(each)])),
-  );
+export function dictionary<Item>(item: Loose<Item>): Loose<Map<string, Item>> {
+  return {
+    parse: (value) =>
+      new Map(isRecord(value) ? Object.entries(value).map(([key, each]) => [key, item.parse(each)]) : []),
+  };
 }
 
 function textOf(value: unknown): string {
-  return ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';
+  if (typeof value === 'string') return value.trim();
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
 }
 
 function listOf(value: unknown): unknown[] {

@@ -142,7 +142,7 @@ describe.for(['SQLite', 'PostgreSQL'])('importing on %s', (engine) => {
       for (const flaws of [
         [mild!, grave!],
         [grave!, mild!],
-        [mild!, ...manyFlaws(2000), grave!],
+        [mild!, ...manyFlaws(4000), grave!],
       ]) {
         const project = await projectIn(store);
         const { summary } = await project.import(nessusCsv(flaws));
@@ -276,7 +276,7 @@ describe.for(['SQLite', 'PostgreSQL'])('importing on %s', (engine) => {
     it('shows nothing while it runs, and nothing once it is stopped', async () => {
       const [project, upload, stop] = [await projectIn(store), new PassThrough(), new AbortController()];
       const running = project.import(upload, { signal: stop.signal });
-      upload.write(nucleiLines(manyFlaws(2200)));
+      upload.write(nucleiLines(manyFlaws(4200)));
       await waitFor('staged findings', project.rows);
       expect([await project.findings(), await project.scans()]).toEqual([[], []]);
 

@@ -10,7 +10,7 @@ import { REPORT_SCHEMA_VERSION } from '../../../shared/contracts/report.js';
 import { scoreOf, vectorOf } from '../../../shared/cvss.js';
 import type { Columns, CsvRow } from '../../../shared/readers/csv.js';
 import { JsonCursor } from '../../../shared/readers/json.js';
-import { object, text } from '../../../shared/readers/loose.js';
+import { object, type Parsed, text } from '../../../shared/readers/loose.js';
 import { BadFile } from '../../../shared/readers/problems.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
@@ -111,7 +111,7 @@ async function* reportIn(json: JsonCursor): AsyncGenerator<ImportRecord> {
   }
 }
 
-function* entriesOfHead({ status, finished_at }: z.output<typeof headSchema>): Generator<ImportRecord> {
+function* entriesOfHead({ status, finished_at }: Parsed<typeof headSchema>): Generator<ImportRecord> {
   yield dated(finished_at);
   if (status !== 'completed') yield NOT_COMPLETED;
 }

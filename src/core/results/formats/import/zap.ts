@@ -30,7 +30,7 @@ const instanceShape = {
   'request-header': text,
   'request-body': text,
   'response-header': text,
-  'response-body': text.transform((body) => body.slice(0, MAX_BODY_LENGTH)),
+  'response-body': { parse: (body: unknown) => text.parse(body).slice(0, MAX_BODY_LENGTH) },
 };
 const instanceSchema = object(instanceShape);
 type Instance = ReturnType<typeof instanceSchema.parse>;

@@ -1,5 +1,4 @@
-import type * as z from 'zod';
-import { list, object, text } from '../../../shared/readers/loose.js';
+import { list, object, type Parsed, text } from '../../../shared/readers/loose.js';
 import { groupBy } from '../../../shared/support/group.js';
 import { type VersionRange, WINDOWS } from '../advisory.js';
 import { OPENSSH } from '../products.js';
@@ -13,14 +12,14 @@ const matchSchema = object({
   versionEndIncluding: text,
   versionEndExcluding: text,
 });
-type CpeMatch = z.infer<typeof matchSchema>;
+type CpeMatch = Parsed<typeof matchSchema>;
 
 export const configurationSchema = object({
   operator: text,
   negate: text,
   nodes: list(object({ operator: text, negate: text, cpeMatch: list(matchSchema) })),
 });
-type Configuration = z.infer<typeof configurationSchema>;
+type Configuration = Parsed<typeof configurationSchema>;
 
 const ANY = '*';
 const NONE = '-';

@@ -1,8 +1,7 @@
-import type * as z from 'zod';
 import { FEED_NAMES } from '../../../shared/catalogue/feeds.js';
 import { bestRating } from '../../../shared/cvss.js';
 import { JsonCursor } from '../../../shared/readers/json.js';
-import { dictionary, list, object, text } from '../../../shared/readers/loose.js';
+import { dictionary, list, object, type Parsed, text } from '../../../shared/readers/loose.js';
 import { BadFile } from '../../../shared/readers/problems.js';
 import type { Text } from '../../../shared/readers/text.js';
 import { isRecord } from '../../../shared/support/objects.js';
@@ -79,7 +78,7 @@ function recordOf(cve: unknown, wanted: ReadonlySet<string>, names: ProductNames
 
 /** NIST's analysis counts where there is one, as it corrects the assigner. Most new CVEs never get one. */
 function affectedBy(
-  { configurations, affected, sourceIdentifier }: z.infer<typeof headSchema>,
+  { configurations, affected, sourceIdentifier }: Parsed<typeof headSchema>,
   wanted: ReadonlySet<string>,
   names: ProductNames,
 ): [cpe: string, ranges: VersionRange[]][] {
@@ -88,7 +87,7 @@ function affectedBy(
   return [...analysed, ...stated.filter(([cpe]) => !analysed.some(([one]) => names.mainCpe(one) === cpe))];
 }
 
-function detailsOf(id: string, cve: z.infer<typeof detailsSchema>): Omit<Advisory, 'ranges'> {
+function detailsOf(id: string, cve: Parsed<typeof detailsSchema>): Omit<Advisory, 'ranges'> {
   // NVD's own rating comes before a vendor's, and any newer kind before CVSS 2.
   const ratings = [NEWER_METRICS, ['cvssMetricV2']].flatMap((kinds) =>
     kinds

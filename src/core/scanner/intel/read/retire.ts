@@ -1,8 +1,7 @@
-import type * as z from 'zod';
 import { keyOf } from '../../../platform/store/sql.js';
 import { FEED_NAMES } from '../../../shared/catalogue/feeds.js';
 import { isAtLeast, severitySchema } from '../../../shared/contracts/finding.js';
-import { dictionary, list, object, text, texts } from '../../../shared/readers/loose.js';
+import { dictionary, list, object, type Parsed, text, texts } from '../../../shared/readers/loose.js';
 import { groupBy } from '../../../shared/support/group.js';
 import { type Advisory, isCve, type VersionRange } from '../advisory.js';
 import type { FeedEntries } from '../stored.js';
@@ -18,7 +17,7 @@ const flawSchema = object({
   identifiers: object({ summary: text, CVE: texts, githubID: text, retid: text }),
   info: texts,
 });
-type RetireVulnerability = z.infer<typeof flawSchema>;
+type RetireVulnerability = Parsed<typeof flawSchema>;
 
 // Its extractors are left unread: some are code, and the rest are patterns for a backtracking engine.
 const repositorySchema = dictionary(object({ npmname: text, vulnerabilities: list(flawSchema) }));

@@ -1,5 +1,4 @@
-import * as z from 'zod';
-import { list, object, text, texts } from '../../../shared/readers/loose.js';
+import { anything, list, object, type Parsed, text, texts } from '../../../shared/readers/loose.js';
 import { groupBy } from '../../../shared/support/group.js';
 import { holds, type VersionRange, WINDOWS } from '../advisory.js';
 import { isAtOrAbove } from '../versions.js';
@@ -17,7 +16,7 @@ const versionSchema = object({
   lessThanOrEqual: text,
   changes: list(object({ at: text, status: text })),
 });
-type VersionEntry = z.infer<typeof versionSchema>;
+type VersionEntry = Parsed<typeof versionSchema>;
 
 const namingSchema = object({ vendor: text, product: text, packageName: text, cpes: texts });
 const statusSchema = object({ defaultStatus: text, platforms: texts, versions: list(versionSchema) });
@@ -25,7 +24,7 @@ const statusSchema = object({ defaultStatus: text, platforms: texts, versions: l
 export const affectedSchema = object({
   source: text,
   // Most records are of other products, so their versions are not parsed.
-  affectedData: list(z.unknown()),
+  affectedData: list(anything),
 });
 
 /**
@@ -34,7 +33,7 @@ export const affectedSchema = object({
  * @param assigner Its word counts before that of others who added to the record.
  */
 export function vendorRangesIn(
-  affected: readonly z.infer<typeof affectedSchema>[],
+  affected: readonly Parsed<typeof affectedSchema>[],
   assigner: string,
   names: ProductNames,
 ): Map<string, VersionRange[]> {
@@ -66,13 +65,13 @@ function productOf(entry: unknown, names: ProductNames): string | undefined {
   return named ?? (listed.size === 1 ? names.byCpe([...listed].join()) : undefined);
 }
 
-function isAtAllAffected({ defaultStatus, versions }: z.infer<typeof statusSchema>): boolean {
+function isAtAllAffected({ defaultStatus, versions }: Parsed<typeof statusSchema>): boolean {
   const statuses = versions.flatMap((entry) => [entry, ...entry.changes]).map(({ status }) => status);
   return [defaultStatus, ...statuses].includes('affected');
 }
 
 function rangesOf(
-  { defaultStatus, platforms, versions }: z.infer<typeof statusSchema>,
+  { defaultStatus, platforms, versions }: Parsed<typeof statusSchema>,
   isOwn: (name: string) => boolean,
 ): VersionRange[] {
   const spans = versions
