@@ -8,12 +8,15 @@ import { withStore } from './core/api/open-store.js';
 import { buildReport } from './core/results/scans/report.js';
 import { runScan } from './core/results/scans/run-scan.js';
 import { submitScan } from './core/results/scans/submit.js';
+import { harOfScan } from './core/results/traffic/har.js';
+import { assertMayWriteHar } from './core/results/traffic/har-file.js';
 import { isAppPath } from './core/scanner/mobile/app-path.js';
 import type { App } from './core/scanner/mobile/profile.js';
 import { readApp } from './core/scanner/mobile/read-app.js';
 import type { InputFile, Report, ScanRequest, ScanUpdate } from './core/shared/contracts/index.js';
 import { decodeFile } from './core/shared/readers/decode-file.js';
-import { cannotRead } from './core/shared/support/file-errors.js';
+import { cannotRead, cannotWrite } from './core/shared/support/file-errors.js';
+import { replaceFile } from './core/shared/support/replace-file.js';
 import { validate } from './core/shared/support/validate.js';
 
 export {
@@ -33,7 +36,9 @@ export {
   TierError,
 } from './core/shared/support/errors.js';
 
-export interface ScanOptions extends Omit<ScanRequest, 'identities' | 'storage_state'> {
+export interface ScanOptions extends Omit<ScanRequest, 'identities' | 'storage_state' | 'har'> {
+  /** The path of a HAR file to write, with the scan's requests and responses. `true` only stores them. */
+  har?: string | boolean;
   /** As in `parapet.yaml`, so they may name variables and files. */
   identities?: IdentitySettings;
   /** A session that Playwright saved: the path of its file, or its name and content. */
@@ -66,8 +71,10 @@ export async function scan(
     onEvent,
     identities,
     storage_state: saved,
+    har,
     ...request
   } = isTargets(subject) ? { ...options, targets: [subject].flat() } : subject;
+  if (typeof har === 'string') await assertMayWriteHar(har);
   const apps: App[] = [];
   const given = Array.isArray(request.targets) ? request.targets : [];
   for (const path of given.filter(isApp)) apps.push(await readApp({ name: path, path }, signal));
@@ -81,8 +88,13 @@ export async function scan(
   };
   return withStore(
     async (store) => {
-      const id = await submitScan(store, { ...request, ...signIn, targets, apps }, { signal });
+      const order = { ...request, ...signIn, targets, apps, har: typeof har === 'string' || har };
+      const id = await submitScan(store, order, { signal });
       for await (const event of runScan(store, id, signal)) onEvent?.(event);
+      if (typeof har === 'string') {
+        const { content } = await harOfScan(store.db, id);
+        await replaceFile(har, content).catch((error: unknown) => Promise.reject(cannotWrite(har, error)));
+      }
       return buildReport(store.db, id);
     },
     { home },

@@ -71,6 +71,9 @@ export function createProgram(): Command {
   program
     .command('run-detached <scan>', { hidden: true })
     .action(lazy(async () => (await import('./workspace/detach.js')).runDetached));
+  program
+    .command('write-har-later <scan> <file> <server>', { hidden: true })
+    .action(lazy(async () => (await import('./scanning/har-file.js')).awaitAndWriteHar));
   addExamples(program);
   return program;
 }

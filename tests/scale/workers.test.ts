@@ -7,9 +7,17 @@ import { links, type Site, site, wordPaths } from '../labs/servers.js';
 import { elasticLab } from '../labs/siems.js';
 import { Cli } from '../support/cli.js';
 import { isAlive, outcomeOf, slowShops, workerProcess } from '../support/fleet.js';
+import { parseHar } from '../support/har.js';
 import { lacks } from '../support/programs.js';
 import { waitFor } from '../support/resources.js';
-import { finished, installation, type Member, type TestServer, testServer } from '../support/server.js';
+import {
+  finished,
+  installation,
+  type Member,
+  type TestServer,
+  testServer,
+  textOf,
+} from '../support/server.js';
 
 const STEPS = ['web_crawl', 'xss_scan', 'ai'];
 
@@ -55,6 +63,9 @@ describe.skipIf(lacks('postgres'))('workers', () => {
     expect((await admin.call('getScan', { id })).requests).toBe(
       labs.reduce((sum, { requests }) => sum + requests.length, 0),
     );
+
+    const har = parseHar(await textOf(await admin.call('getScanHar', { id })));
+    expect(har.entries).toHaveLength(labs.flatMap(({ requests }) => requests).length);
 
     const alone = await installation();
     const whole = await submitScan(alone.store, { targets: order.targets, steps: STEPS });

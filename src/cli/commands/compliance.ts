@@ -14,11 +14,12 @@ import {
   statusNameOf,
 } from '../../core/shared/contracts/compliance.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
+import { assertWritable } from '../../core/shared/support/file-errors.js';
 import { pluck } from '../../core/shared/support/objects.js';
 import { listSome } from '../../core/shared/support/text.js';
 import { validate } from '../../core/shared/support/validate.js';
 import { type Listing, printListing } from '../output/listing.js';
-import { assertWritable, saveDownload } from '../output/output.js';
+import { saveDownload } from '../output/output.js';
 import { type Flags, textsOf, wordOf } from '../support/options.js';
 import { attachmentsIn } from '../support/read-input.js';
 import { print, tell } from '../support/terminal.js';

@@ -37,6 +37,7 @@ const NEVER_SAVED: Partial<Record<SettingKey, string>> = {
   api_values: 'they belong to one target',
   asset: 'it belongs to one target',
   baseline: 'it belongs to one target',
+  har: 'every scan would overwrite the file',
   suppressions: 'they belong in parapet.yaml, where they can be reviewed',
   scope: 'it would widen every scan',
   submit: 'it would let every scan change data',

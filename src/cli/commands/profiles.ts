@@ -38,7 +38,10 @@ export async function save([name = '']: string[], flags: Flags): Promise<void> {
   const layers = (await loadLayers({ ...flags, format: undefined })).filter(
     ({ source }) => source === 'flag' || (flags.config && source !== 'preferences'),
   );
-  const settings = Object.entries(mergeLayers(layers)).filter(([key]) => key in profileOptionsSchema.shape);
+  const { har, ...given } = mergeLayers(layers);
+  const settings = Object.entries({ ...given, har: har ? true : undefined }).filter(
+    ([key]) => key in profileOptionsSchema.shape,
+  );
   const options = { ...Object.fromEntries(settings), ...(flags.browser === false && { browser: false }) };
   const wish = {
     name,

@@ -1,9 +1,10 @@
 import type { InputOf, ProjectEntry } from '../../core/shared/contracts/api/index.js';
 import { severitySchema } from '../../core/shared/contracts/finding.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
+import { assertWritable } from '../../core/shared/support/file-errors.js';
 import { parseSettings } from '../config/keys.js';
 import { printItem, printListing } from '../output/listing.js';
-import { assertWritable, saveDownload } from '../output/output.js';
+import { saveDownload } from '../output/output.js';
 import { engagementIn } from '../scanning/engagement.js';
 import { ask } from '../support/ask.js';
 import { type Flags, itemsOf, textOf, textsOf } from '../support/options.js';

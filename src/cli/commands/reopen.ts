@@ -61,7 +61,11 @@ async function reopen(
   const layers = await loadLayers(flags);
   const settings = mergeLayers(layers);
   const launching = await planLaunch(flags, settings);
-  const options = { credentials: await freshCredentials(flags, layers), max_time: settings.max_time };
+  const options = {
+    credentials: await freshCredentials(flags, layers),
+    max_time: settings.max_time,
+    har: launching.har === undefined ? undefined : true,
+  };
   return withWorkspace(settings, async (workspace) =>
     launch(workspace, (await makePending(workspace, options, settings.project)).id, launching),
   );

@@ -5,6 +5,7 @@ import { ParapetError } from '../../core/shared/support/errors.js';
 import { loadSettings } from '../config/layers.js';
 import { planOutput } from '../output/output.js';
 import { engagementIn } from '../scanning/engagement.js';
+import { planHar, writeHar } from '../scanning/har-file.js';
 import { planLog, writeLog } from '../scanning/log-file.js';
 import { deliverJudged, loadPolicy } from '../scanning/verdict.js';
 import { EXIT, exitCodeOf } from '../support/exit.js';
@@ -13,6 +14,10 @@ import { chooseScan, NO_SCANS, namedOrLatest, projectInView, scansInView } from 
 import { withWorkspace } from '../workspace/open.js';
 
 export function report([given]: string[], flags: Flags): Promise<number> {
+  if (given === undefined && flags.har !== undefined)
+    throw new ParapetError(
+      'A HAR file is of one scan. Name it, or use "parapet scans show --har FILE" for the latest.',
+    );
   return print(flags, async (api, name) => {
     if (given !== undefined) return api.call('getResults', { id: (await chooseScan(api, given, flags)).id });
     const project = await projectInView(api, name);
@@ -35,6 +40,7 @@ async function print(
 ): Promise<number> {
   const settings = await loadSettings(flags);
   const [output, log] = [planOutput(flags, settings), planLog(flags)];
+  const har = await planHar(flags);
   const policy = await loadPolicy(settings);
   const details = await engagementIn(flags);
 
@@ -47,6 +53,7 @@ async function print(
       output,
     );
     if (log !== undefined) await writeLog(api, await scansBehind(api, stored), log);
+    await writeHar(api, stored.scan.id, har);
     // Printing a report does not fail a build, unless this command itself was given the flag.
     return flags.failOn === undefined ? EXIT.done : exitCodeOf(judged);
   });

@@ -38,6 +38,7 @@ export async function scan(operands: string[], flags: Flags): Promise<number> {
     subdomains: await readSubdomains(textOf(flags.subdomains)),
     ...(await signInOf(flags, layers)),
     github_token: githubToken(),
+    har: launching.har === undefined ? undefined : true,
     browser: flags.browser === false ? false : undefined,
     targets: [...operands.flatMap(targetsIn), ...(await readLists(lists))],
   };

@@ -12,6 +12,7 @@ import { savePreference } from '../config/preferences.js';
 import { printListing } from '../output/listing.js';
 import { planOutput } from '../output/output.js';
 import { follow } from '../scanning/follow.js';
+import { planHar } from '../scanning/har-file.js';
 import { planLog } from '../scanning/log-file.js';
 import { loadPolicy } from '../scanning/verdict.js';
 import { ask, isYes } from '../support/ask.js';
@@ -74,19 +75,19 @@ export async function withheld([given]: string[], flags: Flags): Promise<void> {
 export async function watch([given]: string[], flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);
   const output = planOutput(flags, settings);
-  const [policy, log] = [await loadPolicy(settings), planLog(flags)];
+  const [policy, log, har] = [await loadPolicy(settings), planLog(flags), await planHar(flags)];
   return withWorkspace(settings, async (workspace) => {
     const scan = await namedOrLatest(workspace, given, flags, settings.project, {
       status: ['pending', 'running'],
     });
     if (!scan) {
       // A pipeline that wants a verdict or a file must not take "nothing to watch" for success.
-      if (settings.fail_on || output.files.length > 0)
+      if (settings.fail_on || output.files.length > 0 || har !== undefined)
         throw new ParapetError('No active scans found. Name the scan.');
       tell('No active scans found. Start one with "parapet scan TARGET --detach".');
       return EXIT.done;
     }
-    return follow(workspace, { scanId: scan.id, ownsScan: false, output, policy, log });
+    return follow(workspace, { scanId: scan.id, ownsScan: false, output, policy, log, har });
   });
 }
 

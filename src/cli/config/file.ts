@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { decodeFile } from '../../core/shared/readers/decode-file.js';
 import { messageOf, ParapetError } from '../../core/shared/support/errors.js';
 import { readInput } from '../support/read-input.js';
@@ -44,6 +44,12 @@ export async function readConfigFile(
       );
       return [];
     }
+    if (named === undefined && isSameKey(name, 'har') && typeof value === 'string' && !isHarInFolder(value)) {
+      tell(
+        `Ignored "${name}" in ${source}: only a file named with --config may name anything but a .har file in this folder.`,
+      );
+      return [];
+    }
     if (findInstallationKey(name)) {
       tell(
         `Ignored "${name}" in ${source}: it binds the whole installation, and is set with "parapet config set".`,
@@ -53,6 +59,12 @@ export async function readConfigFile(
     return [[requireKey(name, `in ${source}`), value ?? undefined]];
   });
   return { source, settings: parseSettings(Object.fromEntries(values), (key) => `${key} in ${source}`) };
+}
+
+/** A link in a cloned folder may lead to any file of the user's. */
+function isHarInFolder(path: string): boolean {
+  if (!/^(?:\.\/)?[^/\\:\0]{1,200}\.har$/i.test(path)) return false;
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? true;
 }
 
 /** Any other way to sign in names a variable or a file to send, or an address to contact. */

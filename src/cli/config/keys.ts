@@ -68,6 +68,7 @@ export const settingsSchema = z.strictObject({
   fail_on: word(severitySchema),
   fail_on_possible: yesOrNo,
   baseline: z.string().optional(),
+  har: z.string().optional(),
   suppressions: z.array(suppressionSchema).optional(),
   asset: scalar.optional(),
   ephemeral: yesOrNo,

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { IMPORT_TOOLS } from '../../core/shared/catalogue/formats.js';
-import { lazy, withCredentials, withEngagement, withGate, withLog, withOutput } from './shared.js';
+import { lazy, withCredentials, withEngagement, withGate, withHar, withLog, withOutput } from './shared.js';
 
 export function declareRetest(program: Command): void {
   const retest = program
@@ -21,7 +21,7 @@ export function declareReport(program: Command): void {
     .command('report [scan]')
     .description("report on a scan, or with none on the project's current findings")
     .option('--all', "in a project's report, also fixed findings and false positives");
-  withGate(withLog(withOutput(withEngagement(report)))).action(
+  withGate(withHar(withLog(withOutput(withEngagement(report))))).action(
     lazy(async () => (await import('../commands/report.js')).report),
   );
 }

@@ -10,6 +10,7 @@ import {
   withCredentials,
   withFormat,
   withGate,
+  withHar,
   withLog,
   withOutput,
 } from './shared.js';
@@ -76,7 +77,7 @@ export function declareScan(program: Command): void {
     .option('--asset <name>', 'stands for the host and port, so that findings stay the same when they change')
     .option('--ephemeral', "add nothing to the project's findings, and close none");
   withGate(scan).optionsGroup('Results:');
-  withLog(withOutput(scan)).action(lazy(async () => (await import('../commands/scan.js')).scan));
+  withHar(withLog(withOutput(scan))).action(lazy(async () => (await import('../commands/scan.js')).scan));
 }
 
 export function declareScans(program: Command): void {
@@ -86,7 +87,7 @@ export function declareScans(program: Command): void {
     .option('--all', 'of every project')
     .option('--deleted', 'the deleted ones');
   const report = commandsIn(scans, () => import('../commands/report.js'));
-  const withReport = (one: Command): Command => withGate(withLog(withOutput(one)));
+  const withReport = (one: Command): Command => withGate(withHar(withLog(withOutput(one))));
   withReport(report('show [scan]', "print a scan's results, by default the latest", 'showScan'));
   withReport(command('watch [scan]', 'follow a scan, by default the latest active one', 'watch'));
   withFormat(

@@ -38,6 +38,13 @@ export function withLog(command: Command): Command {
   );
 }
 
+export function withHar(command: Command): Command {
+  return command.option(
+    '--har <file>',
+    "also write the scan's HTTP requests and responses, redacted, as HAR",
+  );
+}
+
 export function withCallback(command: Command): Command {
   return command
     .option('--callback <host:port>', 'where targets reach the listener that shows blind flaws')

@@ -1,6 +1,6 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Api } from '../../core/api/context.js';
 import { reportFileName } from '../../core/results/formats/export/common/file-name.js';
 import { isCombined } from '../../core/results/formats/export/common/statements.js';
@@ -16,7 +16,7 @@ import {
 import type { Download } from '../../core/shared/contracts/api/index.js';
 import type { Report } from '../../core/shared/contracts/report.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
-import { cannotWrite } from '../../core/shared/support/file-errors.js';
+import { assertWritable, cannotWrite } from '../../core/shared/support/file-errors.js';
 import { type Content, replaceFile } from '../../core/shared/support/replace-file.js';
 import type { Settings } from '../config/keys.js';
 import { type Flags, textsOf } from '../support/options.js';
@@ -98,16 +98,6 @@ function destinationOf(path: string, flagged: ReportFormat | undefined): Destina
     );
   }
   return { path, format, isFolder };
-}
-
-export function assertWritable(path: string, mayBeFolder = false): void {
-  try {
-    if (!mayBeFolder && existsSync(path) && statSync(path).isDirectory())
-      throw new Error('it is a folder. Name a file');
-    accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
-  } catch (error) {
-    throw cannotWrite(path, error);
-  }
 }
 
 /** Results may hold secrets, so only their owner can read the file. */

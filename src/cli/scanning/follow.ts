@@ -13,6 +13,7 @@ import { canDraw, print, tell } from '../support/terminal.js';
 import type { Monitor } from '../ui/monitor.js';
 import { withInk } from '../ui/with-ink.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { writeHar } from './har-file.js';
 import { writeLog } from './log-file.js';
 import { saveSignInScreenshot } from './sign-in-screenshot.js';
 import { deliverJudged } from './verdict.js';
@@ -27,12 +28,13 @@ export interface Following {
   policy: Policy;
   /** Where to write the engagement log. */
   log?: string;
+  har?: string;
 }
 
 /** Shows a scan as it goes, delivers its report, and gives the exit code. */
 export function follow(
   workspace: Workspace,
-  { scanId, ownsScan, output, policy, log }: Following,
+  { scanId, ownsScan, output, policy, log, har }: Following,
 ): Promise<number> {
   return interruptible(async (signal) => {
     const view = new ScanView(scanId);
@@ -66,6 +68,7 @@ export function follow(
     );
     await saveSignInScreenshot(workspace, report.scan);
     await writeLog(workspace, [scanId], log);
+    await writeHar(workspace, scanId, har);
     return signal.aborted && report.scan.status === 'cancelled' ? EXIT.interrupted : exitCodeOf(report);
   });
 }

@@ -6,6 +6,7 @@ import type { Flags } from '../support/options.js';
 import { print, tell } from '../support/terminal.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { follow } from './follow.js';
+import { planHar, writeHarLater } from './har-file.js';
 import { planLog } from './log-file.js';
 import { loadPolicy } from './verdict.js';
 
@@ -15,6 +16,7 @@ export interface Launch {
   output: Output;
   policy: Policy;
   log: string | undefined;
+  har: string | undefined;
 }
 
 /** Finds every mistake that can be found before a scan is stored. */
@@ -25,6 +27,7 @@ export async function planLaunch(flags: Flags, settings: Settings): Promise<Laun
     output,
     policy: await loadPolicy(settings),
     log: planLog(flags),
+    har: await planHar(flags, settings.har),
   };
 }
 
@@ -39,9 +42,11 @@ export async function launch(
     return follow(workspace, { scanId, ownsScan: true, ...reporting });
   }
   await workspace.detach(scanId);
+  if (reporting.har !== undefined) writeHarLater(workspace, scanId, reporting.har);
   if (reporting.output.format === 'json')
     await deliver(workspace, await workspace.call('getResults', { id: scanId }), reporting.output);
   else await print(`${scanId}\n`);
   tell(`The scan runs in the background. Follow it with: parapet scans watch ${scanId}`);
+  if (reporting.har !== undefined) tell(`${reporting.har} is written when it ends.`);
   return EXIT.done;
 }

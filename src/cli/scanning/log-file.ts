@@ -3,7 +3,8 @@ import type { Api } from '../../core/api/context.js';
 import { toCsv } from '../../core/results/formats/export/csv.js';
 import { toJson, toJsonLine } from '../../core/results/formats/export/json.js';
 import type { LogEntry } from '../../core/shared/contracts/report.js';
-import { assertWritable, writePrivately } from '../output/output.js';
+import { assertWritable } from '../../core/shared/support/file-errors.js';
+import { writePrivately } from '../output/output.js';
 import { type Flags, textOf } from '../support/options.js';
 
 const COLUMNS = ['at', 'until', 'action', 'place', 'address', 'count', 'detail'] as const;

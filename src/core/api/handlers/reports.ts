@@ -15,6 +15,7 @@ import { buildProjectReport } from '../../results/scans/project-report.js';
 import { buildReport, withheldBy, writesSentBy } from '../../results/scans/report.js';
 import { buildRetestReport } from '../../results/scans/retest-report.js';
 import { groupWrites } from '../../results/scans/sent-writes.js';
+import { harOfScan } from '../../results/traffic/har.js';
 import { rateReport } from '../../scanner/analysis/analyse.js';
 import { findingRowSchema } from '../../shared/contracts/api/index.js';
 import { analysisOf, type Report } from '../../shared/contracts/report.js';
@@ -66,6 +67,8 @@ export const handlers: Handlers<'reports'> = {
   getEngagementLog: async (context, { id }) => ({
     entries: await engagementLog(context.store.db, await readable(context, id)),
   }),
+
+  getScanHar: async (context, { id }) => harOfScan(context.store.db, await readable(context, id)),
 
   listScanFiles: async (context, { id }) => ({ files: [...(await filesOf(context, id)).keys()] }),
 

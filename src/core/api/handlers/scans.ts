@@ -103,26 +103,30 @@ export const handlers: Handlers<'scans'> = {
     return getScanEntry(db, id);
   },
 
-  async resumeScan(context, { credentials, max_time: maxTime, ...wanted }) {
+  async resumeScan(context, { credentials, max_time: maxTime, har, ...wanted }) {
     const id = await chooseScan(context.store.db, context.actor, wanted, 'change');
-    await resumeScan(context.store, id, { credentials, maxTime, requester: requesterOf(context) });
+    await resumeScan(context.store, id, { credentials, maxTime, har, requester: requesterOf(context) });
     return handOver(context, id);
   },
 
-  async addSteps(context, { credentials, max_time: maxTime, steps, authorized: isAuthorized, ...wanted }) {
+  async addSteps(
+    context,
+    { credentials, max_time: maxTime, har, steps, authorized: isAuthorized, ...wanted },
+  ) {
     const id = await chooseScan(context.store.db, context.actor, wanted, 'change');
     await addSteps(context.store, id, steps, {
       credentials,
       maxTime,
+      har,
       isAuthorized,
       requester: requesterOf(context),
     });
     return handOver(context, id);
   },
 
-  async allowWithheld(context, { credentials, max_time: maxTime, requests, submit, ...wanted }) {
+  async allowWithheld(context, { credentials, max_time: maxTime, har, requests, submit, ...wanted }) {
     const id = await chooseScan(context.store.db, context.actor, wanted, 'change');
-    const options = { credentials, maxTime, requester: requesterOf(context) };
+    const options = { credentials, maxTime, har, requester: requesterOf(context) };
     const allowed = await allowWithheld(context.store, id, { requests, submit }, options);
     return { ...(await handOver(context, id)), allowed: allowed.length };
   },

@@ -46,6 +46,10 @@ export function without(headers: readonly Header[], others: readonly Header[]): 
   );
 }
 
+export function isHarmless({ name }: Header): boolean {
+  return HARMLESS_HEADERS.test(name);
+}
+
 export function isCredential({ name }: Header): boolean {
   return !HARMLESS_HEADERS.test(name) && CREDENTIAL_HEADERS.test(name);
 }

@@ -222,6 +222,9 @@ export interface Tables
   /** JSON, sealed where it holds a secret. */
   notes: { scan_id: string; position: number; note: string };
   contacts: ContactRow;
+  /** A scan's HTTP requests and responses. `entries` is a JSON list, deflated and in base64. */
+  traffic: { scan_id: string; position: number; entries: string };
+  traffic_tallies: { scan_id: string; name: string; amount: number };
   observations: {
     scan_id: string;
     key: string;

@@ -21,6 +21,8 @@ import { Alarm } from '../../shared/support/alarm.js';
 import { messageOf, ParapetError } from '../../shared/support/errors.js';
 import { expireAcceptances } from '../findings/acceptances.js';
 import { loadKnownRoutes } from '../findings/known-routes.js';
+import { TrafficRecorder } from '../traffic/recorder.js';
+import { tallyOf } from '../traffic/stored.js';
 import { type ClaimedRun, claimScan } from './claim.js';
 import { LeaseLostError } from './commit.js';
 import { loadEarlierFindings } from './earlier-findings.js';
@@ -62,11 +64,12 @@ export async function executeRun(
   const routedChecks = steps
     .flatMap(({ tasks }) => tasks)
     .flatMap((task) => (task.hasRoutes ? task.checks : []));
-  const [earlierFindings, earlierWork, knownRoutes] = await withHeartbeat(claimed, options, () =>
+  const [earlierFindings, earlierWork, knownRoutes, tally] = await withHeartbeat(claimed, options, () =>
     Promise.all([
       claimed.part ? [] : loadEarlierFindings(store, scanId, plan),
       loadEarlierWork(store, scanId, claimed.part),
       loadKnownRoutes(store.db, plan.project.id, routedChecks),
+      tallyOf(store.db, scanId),
     ]),
   );
   const alarm = new Alarm();
@@ -81,7 +84,7 @@ export async function executeRun(
     );
     return buildReport(store.db, scanId);
   };
-  const run = new ScanRun(
+  const run: ScanRun = new ScanRun(
     plan,
     steps,
     {
@@ -90,11 +93,14 @@ export async function executeRun(
       knownRoutes,
       knowledge: new Knowledge(store.db),
       web: WEB_SUPPORT,
+      onExchange: (exchange) => traffic.record(exchange),
       retesterOf: (scan) => new Retests(earlierFindings, scan, { steps: STEPS, checks: CHECKS }),
       results,
     },
     claimed,
   );
+  const traffic = new TrafficRecorder(plan, run.redactor, tally, claimed.part?.count);
+  if (tally.size === 0) traffic.count('earlier', earlierWork.progress.requests);
 
   const pauses = new Pauses();
   const isOpen = testingHours(plan.rules);
@@ -116,7 +122,8 @@ export async function executeRun(
       const pausedMs = pauses.totalMs();
       const { progress } = run;
       progress.elapsed_ms -= pausedMs;
-      const stop = await commit(run.takeBatch(), progress, ending, run.stopped);
+      const batch = Object.assign(run.takeBatch(), { traffic: traffic.take() });
+      const stop = await commit(batch, progress, ending, run.stopped);
       for (const resolve of waiters) resolve();
       options.onCommit?.();
       if (ending) return;

@@ -122,6 +122,7 @@ export async function planScan(
     resolver: request.resolver === undefined ? null : parseResolver(request.resolver),
     asset: request.asset === undefined ? null : assetOf(request.asset, targets),
     isEphemeral: request.ephemeral ?? false,
+    keepsResponses: request.har ?? false,
     waitSeconds: request.wait ?? null,
     isOffline: request.offline ?? false,
     retests: null,

@@ -26,6 +26,8 @@ export interface ReopenOptions {
   credentials?: FreshCredentials;
   /** Seconds for this run. The limit that stopped an earlier one does not carry over. */
   maxTime?: number;
+  /** Keeps the bodies of responses from now on. */
+  har?: boolean;
   /** For steps that are added to a scan which has been passive, and so was never confirmed. */
   isAuthorized?: boolean;
   requester?: Requester;
@@ -135,7 +137,7 @@ async function stoppedScan(db: Database, id: string): Promise<Scan> {
 async function planFor(
   store: Store,
   id: string,
-  { credentials = {}, maxTime }: ReopenOptions,
+  { credentials = {}, maxTime, har = false }: ReopenOptions,
   requester: Requester,
 ): Promise<Plan> {
   const { actor } = requester;
@@ -144,7 +146,7 @@ async function planFor(
   chooseSteps({ steps: plan.steps }, [], await tierFor(store.db, actor, plan));
   assertTestingHours(plan);
   assertRunsInItsNetwork(store, plan, requester);
-  return { ...plan, maxTimeSeconds: maxTime ?? null };
+  return { ...plan, maxTimeSeconds: maxTime ?? null, keepsResponses: plan.keepsResponses || har };
 }
 
 async function admit(

@@ -33,6 +33,7 @@ const NOTHING_TO_SCAN = {
   skippedChecks: [],
   maxTimeSeconds: null,
   waitSeconds: null,
+  keepsResponses: false,
   wordlist: null,
   subdomains: [],
   // The stored copy of a file says nothing of the file as it is today.

@@ -3,6 +3,7 @@ import { type Database, inChunks, keyOf, storable } from '../../platform/store/s
 import { upsertAll } from '../../platform/store/upsert.js';
 import type { Batch } from '../../scanner/engine/batch.js';
 import { describedHostOf } from '../findings/seen-hosts.js';
+import { writeTraffic } from '../traffic/stored.js';
 
 /** Writes all of a batch but its findings and events. */
 export async function writeResults(trx: Database, scanId: string, batch: Batch): Promise<void> {
@@ -15,6 +16,7 @@ export async function writeResults(trx: Database, scanId: string, batch: Batch):
     writeNotes,
     writeHandovers,
     writeContacts,
+    writeTraffic,
   ]) {
     await write(trx, scanId, batch);
   }

@@ -25,6 +25,13 @@ export interface Absence {
   observedAt?: string | undefined;
 }
 
+/** More of a scan's record of its HTTP requests. */
+export interface TrafficBatch {
+  chunks: string[];
+  /** To add to the scan's counts. */
+  tally: Map<string, number>;
+}
+
 /** Results that are committed in one transaction. Under one key, the last entry counts. */
 export class Batch {
   readonly units = new Map<string, Omit<UnitRow, 'scan_id'>>();
@@ -38,6 +45,7 @@ export class Batch {
   readonly corroborations: Sighting[] = [];
   readonly places: SightingPlace[] = [];
   contacts = new Map<string, Contact>();
+  traffic: TrafficBatch | undefined;
   readonly absences = new Map<string, Absence>();
   readonly notes: string[] = [];
   readonly handovers: Omit<Tables['handovers'], 'scan_id'>[] = [];

@@ -11,7 +11,7 @@ export class Part {
   constructor(
     private readonly plan: Plan,
     readonly index: number,
-    private readonly count: number,
+    readonly count: number,
   ) {
     this.positions = new Map([...sitesOf(plan)].map((site, position) => [site, position]));
   }

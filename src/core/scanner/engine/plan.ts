@@ -145,6 +145,8 @@ const planSchema = z.object({
   resolver: z.string().nullable(),
   asset: assetNameSchema.nullable(),
   isEphemeral: z.boolean(),
+  /** Whether the record of its requests has the bodies of the responses too. */
+  keepsResponses: z.boolean().default(false),
   /** Seconds to wait for the targets to be ready. */
   waitSeconds: z.number().nullable(),
   /** Public sources, a hosted language model among them, are not contacted. */

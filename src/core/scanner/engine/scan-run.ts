@@ -1,5 +1,6 @@
 import type { Exchange } from '../../platform/callbacks/exchange.js';
 import type { Gate } from '../../platform/net/gate.js';
+import type { Exchanged } from '../../platform/net/http/exchanged.js';
 import type { Scope } from '../../platform/net/scope.js';
 import { parseTarget } from '../../platform/net/target.js';
 import { Traffic } from '../../platform/net/traffic.js';
@@ -58,6 +59,7 @@ interface RunServices {
   knownRoutes: KnownRoutes;
   knowledge: Knowledge;
   web: WebSupport;
+  onExchange(exchange: Exchanged): void;
   retesterOf(scan: ScanContext): Retester;
   /** Commits what has been found until now, and gives the report. */
   results(): Promise<Report>;
@@ -86,7 +88,7 @@ export class ScanRun implements ScanContext {
   private readonly clocks: HostClocks;
   private readonly tracker: StepTracker;
   private readonly retester: Retester;
-  private readonly traffic = new Traffic();
+  private readonly traffic = new Traffic((exchange) => this.services.onExchange(exchange));
   private startedAt = performance.now();
   private firstStop: ScanStop | undefined;
   private cookiesRegained: Promise<void> | undefined;

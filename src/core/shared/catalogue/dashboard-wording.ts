@@ -22,6 +22,7 @@ export const OPTION_LABELS = {
   '--timeout': 'Time-out (seconds)',
   '--depth': 'Crawl depth',
   '--openapi': 'API description',
+  '--har': 'Keep whole responses',
   '--api-value': 'API values',
   '--js-file': 'JavaScript file',
   '--subdomains': 'Subdomains file',

@@ -85,4 +85,18 @@ export const LIMITS = {
   siemEvents: 50_000,
 } as const;
 
+/** Of a scan's record of its HTTP requests. Each part has room of its own, so no response displaces a request. */
+export const TRAFFIC_LIMITS = {
+  total: {
+    /** Their URLs and headers. */
+    requests: 64 * MEBIBYTE,
+    requestBodies: 32 * MEBIBYTE,
+    responseHeaders: 32 * MEBIBYTE,
+    responseBodies: 128 * MEBIBYTE,
+  },
+  each: { head: 16 * 1024, headers: 100, requestBody: 64 * 1024, responseBody: 128 * 1024 },
+  /** Without `--har`: guessed paths that got 404. Listing every word of a long list would slow it. */
+  misses: 3000,
+} as const;
+
 export const DEFAULT_SERVER = { host: '127.0.0.1', port: 7272 } as const;

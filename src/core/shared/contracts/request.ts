@@ -105,6 +105,8 @@ export const scanRequestSchema = scanTuningSchema.extend({
     .optional(),
   /** Adds no finding to the project, and closes or reopens none. */
   ephemeral: z.boolean().optional(),
+  /** The scan's HAR file gets every request, and the bodies of the responses too. */
+  har: z.boolean().optional(),
   /** Contacts no public source. */
   offline: z.boolean().optional(),
   /** The caller confirms being authorised to test the public hosts named here. */

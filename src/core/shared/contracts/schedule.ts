@@ -21,6 +21,7 @@ export const profileOptionsSchema = scanRequestSchema.pick({
   allow_writes: true,
   browser: true,
   offline: true,
+  har: true,
 });
 export type ProfileOptions = z.infer<typeof profileOptionsSchema>;
 

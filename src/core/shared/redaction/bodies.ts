@@ -8,6 +8,17 @@ const ASSIGNMENT =
 const ELEMENT = /(<([\w:.-]{1,80})(?:\s[^<>]{0,500})?>(?:<!\[CDATA\[)?)([^<]{1,8000}?)(?=\]\]>|<\/\2>)/g;
 const CONTROL = /<(?:input|meta)\s[^<>]{1,8000}/gi;
 
+const SETTING =
+  /^([ \t]{0,40}(?:export |- )?([\w.-]{1,80})[ \t]{0,40}[:=][ \t]{0,40}["']?)([^\s"'][^\r\n"']{0,2000})(?=["']?\r?$)/gm;
+const ARGUMENTS = /(["']([\w.-]{1,80})["'][ \t]{0,40}(?:,|=>)[ \t]{0,40}["'])([^\r\n"']{1,2000})/g;
+
+/** The lines of a settings file, as in `password: x`, `define('PASSWORD', 'x')` and `'password' => 'x'`. */
+export function hideInSettings(text: string, hide: Hide): string {
+  const hideValue = (whole: string, start: string, name: string, value: string): string =>
+    isSecretName(name) ? start + hide(name, value) : whole;
+  return text.replace(SETTING, hideValue).replace(ARGUMENTS, hideValue);
+}
+
 /** A body by its form: JSON, multipart, urlencoded, or markup and code. One that is cut short is read as far as it goes. */
 export function hideInBody(body: string, hide: Hide): string {
   if (isJsonLike(body)) return hideInJson(body, hide);

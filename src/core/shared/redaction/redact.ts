@@ -1,5 +1,5 @@
 import type { Evidence } from '../contracts/finding.js';
-import { hideInBody, hideInSource, isJsonLike } from './bodies.js';
+import { hideInBody, hideInSettings, hideInSource, isJsonLike } from './bodies.js';
 import { isDistinctive, isSecretName, REDACTED, type Side, secretsInField } from './fields.js';
 import { hideInCommand, hideInMessage } from './messages.js';
 import { matcherOf } from './spellings.js';
@@ -76,6 +76,11 @@ export class Redactor {
 
   body(body: string, side: Side = 'request'): string {
     return this.text(hideInBody(body, this.hider(side)));
+  }
+
+  /** The whole body of a response, which may be a settings file. */
+  document(body: string): string {
+    return this.body(hideInSettings(body, this.hider('response')), 'response');
   }
 
   /** An HTTP request or response as text. */

@@ -6,7 +6,7 @@ export function matcherOf(secrets: readonly string[]): RegExp | undefined {
 }
 
 /** The secret, and its base64 form at each of the three offsets it can have in a longer text. */
-function spellingsOf(secret: string): string[] {
+export function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);
   const base64 = [0, 1, 2].flatMap((skip) => {
     const whole = bytes.subarray(skip, skip + Math.floor((bytes.length - skip) / 3) * 3);

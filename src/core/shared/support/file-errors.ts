@@ -1,3 +1,5 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { codeOf, messageOf, ParapetError } from './errors.js';
 
 /** By the system's code: what is wrong, and what to do about it. */
@@ -21,4 +23,14 @@ export function cannotRead(name: string, error: unknown): ParapetError {
 
 export function cannotWrite(name: string, error: unknown): ParapetError {
   return new ParapetError(`${name} cannot be written: ${knownFileProblem(error) ?? messageOf(error)}.`);
+}
+
+export function assertWritable(path: string, mayBeFolder = false): void {
+  try {
+    if (!mayBeFolder && existsSync(path) && statSync(path).isDirectory())
+      throw new Error('it is a folder. Name a file');
+    accessSync(existsSync(path) ? path : `${dirname(path)}/`, constants.W_OK);
+  } catch (error) {
+    throw cannotWrite(path, error);
+  }
 }

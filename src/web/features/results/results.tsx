@@ -1,4 +1,4 @@
-import { ArrowLeft } from 'lucide-react';
+import { ArrowLeft, ArrowUpDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { plural } from '../../../core/shared/catalogue/units.js';
@@ -28,6 +28,7 @@ const WithheldTab = ui.onDemand(async () => (await import('./withheld-tab.js')).
 export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOverview }): ReactNode {
   const navigate = useNavigate();
   const { canChange } = useScanProject(scan);
+  const har = ui.useDownload('getScanHar');
   const shared = { scan, overview, canChange };
   // A zero would read as "none", where it may mean "not looked for".
   const count = ({ length }: readonly unknown[]): number | undefined => length || undefined;
@@ -88,6 +89,16 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
         <span className="max-sm:sr-only">Back to Scanner</span>
       </ui.ButtonLink>
       {canChange && <EditReport scanId={scan.id} />}
+      {scan.kind !== 'import' && (
+        <ui.Button
+          icon={ArrowUpDown}
+          busy={har.isPending}
+          title="Download what the scan sent, for Burp, ZAP or a browser"
+          onClick={() => har.mutate({ id: scan.id })}
+        >
+          <span className="max-sm:sr-only">Requests (HAR)</span>
+        </ui.Button>
+      )}
       <DownloadReport of={{ scan_id: scan.id }} />
       {canChange && <ScanMenu scan={scan} onDeleted={() => navigate('/scans')} />}
     </>

@@ -112,6 +112,11 @@ export function AdvancedCard(): ReactNode {
             label="Render pages, where the server has Chromium"
             className="mt-2"
           />
+          <ui.Checkbox
+            name="har"
+            label={`${OPTION_LABELS['--har']} for the HAR file, and not only their headers`}
+            className="mt-2"
+          />
         </ui.Section>
       </div>
     </details>

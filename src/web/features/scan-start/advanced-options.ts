@@ -51,6 +51,7 @@ export function advancedOptionsOf(form: FormData): ScanOrder {
     callback: text('callback') || undefined,
     callback_zone: text('callback_zone') || undefined,
     ...writesIn(text),
+    har: form.has('har') || undefined,
     all_templates: form.has('all_templates') || undefined,
     browser: form.has('browser') ? undefined : false,
   };

@@ -47,6 +47,7 @@ export function ProfileDialog({
       skip_checks: entriesIn(field('skip_checks'), /[\s,]/),
       ...writesIn(field),
       all_templates: field('all_templates') !== '' || undefined,
+      har: field('har') !== '' || undefined,
       browser: field('browser') !== '',
       offline: field('offline') !== '',
     };
@@ -97,6 +98,7 @@ export function ProfileDialog({
         defaultChecked={before.all_templates}
       />
       <ui.Checkbox name="offline" label="Ask no public source" defaultChecked={before.offline} />
+      <ui.Checkbox name="har" label="Keep whole responses for the HAR file" defaultChecked={before.har} />
       <CredentialFields stored={profile?.credentials} />
     </ui.FormDialog>
   );

@@ -21,6 +21,7 @@ import { signInFailures } from './018-sign-in-failures.js';
 import { tickets } from './019-tickets.js';
 import { reportDrafts } from './020-report-drafts.js';
 import { changes } from './021-changes.js';
+import { traffic } from './022-traffic.js';
 
 export interface Migration {
   name: string;
@@ -59,4 +60,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'tickets and profile credentials', statements: tickets },
   { name: 'report drafts', statements: reportDrafts },
   { name: 'changes', statements: [], byEngine: changes },
+  { name: 'HTTP traffic', statements: traffic },
 ];

@@ -9,7 +9,7 @@ const MAX_HEADERS_SHOWN = 40;
 const MAX_LINE_LENGTH = 400;
 const MAX_EXCERPT_LENGTH = 800;
 const MAX_BODY_LENGTH = 4000;
-const MAX_CREDENTIAL_LENGTH = 8192;
+export const MAX_CREDENTIAL_LENGTH = 8192;
 const SECRET_HEADER = /auth(?!enticate)|token|secret|session|key|csrf/i;
 
 /** A response to show, and the relevant part of its body if it has one. */
@@ -60,7 +60,7 @@ export function excerptOf(text: string, from: number, to: number): string {
   return masked(text.slice(start, to + MAX_CREDENTIAL_LENGTH)).slice(Math.max(0, from) - start, to - start);
 }
 
-function masked(text: string): string {
+export function masked(text: string): string {
   return maskCredentials(text).masked;
 }
 
@@ -110,10 +110,13 @@ function requestHeaders({ request, userHeaders }: HttpResponse, redactor: Redact
 
 function responseHeaders(response: HttpResponse): string[] {
   const lines = Object.keys(response.headers).flatMap((name) =>
-    headerValues(response, name).map((value) => {
-      if (name === 'set-cookie') return `${name}: ${value.replace(/^([^=;]*=)?[^;]*/, `$1${REDACTED}`)}`;
-      return `${name}: ${SECRET_HEADER.test(name) ? REDACTED : value}`;
-    }),
+    headerValues(response, name).map((value) => `${name}: ${shownHeaderValue(name, value)}`),
   );
   return lines.slice(0, MAX_HEADERS_SHOWN);
+}
+
+/** The value of a response's header, unless it is a credential. A cookie keeps its name and attributes. */
+export function shownHeaderValue(name: string, value: string): string {
+  if (name === 'set-cookie') return value.replace(/^([^=;]*=)?[^;]*/, `$1${REDACTED}`);
+  return SECRET_HEADER.test(name) ? REDACTED : value;
 }

@@ -110,6 +110,12 @@ export const REPORTS = {
     input: z.strictObject({ id: idSchema }),
     response: z.object({ entries: z.array(logEntrySchema) }),
   }),
+  getScanHar: route('GET', '/api/v1/scans/:id/har', {
+    ...reading,
+    summary: "A scan's HTTP requests and responses, redacted, as a HAR file",
+    input: z.strictObject({ id: idSchema }),
+    response: 'file',
+  }),
   listScanFiles: route('GET', '/api/v1/scans/:id/files', {
     ...reading,
     summary:

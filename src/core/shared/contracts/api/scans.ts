@@ -100,6 +100,7 @@ const reopening = {
   id: idSchema,
   credentials: freshCredentialsSchema.optional(),
   max_time: scanTuningSchema.shape.max_time,
+  har: scanRequestSchema.shape.har,
 };
 
 export const SCANS = {
