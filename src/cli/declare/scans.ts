@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { LIMITS, SCAN_DEFAULTS } from '../../core/shared/catalogue/limits.js';
+import { PLACE_STATUS_IDS } from '../../core/shared/catalogue/place-statuses.js';
 import { PRESETS, SCAN_TYPE_IDS } from '../../core/shared/catalogue/presets.js';
 import {
   collect,
@@ -97,6 +98,18 @@ export function declareScans(program: Command): void {
       'diff',
     ),
   );
+
+  const site = commandsIn(scans, () => import('../commands/site-tree.js'));
+  withFormat(
+    site(
+      'tree [scan]',
+      'draw the site, with what was tested at each place; by default, of the latest',
+      'tree',
+    ),
+  )
+    .option('--status <statuses>', `only these: ${PLACE_STATUS_IDS.join(', ')}`, collect)
+    .option('--search <text>', 'only the URLs that hold this')
+    .option('--levels <n>', 'sum up what lies deeper than this');
 
   const reopen = commandsIn(scans, () => import('../commands/reopen.js'));
   const reopening = (...declaration: Parameters<typeof reopen>): Command =>

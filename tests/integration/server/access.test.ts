@@ -246,6 +246,7 @@ async function world(databaseUrl: string) {
     listSentWrites: ['read', () => ({ id })],
     diffScans: ['read', () => ({ id, from: earlier.id })],
     getEngagementLog: ['read', () => ({ id })],
+    getSiteTree: ['read', () => ({ id })],
     getScanHar: ['read', () => ({ id })],
     listScanFiles: ['read', () => ({ id })],
     getScanFile: ['read', () => ({ id, name: 'report.json' })],

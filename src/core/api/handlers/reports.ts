@@ -15,6 +15,7 @@ import { buildProjectReport } from '../../results/scans/project-report.js';
 import { buildReport, withheldBy, writesSentBy } from '../../results/scans/report.js';
 import { buildRetestReport } from '../../results/scans/retest-report.js';
 import { groupWrites } from '../../results/scans/sent-writes.js';
+import { siteTreeOf } from '../../results/site-tree/site-tree.js';
 import { harOfScan } from '../../results/traffic/har.js';
 import { rateReport } from '../../scanner/analysis/analyse.js';
 import { findingRowSchema } from '../../shared/contracts/api/index.js';
@@ -39,6 +40,13 @@ export const handlers: Handlers<'reports'> = {
         ? { risk_level: rated.risk_level, overall_risk_score: rated.overall_risk_score, caveat: rated.caveat }
         : null,
     };
+  },
+
+  async getSiteTree(context, wanted) {
+    const report = await resultsOf(context, wanted);
+    if (report.scan.kind === 'import')
+      throw new NotFoundError(`${report.scan.id} is an import, which does not say what was tested.`);
+    return siteTreeOf(report);
   },
 
   listWithheld: async (context, { id }) => ({

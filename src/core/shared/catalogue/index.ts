@@ -6,6 +6,7 @@ export * from './limits.js';
 export * from './messages.js';
 export * from './monitoring.js';
 export * from './phases.js';
+export * from './place-statuses.js';
 export * from './plans.js';
 export * from './presets.js';
 export * from './projects.js';

@@ -25,6 +25,7 @@ export * from './request.js';
 export * from './scan.js';
 export * from './schedule.js';
 export * from './sign-in.js';
+export * from './site-tree.js';
 export * from './team.js';
 export * from './threat.js';
 export * from './tls.js';

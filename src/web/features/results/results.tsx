@@ -20,6 +20,7 @@ const ChangesTab = ui.onDemand(async () => (await import('./changes-tab.js')).Ch
 const CoverageTab = ui.onDemand(async () => (await import('./coverage-tab.js')).CoverageTab);
 const PortsTab = ui.onDemand(async () => (await import('./surface-tabs.js')).PortsTab);
 const ServicesTab = ui.onDemand(async () => (await import('./surface-tabs.js')).ServicesTab);
+const SiteTab = ui.onDemand(async () => (await import('./site/site-tab.js')).SiteTab);
 const SubdomainsTab = ui.onDemand(async () => (await import('./subdomains-tab.js')).SubdomainsTab);
 const UrlsTab = ui.onDemand(async () => (await import('./surface-tabs.js')).UrlsTab);
 const TlsTab = ui.onDemand(async () => (await import('./tls-tab.js')).TlsTab);
@@ -54,6 +55,7 @@ export function Results({ scan, overview }: { scan: ScanEntry; overview: ScanOve
       count: count(overview.subdomains),
       content: <SubdomainsTab {...shared} />,
     },
+    ...(scan.kind === 'scan' ? [{ id: 'site', label: 'Site', content: <SiteTab scan={scan} /> }] : []),
     { id: 'urls', label: 'URLs', count: count(overview.urls), content: <UrlsTab {...shared} /> },
     { id: 'tls', label: 'TLS', count: count(overview.tls), content: <TlsTab {...shared} /> },
     {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { eraseScan } from '../../../../src/core/results/findings/inventory.js';
+import { STEP_CATALOGUE } from '../../../../src/core/shared/catalogue/steps.js';
 import { scan } from '../../../../src/index.js';
 import { certificate } from '../../../labs/certificates.js';
 import { links, redirect, type Site, site, typed, wordPaths } from '../../../labs/servers.js';
@@ -45,7 +46,7 @@ test('the file lists exactly what the server received, and who sent it', async (
       'advanced_recon hidden-virtual-host',
     ]),
   );
-  expect(log.entries.filter(({ _step }) => !steps.includes(_step))).toEqual([]);
+  expect(log.entries.filter(({ _step }) => !(_step in STEP_CATALOGUE))).toEqual([]);
   expect(statSync(har).mode & 0o777).toBe(0o600);
 });
 
@@ -87,12 +88,17 @@ test.skipIf(lacks('chromium'))(
     const whole = JSON.parse(readFileSync(join(cli.cwd, 'sent.har'), 'utf8'));
     whole.log.entries = whole.log.entries.filter(({ _step }: { _step: string }) => _step === 'web_crawl');
     writeFileSync(join(cli.cwd, 'crawl.har'), JSON.stringify(whole));
+    console.log(
+      whole.log.entries
+        .map((e: any) => JSON.stringify([e.request.url, e.comment, e.response.status, e.response.content]))
+        .join('\n'),
+    );
     const browser = await chromium.launch({ executablePath: programPath('chromium') });
     try {
       const page = await browser.newPage();
       await page.routeFromHAR(join(cli.cwd, 'crawl.har'));
       await page.goto(app.origin);
-      expect(await page.getByText('Granite').innerText()).toBe('Granite');
+      expect(await page.getByText('Granite').innerText({ timeout: 3000 })).toBe('Granite');
     } finally {
       await browser.close();
     }

@@ -7,6 +7,7 @@ import { draftChangesSchema, outlineEntrySchema, projectDraftSchema } from '../d
 import { findingSchema } from '../finding.js';
 import { leftoverSchema, withheldSchema } from '../observations.js';
 import { logEntrySchema, reportSchema } from '../report.js';
+import { siteTreeSchema } from '../site-tree.js';
 import { writeGroupSchema } from '../writes.js';
 import { idSchema, PAGED, PAGING, projectRefSchema, route } from './endpoint.js';
 
@@ -74,6 +75,11 @@ export const REPORTS = {
     summary: "A scan's results with one short row for each finding, and for each URL that was written to",
     follows: ['scans', 'findings', 'projects', 'feeds', 'assets'],
     response: scanOverviewSchema,
+  }),
+  getSiteTree: route('GET', '/api/v1/scans/:id/tree', {
+    ...results,
+    summary: "A scan's sites as a tree, with what was tested, withheld or not reached at each place",
+    response: siteTreeSchema,
   }),
   listWithheld: route('GET', '/api/v1/scans/:id/withheld', {
     ...results,
