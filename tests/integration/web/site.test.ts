@@ -12,9 +12,10 @@ test.skipIf(lacks('chromium'))(
   'gives what a scan sent, and its site as a tree that the keyboard walks',
   async () => {
     const app = await site({
-      '/': `${links('/shop/search?q=stone', '/shop/about')}<form method="post" action="/send"><textarea name="text"></textarea></form>`,
+      '/': `${links('/about', '/shop/search?q=stone', '/shop/list?page=2')}<form method="post" action="/send"><textarea name="text"></textarea></form>`,
       '/shop/search': (url) => `<p>Results for ${url.searchParams.get('q')}</p>`,
-      '/shop/about': { headers: { 'content-type': 'text/plain' }, body: 'About us' },
+      '/shop/list': '<ul><li>Granite</li></ul>',
+      '/about': { headers: { 'content-type': 'text/plain' }, body: 'About us' },
     });
     const server = await testServer();
     const [tab, member] = await Promise.all([openTab(server.url), server.user()]);
@@ -40,9 +41,10 @@ test.skipIf(lacks('chromium'))(
       for (const key of keys) await tree.press(key);
       return page.locator(`[id="${await tree.getAttribute('aria-activedescendant')}"]`).innerText();
     };
+    expect(await press('ArrowDown')).toMatch(/about\s+Only read/);
     expect(await press('ArrowDown')).toMatch(/send\s+Withheld/);
-    expect(await press('ArrowDown', 'ArrowLeft')).toMatch(/shop\/\s+1 tested, 1 only read/);
-    expect(await press('ArrowRight', 'ArrowRight')).toMatch(/about\s+Only read/);
+    expect(await press('ArrowDown', 'ArrowLeft')).toMatch(/shop\/\s+2 tested/);
+    expect(await press('ArrowRight', 'ArrowRight')).toMatch(/list\?page=2\s+Tested/);
     expect(await press('End')).toMatch(/search\?q=stone.*high.*Tested/s);
     await tab.inspect('results-site');
     await page
@@ -67,7 +69,7 @@ test.skipIf(lacks('chromium'))(
     await page.setViewportSize({ width: 360, height: 720 });
     await tab.go(`/results/${id}?tab=site`);
     await press('End');
-    expect(await page.getByRole('treeitem', { selected: true }).getAttribute('aria-posinset')).toBe('10002');
+    expect(await page.getByRole('treeitem', { selected: true }).getAttribute('aria-posinset')).toBe('10003');
     expect(await page.getByRole('treeitem').count()).toBeLessThan(60);
     await page.getByLabel('Search the site').fill('search?q');
     await expect.poll(() => page.getByRole('treeitem').count()).toBe(3);

@@ -149,6 +149,16 @@ describe('the limits', () => {
     });
   });
 
+  test('leave no echo of a secret in a part that they dropped', () => {
+    const made = {
+      replied: { 'set-cookie': `visit=${SECRET}` },
+      body: 'token=made-up-77',
+      text: `${SECRET} made-up-77`,
+    };
+    const before = { responseHeaders: total.responseHeaders, requestBodies: total.requestBodies };
+    expect(record([made], { before }).entries[0]?.responseBody).toBe('[redacted] [redacted]');
+  });
+
   test('are shared by the parts of a scan', () => {
     const before = { responseBodies: total.responseBodies - 20 };
     const kept = (parts: number) =>

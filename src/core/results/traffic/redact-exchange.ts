@@ -49,14 +49,16 @@ export class ExchangeRedactor {
       const path = targetOf(request.url);
       target = within(path, each.head, 'headCut', omissions, (text) => redactor.url(text));
       headers = this.requestHeaders(exchange, carried, omissions);
-      if (wanted.body && request.body) {
+      // A part that is not kept is still read for the secrets that the response may echo.
+      if ((wanted.body || wanted.responseBody) && request.body) {
         body = within(request.body, each.requestBody, 'requestBodyCut', omissions, (text) =>
           // A page's script may send the password in any form, and under any name.
           redactor.body(options.sender === SIGN_IN ? hideInBody(text, () => REDACTED) : text),
         );
       }
       if (!response) return;
-      if (wanted.responseHeaders) responseHeaders = this.responseHeaders(response, carried, omissions);
+      if (wanted.responseHeaders || wanted.responseBody)
+        responseHeaders = this.responseHeaders(response, carried, omissions);
       if (wanted.responseBody) responseBody = this.responseBody(response, omissions);
     });
 
@@ -69,11 +71,11 @@ export class ExchangeRedactor {
     const first = texts.length - values.length;
     return {
       target: shown[0] ?? '',
-      body: shown[1] || undefined,
+      body: (wanted.body && shown[1]) || undefined,
       responseBody: shown[2] || undefined,
       error: shown[3] || undefined,
       headers: withValues(headers, first),
-      responseHeaders: withValues(responseHeaders, first + headers.length),
+      responseHeaders: wanted.responseHeaders ? withValues(responseHeaders, first + headers.length) : [],
     };
   }
 

@@ -71,7 +71,9 @@ test.skipIf(lacks('chromium'))(
     );
     const cli = new Cli();
     const flags = ['--steps', 'web_crawl', '--login-user', 'ann', '--har', 'sent.har'];
-    await cli.scan([app.origin, ...flags], { env: { PARAPET_LOGIN_PASSWORD: password } });
+    await cli.scan([app.origin, ...flags], {
+      env: { PARAPET_LOGIN_PASSWORD: password, PARAPET_CHROMIUM: programPath('chromium')! },
+    });
 
     const log = harAt(cli.cwd, 'sent.har');
     expect(requestsIn(log)).toEqual(received(app));
@@ -88,17 +90,12 @@ test.skipIf(lacks('chromium'))(
     const whole = JSON.parse(readFileSync(join(cli.cwd, 'sent.har'), 'utf8'));
     whole.log.entries = whole.log.entries.filter(({ _step }: { _step: string }) => _step === 'web_crawl');
     writeFileSync(join(cli.cwd, 'crawl.har'), JSON.stringify(whole));
-    console.log(
-      whole.log.entries
-        .map((e: any) => JSON.stringify([e.request.url, e.comment, e.response.status, e.response.content]))
-        .join('\n'),
-    );
     const browser = await chromium.launch({ executablePath: programPath('chromium') });
     try {
       const page = await browser.newPage();
       await page.routeFromHAR(join(cli.cwd, 'crawl.har'));
       await page.goto(app.origin);
-      expect(await page.getByText('Granite').innerText({ timeout: 3000 })).toBe('Granite');
+      expect(await page.getByText('Granite').innerText()).toBe('Granite');
     } finally {
       await browser.close();
     }

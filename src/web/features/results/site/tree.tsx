@@ -1,7 +1,8 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
-import { countBySeverity, describePlaceCounts } from '../../../../core/shared/contracts/index.js';
+import { countBySeverity } from '../../../../core/shared/catalogue/severities.js';
+import { describePlaceCounts } from '../../../../core/shared/contracts/index.js';
 import * as ui from '../../../components/index.js';
 import { cx } from '../../../support/classes.js';
 import { PlaceStatusBadge } from './place-status.js';
