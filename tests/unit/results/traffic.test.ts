@@ -47,7 +47,7 @@ function record(
   made: Made[],
   { known = [] as string[], before = {}, keepsResponses = true, parts = 1 } = {},
 ) {
-  const used = new Map(Object.entries(before)) as Tally;
+  const used = new Map(Object.entries(before).map(([name, amount]) => [`used ${name}`, amount])) as Tally;
   const recorder = new TrafficRecorder({ keepsResponses, identities: [] }, new Redactor(known), used, parts);
   for (const one of made) recorder.record(exchangeOf(one));
   const { chunks, tally } = recorder.take();

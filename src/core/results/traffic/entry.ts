@@ -56,5 +56,7 @@ export const OMISSIONS = {
 } as const;
 export type Omission = keyof typeof OMISSIONS;
 
+export type Limited = keyof typeof total | 'misses';
+
 /** What a scan's record has used of each limit, how many requests it lists, and how often it left something out. */
-export type Tally = Map<keyof typeof total | Omission | 'listed' | 'misses', number>;
+export type Tally = Map<`used ${Limited}` | Omission | 'listed', number>;

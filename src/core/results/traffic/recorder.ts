@@ -7,7 +7,7 @@ import type { Plan } from '../../scanner/engine/plan.js';
 import { TRAFFIC_LIMITS } from '../../shared/catalogue/limits.js';
 import { MEBIBYTE } from '../../shared/catalogue/units.js';
 import type { Redactor } from '../../shared/redaction/redact.js';
-import type { Entry, HeaderPair, Omission, Tally } from './entry.js';
+import type { Entry, HeaderPair, Limited, Omission, Tally } from './entry.js';
 import { ExchangeRedactor } from './redact-exchange.js';
 
 const LIMITS = { ...TRAFFIC_LIMITS.total, misses: TRAFFIC_LIMITS.misses };
@@ -17,8 +17,6 @@ const ENTRY_BYTES = 250;
 const SNIFFED_BYTES = 1024;
 /** For requests that no unit makes, such as those that wait for a target. */
 const ENGINE = 'engine';
-
-type Limited = keyof typeof LIMITS;
 
 /** Keeps the HTTP requests of one run of a scan, redacted and within the limits, until they are committed. */
 export class TrafficRecorder {
@@ -42,7 +40,7 @@ export class TrafficRecorder {
     this.redactor = new ExchangeRedactor(redactor);
     this.room = { ...LIMITS };
     for (const name of Object.keys(LIMITS) as Limited[])
-      this.room[name] = (LIMITS[name] - (before.get(name) ?? 0)) / parts;
+      this.room[name] = (LIMITS[name] - (before.get(`used ${name}`) ?? 0)) / parts;
   }
 
   record(exchange: Exchanged): void {
@@ -53,7 +51,7 @@ export class TrafficRecorder {
     else this.keep(this.entryOf(exchange, isMiss));
   }
 
-  count(name: Limited | Omission | 'listed', amount = 1): void {
+  count(name: Parameters<Tally['get']>[0], amount = 1): void {
     this.tally.set(name, (this.tally.get(name) ?? 0) + amount);
   }
 
@@ -138,7 +136,7 @@ export class TrafficRecorder {
 
   private use(name: Limited, amount: number): void {
     this.room[name] -= amount;
-    this.count(name, amount);
+    this.count(`used ${name}`, amount);
   }
 
   private pack(): void {

@@ -47,6 +47,7 @@ test('the file lists exactly what the server received, and who sent it', async (
     ]),
   );
   expect(log.entries.filter(({ _step }) => !(_step in STEP_CATALOGUE))).toEqual([]);
+  expect(log._omitted.filter(({ code }) => !['unread', 'leak'].includes(code))).toEqual([]);
   expect(statSync(har).mode & 0o777).toBe(0o600);
 });
 

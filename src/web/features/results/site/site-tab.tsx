@@ -10,7 +10,7 @@ import {
   type SiteTree,
   withAncestors,
 } from '../../../../core/shared/contracts/index.js';
-import { POLL_MS, useCall } from '../../../api/hooks.js';
+import { useCall } from '../../../api/hooks.js';
 import * as ui from '../../../components/index.js';
 import { PlaceCard } from './place-card.js';
 import { rowsOf, type TreeRow } from './rows.js';
@@ -89,7 +89,7 @@ export function SiteTab({ scan: { id, status } }: { scan: ScanEntry }): ReactNod
   const { data, error, refetch } = useCall(
     'getSiteTree',
     { id },
-    { refetchOnWindowFocus: false, refetchInterval: isActive(status) && POLL_MS },
+    { refetchOnWindowFocus: false, alsoFollows: isActive(status) ? ['progress'] : [] },
   );
   if (data?.places.length) return <Site scanId={id} tree={data} />;
   return (
