@@ -141,4 +141,6 @@ export const TABLE_TOPICS: Record<keyof Tables, Rule> = {
   scan_parts: null,
   handovers: null,
   rate_shares: null,
+  traffic: null,
+  traffic_tallies: null,
 };
