@@ -5,11 +5,11 @@ import {
   resolveIdentities,
 } from './core/api/identity-settings.js';
 import { withStore } from './core/api/open-store.js';
+import { harOfScan } from './core/results/har/har.js';
+import { assertMayWriteHar } from './core/results/har/har-file.js';
 import { buildReport } from './core/results/scans/report.js';
 import { runScan } from './core/results/scans/run-scan.js';
 import { submitScan } from './core/results/scans/submit.js';
-import { harOfScan } from './core/results/traffic/har.js';
-import { assertMayWriteHar } from './core/results/traffic/har-file.js';
 import { isAppPath } from './core/scanner/mobile/app-path.js';
 import type { App } from './core/scanner/mobile/profile.js';
 import { readApp } from './core/scanner/mobile/read-app.js';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import type { Api } from '../../core/api/context.js';
-import { assertMayWriteHar } from '../../core/results/traffic/har-file.js';
+import { assertMayWriteHar } from '../../core/results/har/har-file.js';
 import { IN_BACKGROUND } from '../../core/shared/support/background.js';
 import { ParapetError } from '../../core/shared/support/errors.js';
 import { packageFile } from '../../core/shared/support/package-file.js';

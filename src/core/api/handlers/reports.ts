@@ -3,6 +3,7 @@ import { chooseProject } from '../../access/projects/access.js';
 import { listed, offsetOf } from '../../platform/store/paging.js';
 import { expireAcceptances } from '../../results/findings/acceptances.js';
 import { idsInProject } from '../../results/findings/queries.js';
+import { harOfScan } from '../../results/har/har.js';
 import { reportAsDownload, sourcesIn } from '../../results/reports/download.js';
 import { draftOf, editDraft } from '../../results/reports/draft.js';
 import { withChanges } from '../../results/reports/draft-changes.js';
@@ -16,7 +17,6 @@ import { buildReport, withheldBy, writesSentBy } from '../../results/scans/repor
 import { buildRetestReport } from '../../results/scans/retest-report.js';
 import { groupWrites } from '../../results/scans/sent-writes.js';
 import { siteTreeOf } from '../../results/site-tree/site-tree.js';
-import { harOfScan } from '../../results/traffic/har.js';
 import { rateReport } from '../../scanner/analysis/analyse.js';
 import { findingRowSchema } from '../../shared/contracts/api/index.js';
 import { analysisOf, type Report } from '../../shared/contracts/report.js';

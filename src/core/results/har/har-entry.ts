@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { type Entry, type HeaderPair, OMISSIONS } from './entry.js';
+import { type Entry, type HeaderPair, OMISSIONS } from '../traffic/entry.js';
 
 /** What RFC 3986 allows in no path or query. ZAP gives up on a whole file for one URL that it cannot parse. */
 const NOT_IN_A_URL = /[^\w\-.~:/?@!$&'()*+,;=%]|%(?![\da-f]{2})/giu;

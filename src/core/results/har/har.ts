@@ -7,10 +7,10 @@ import { printableJson } from '../../shared/support/text.js';
 import { VERSION } from '../../shared/support/version.js';
 import { slugOf } from '../formats/export/common/file-name.js';
 import { getScan } from '../scans/queries.js';
-import { OMISSIONS, type Omission, type Tally } from './entry.js';
+import { OMISSIONS, type Omission, type Tally } from '../traffic/entry.js';
+import { entriesOf, tallyOf } from '../traffic/stored.js';
 import { harEntryOf } from './har-entry.js';
 import { HAR_START } from './har-start.js';
-import { entriesOf, tallyOf } from './stored.js';
 
 const NOT_HTTP = 'Port scans, TLS handshakes, DNS, WebSocket messages and public sources are not listed.';
 
