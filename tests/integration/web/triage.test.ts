@@ -46,7 +46,10 @@ describe.skipIf(lacks('chromium'))('triage by keyboard on a slow link', () => {
 
   it('loses no key, in the list, its dialogs or the drawer', async () => {
     const { user, page, findings, keys, become, counted } = await slowList(30, '/findings');
-    await page.keyboard.type(`j${'r'.repeat(10)}fa scanner's error\nn`);
+    await page.keyboard.type(`j${'r'.repeat(10)}`);
+    // The list is read again under the keys, and gains a first row.
+    await user.call('addFinding', { title: 'Newcomer', severity: 'critical', location: 'a.example.test' });
+    await page.keyboard.type("fa scanner's error\nn", { delay: 20 });
     await page.keyboard.type('for later');
     await keys('Tab Tab Tab Enter');
     await page.keyboard.type('ijorf\n');
@@ -56,7 +59,7 @@ describe.skipIf(lacks('chromium'))('triage by keyboard on a slow link', () => {
       ...(['false_positive', 'investigating', 'resolved', 'false_positive'] as const),
       ...(['resolved', 'open', 'resolved', 'resolved', 'open'] as const),
     ]);
-    await counted('14 findings');
+    await counted('15 findings');
     const [dismissed, noted] = await Promise.all(
       findings.slice(10, 12).map(({ id }) => user.call('getFinding', { id })),
     );
@@ -85,10 +88,10 @@ describe.skipIf(lacks('chromium'))('triage by keyboard on a slow link', () => {
     await tab.inspect('triage-failure');
 
     await user.call('triageFindings', { findings: [findings[3]!.id], status: 'false_positive' });
-    await tab.press('Try Again');
-    await counted('2 findings');
+    await counted('3 findings');
     await keys('r');
     await tab.toast('Nothing Was Changed');
+    await tab.press('Try Again');
     await keys('j i');
     await become(['false_positive', 'resolved', 'resolved', 'false_positive', 'investigating', 'open']);
   });

@@ -2,7 +2,7 @@ import { notifyManager, type Query, type QueryClient, useQueryClient } from '@ta
 import { useSyncExternalStore } from 'react';
 import type { CallName, Finding, FindingRow } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
-import { FINDING_CALLS } from '../../api/hooks.js';
+import { ACCOUNT_CALLS, FINDING_CALLS } from '../../api/hooks.js';
 import type { TriageChange, TriageTarget } from './actions.js';
 
 /** A triage that the server has not confirmed yet. */
@@ -89,6 +89,8 @@ async function saveNext(client: QueryClient): Promise<void> {
     settle = () => first.resolve(saved);
   } catch (error) {
     settle = () => first.reject(error);
+    // It may have been refused because the user's role or projects have changed.
+    void client.invalidateQueries({ predicate: isOneOf(ACCOUNT_CALLS) });
   }
   // Queries tell their screens on this schedule. Any sooner, the row would flash back.
   notifyManager.schedule(() => {
