@@ -13,11 +13,19 @@ const web = join(root, 'src/web');
 const STYLE_PACKAGES = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
 
 /** Signed-in pages load the shell, its imports and the commonest components, which compress better as one file. */
+const SHELL = [
+  /src.web.app.shell.shell\.tsx$/,
+  /src.web.components.(?:card|page|form-dialog|field|toggles|severity|filters|tabs)\.tsx$/,
+  /src.web.support.(?:format|query)\.ts$/,
+  /catalogue.steps\.ts$/,
+  /lucide-react.*icons.(?:download|ellipsis|gauge|network|play|search-x|trash)\.m?js$/,
+];
+
 const CHUNKS = [
   { name: 'app', tags: ['$initial'], priority: 1 },
   {
     name: 'shell',
-    test: /src.web.(?:app.shell.shell|components.(?:card|page|field|toggles|severity)|support.(?:format|query))\.tsx?$/,
+    test: (id) => SHELL.some((pattern) => pattern.test(id)),
   },
 ];
 

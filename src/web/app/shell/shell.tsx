@@ -11,8 +11,6 @@ import { TopBar } from './top-bar.js';
 import { UnsavedForms } from './unsaved-forms.js';
 import { UsageNote } from './usage-note.js';
 
-const Dialog = ui.onDemand(async () => (await import('../../components/dialog.js')).Dialog);
-
 function SidebarContent({ onNavigate }: { onNavigate?: () => void }): ReactNode {
   return (
     <div className="flex h-full min-h-0 flex-col gap-4">
@@ -70,9 +68,9 @@ export default function Shell(): ReactNode {
         </div>
       </div>
       {isMenuOpen && (
-        <Dialog title={site.name} shape="left" onClose={closeMenu}>
+        <ui.Dialog title={site.name} shape="left" onClose={closeMenu}>
           <SidebarContent onNavigate={closeMenu} />
-        </Dialog>
+        </ui.Dialog>
       )}
     </ProjectProvider>
   );

@@ -5,8 +5,6 @@ import { useSignedIn } from '../../session/guards.js';
 import { useSession } from '../../session/session.js';
 import { useKeptDrafts } from '../../support/kept-drafts.js';
 
-const ConfirmDialog = ui.onDemand(async () => (await import('../../components/dialog.js')).ConfirmDialog);
-
 export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
   const { account, site } = useSignedIn();
   const { signOut, isConnected } = useSession();
@@ -41,7 +39,7 @@ export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactNode {
         <span className="max-sm:sr-only">Logout</span>
       </ui.Button>
       {isAsking && (
-        <ConfirmDialog
+        <ui.ConfirmDialog
           title="Log out without saving?"
           description={`You lose what you entered in: ${unsaved.join('; ')}.`}
           action="Discard and log out"

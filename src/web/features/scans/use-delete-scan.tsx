@@ -6,8 +6,6 @@ import { readStored, store } from '../../support/storage.js';
 import { toast } from '../../support/toast.js';
 import { nameOfScan } from './names.js';
 
-const ConfirmDialog = ui.onDemand(async () => (await import('../../components/dialog.js')).ConfirmDialog);
-
 const SKIP_KEY = 'skipDeleteConfirmation';
 const RESTORE_HINT = `It can be restored from the deleted scans for ${LIMITS.daysBeforePurge} days.`;
 
@@ -33,7 +31,7 @@ export function useDeleteScan(
   };
   const fate = isActive(scan.status) ? 'is cancelled, and hidden' : 'is hidden';
   const confirmation = isAsking && (
-    <ConfirmDialog
+    <ui.ConfirmDialog
       title="Delete this scan?"
       description={`The scan of ${nameOfScan(scan)} ${fate} with the findings that only it saw. ${RESTORE_HINT}`}
       action="Delete Scan"
@@ -46,7 +44,7 @@ export function useDeleteScan(
         checked={isLastTime}
         onCheckedChange={() => setLastTime(!isLastTime)}
       />
-    </ConfirmDialog>
+    </ui.ConfirmDialog>
   );
   return { ask: () => (readStored(SKIP_KEY) === 'true' ? remove() : setAsking(true)), confirmation };
 }
