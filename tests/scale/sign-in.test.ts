@@ -64,8 +64,8 @@ describe.skipIf(lacks('chromium'))('an address, a name and a password sign in, a
     const message = await signIn(server.url, { user: member.email, password: PASSWORD, totp: secret });
     expect(message).toMatch(/^Signed in.*cookies and the x-.* header.*\/api\/.* differs/);
     const after = await tablesOf(server);
-    // What any sign-in leaves: its session, log line, count, spent code and time.
+    // What any sign-in leaves: its session, log line, count, spent code and time, and word of them.
     const changed = [...after.keys()].filter((name) => after.get(name) !== before.get(name));
-    expect(changed).toEqual(['audit_log', 'counters', 'factors', 'sessions', 'users']);
+    expect(changed).toEqual(['audit_log', 'changes', 'counters', 'factors', 'sessions', 'users']);
   });
 });

@@ -10,7 +10,8 @@ import { RateLimitError } from '../../core/shared/support/errors.js';
 const RECONNECT_MS = 1000;
 /** A browser has six connections to an origin for all its tabs, and needs some for other calls. */
 const MAX_HELD_PER_BROWSER = 3;
-const BRIEF_MS = 100;
+/** A stream that has had nothing to send for this long has caught up. */
+const QUIET_MS = 100;
 
 export interface Watcher {
   userId: string;
@@ -45,8 +46,7 @@ export class EventStreams {
         10,
       );
     const held = own.filter(({ browserId }) => browserId && browserId === watcher.browserId);
-    if (held.length >= MAX_HELD_PER_BROWSER || this.closing.aborted)
-      setTimeout(() => watcher.stop.abort(), BRIEF_MS);
+    const isBrief = held.length >= MAX_HELD_PER_BROWSER || this.closing.aborted;
 
     const stream = new PassThrough();
     stream.write(`retry: ${RECONNECT_MS}\n\n`);
@@ -55,13 +55,22 @@ export class EventStreams {
     }, KEEP_ALIVE_MS);
     this.open.add(watcher);
     // A failure destroys the stream, which Fastify logs.
-    void pipeline(frames, stream)
+    void pipeline(isBrief ? untilQuiet(frames, watcher.stop) : frames, stream)
       .catch(() => {})
       .finally(() => {
         clearInterval(checks);
         this.open.delete(watcher);
       });
     return reply.type(EVENT_STREAM).headers({ 'x-accel-buffering': 'no', connection: 'close' }).send(stream);
+  }
+}
+
+async function* untilQuiet(frames: AsyncIterable<string>, stop: AbortController): AsyncGenerator<string> {
+  let timer: NodeJS.Timeout | undefined;
+  for await (const frame of frames) {
+    clearTimeout(timer);
+    yield frame;
+    timer = setTimeout(() => stop.abort(), QUIET_MS);
   }
 }
 

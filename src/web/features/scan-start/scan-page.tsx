@@ -13,7 +13,7 @@ export default function ScanPage(): ReactNode {
   const [query] = useSearchParams();
   const asked = useMemo(() => stepsAskedIn(query), [query]);
   // A list from before a change of tier would choose the wrong steps.
-  const catalogue = useCall('listSteps', { project: project.id }, { gcTime: 0, refetchOnWindowFocus: false });
+  const catalogue = useCall('listSteps', { project: project.id }, { gcTime: 0 });
   return (
     <ui.Page
       title="New Scan"

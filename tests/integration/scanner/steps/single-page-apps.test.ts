@@ -185,6 +185,14 @@ describe.skipIf(lacks('chromium')).concurrent('a single-page app', { timeout: 12
     expect(lab.paths().filter((path) => /queued|sperren/.test(path))).toEqual([]);
   });
 
+  test('is not waited for where it fetches an event stream', async () => {
+    const { calls } = await crawl({
+      '/': shell(`fetch(at('api', 'news'), { headers: { accept: 'text/event-stream' } }).catch(() => get('polled'));
+      add(app, 'h1', 'Trees')`),
+    });
+    expect(calls).toContain('polled');
+  });
+
   test('is rendered for each route that one script serves', async () => {
     const routes = [...'abcdefghijklmn'].map((letter) => `tree${letter}`);
     const { calls } = await crawl({

@@ -11,7 +11,7 @@ import type { BrowserState } from '../http/identity.js';
 import { followRedirects } from '../http/redirects.js';
 import type { HttpRequest, HttpResponse } from '../http-message.js';
 import { headerValues, isRedirect } from '../http-message.js';
-import { GATE_HEADERS, TRANSPORT_HEADERS } from './headers.js';
+import { asksForStream, GATE_HEADERS, TRANSPORT_HEADERS } from './headers.js';
 import { restoreState } from './restore-state.js';
 import { type SignInFetcher, SignInTab } from './sign-in-tab.js';
 import { Tab } from './tab.js';
@@ -176,7 +176,7 @@ export class Browser {
 
 async function answer(route: Route, fetch: Fetcher): Promise<void> {
   const asked = route.request();
-  const kind = asked.resourceType();
+  const kind = asksForStream(asked.headers()) ? 'eventsource' : asked.resourceType();
   const headers = Object.fromEntries(
     Object.entries(asked.headers()).filter(([name]) => !GATE_HEADERS.test(name)),
   );

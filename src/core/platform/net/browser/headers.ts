@@ -4,3 +4,8 @@ export const GATE_HEADERS =
 
 export const TRANSPORT_HEADERS =
   /^(?:content-encoding|content-length|transfer-encoding|connection|keep-alive)$/;
+
+/** An event stream has no end to wait for. Apps open one with `fetch` where they must add a header. */
+export function asksForStream(headers: Record<string, string>): boolean {
+  return headers.accept === 'text/event-stream';
+}

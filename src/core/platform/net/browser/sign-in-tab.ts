@@ -1,7 +1,7 @@
 import type { BrowserContext, CDPSession, ElementHandle, Frame, Page } from 'playwright-core';
 import { sleep, within } from '../../../shared/support/abort.js';
 import { type HttpRequest, type HttpResponse, headerValues } from '../http-message.js';
-import { GATE_HEADERS, TRANSPORT_HEADERS } from './headers.js';
+import { asksForStream, GATE_HEADERS, TRANSPORT_HEADERS } from './headers.js';
 
 const POLL_MS = 25;
 const QUIET_MS = 150;
@@ -152,7 +152,7 @@ export class SignInTab {
       .map(([name, value]) => [name.toLowerCase(), value] as const)
       .filter(([name]) => name === 'cookie' || !GATE_HEADERS.test(name));
     const mayPoll = kind === 'data';
-    const isLoaded = LOADED.includes(resourceType);
+    const isLoaded = LOADED.includes(resourceType) && !asksForStream(Object.fromEntries(headers));
     if (isLoaded) this.underWay.set(requestId, mayPoll ? performance.now() + MAX_DATA_WAIT_MS : Infinity);
     try {
       const { url, method, postData: body } = request;
