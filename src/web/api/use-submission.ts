@@ -1,6 +1,6 @@
 // biome-ignore lint/style/noRestrictedImports: this is the one wrapper
 import { hashKey, type UseMutationOptions, type UseMutationResult, useMutation } from '@tanstack/react-query';
-import { useRef } from 'react';
+import { useMemo, useRef } from 'react';
 import { ignoreRepeatedClick } from '../support/repeated-click.js';
 
 export type Submission<Response, Input> = UseMutationResult<Response, Error, Input>;
@@ -14,16 +14,21 @@ export function useSubmission<Response, Input = void>(
 ): Submission<Response, Input> {
   const mutation = useMutation(options);
   const underWay = useRef<{ key: string; response: Promise<Response> }>(undefined);
-  const mutateAsync: typeof mutation.mutateAsync = (...args) => {
-    const key = hashKey([args[0]]);
-    if (underWay.current?.key === key) return underWay.current.response;
-    ignoreRepeatedClick();
-    const response = mutation.mutateAsync(...args).finally(() => {
-      if (underWay.current?.key === key) underWay.current = undefined;
-    });
-    underWay.current = { key, response };
-    return response;
-  };
-  // A failure is in `error`, and goes to `onError`.
-  return { ...mutation, mutateAsync, mutate: (...args) => void mutateAsync(...args).catch(() => {}) };
+  const send = mutation.mutateAsync;
+  // They keep their identity, or an effect that submits would run again at every render.
+  const senders = useMemo((): Pick<typeof mutation, 'mutate' | 'mutateAsync'> => {
+    const mutateAsync: typeof send = (...args) => {
+      const key = hashKey([args[0]]);
+      if (underWay.current?.key === key) return underWay.current.response;
+      ignoreRepeatedClick();
+      const response = send(...args).finally(() => {
+        if (underWay.current?.key === key) underWay.current = undefined;
+      });
+      underWay.current = { key, response };
+      return response;
+    };
+    // A failure is in `error`, and goes to `onError`.
+    return { mutateAsync, mutate: (...args) => void mutateAsync(...args).catch(() => {}) };
+  }, [send]);
+  return { ...mutation, ...senders };
 }
