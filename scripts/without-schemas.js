@@ -1,5 +1,7 @@
 // The server validates, so the browser needs the contracts' paths and constants, and seldom a schema.
 // These Vite plugins leave out the schemas that it does not use, and zod with them: a fifth of the first load.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './checkout.js';
 
@@ -31,16 +33,26 @@ async function loadContracts() {
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
-/** The table of endpoints names every schema, so the client gets a copy without them. */
+function dashboardSource() {
+  const web = join(root, 'src/web');
+  const files = readdirSync(web, { recursive: true }).filter((name) => /\.tsx?$/.test(name));
+  return files.map((name) => readFileSync(join(web, name), 'utf8')).join('\n');
+}
+
+/** The table of endpoints names every schema, so the client gets a copy with only what it needs of the calls it names. */
 const plainEndpoints = {
   name: 'plain-endpoints',
   load: {
     filter: { id: /\/src\/web\/api\/endpoints\.ts$/ },
     async handler() {
       const { API } = await loadContracts();
-      const unneeded = ['input', 'response', 'summary'];
-      const table = JSON.stringify(API, (key, value) => (unneeded.includes(key) ? undefined : value));
-      return `const API = ${table}; export const endpointOf = (name) => API[name];`;
+      const source = dashboardSource();
+      const used = Object.entries(API).filter(([name]) => source.includes(`'${name}'`));
+      const rows = used.map(([name, { method, path, access, takesFiles, follows }]) => [
+        name,
+        { method, path, access, takesFiles, follows },
+      ]);
+      return `const API = ${JSON.stringify(Object.fromEntries(rows))}; export const endpointOf = (name) => API[name];`;
     },
   },
 };

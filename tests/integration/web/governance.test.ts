@@ -253,7 +253,6 @@ describe.skipIf(lacks('chromium'))('compliance, teams and the admin panel', () =
     await tab.press('Reset to Defaults');
     await tab.press('Reset');
     await tab.toast('Settings reset to defaults');
-    await other.tab.press('Try again');
     await other.tab.sees('Security Dashboard');
     await other.page.goto('about:blank');
 

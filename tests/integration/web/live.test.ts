@@ -17,6 +17,8 @@ describe.skipIf(lacks('chromium'))('an open screen', () => {
       const other = databaseUrl ? await testServer({ databaseUrl, home: server.home }) : server;
       const [member, tab] = [await server.user(), await openTab(server.url)];
       await signIn(tab, server, member);
+      // After the sign-out, the page tries to renew its session.
+      tab.allow(refusal(401, '/auth/v1/token'));
       await showChanges({ page: tab.page, member, server, otherUrl: other.url, databaseUrl });
     });
   }
