@@ -16,6 +16,8 @@ for ($round = 1; $round <= $argv[2]; $round++) {
 }
 // Two revisions of each, so that there is a history to compare.
 foreach (['', "\n\nChecked."] as $addition) {
+    // A revision is named by its second.
+    if ($addition) sleep(1);
     foreach ($pages as $id => $text) saveWikiText($id, $text . $addition, $addition ? 'Checked' : 'Created');
 }
 foreach (array_keys($pages) as $id) idx_addPage($id);

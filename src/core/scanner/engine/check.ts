@@ -53,5 +53,5 @@ export function applicable<Subject>(checks: readonly Check<Subject>[], subject: 
 }
 
 export function idsOf(checks: readonly { id: string }[]): string[] {
-  return checks.map(({ id }) => id);
+  return [...new Set(checks.map(({ id }) => id))];
 }

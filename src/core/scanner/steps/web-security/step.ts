@@ -36,6 +36,7 @@ const step = 'web_security_advanced';
 
 const POLICY_HEADERS = ['content-security-policy', 'x-frame-options', 'cache-control', 'vary'];
 const REQUESTS_OF_A_BRANCH = 3;
+const REDIRECTS_OF_AN_ORIGIN = 8;
 const MAX_POSTS = 100;
 const HEAVY_PAGE_BYTES = MEBIBYTE / 2;
 
@@ -57,6 +58,8 @@ const urlSchema = z.object({
   pageType: z.string().optional(),
   isOfBranch: z.boolean().optional(),
   isHeavy: z.boolean().optional(),
+  /** Of a large application. */
+  isRedirect: z.boolean().optional(),
 });
 
 /** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
@@ -80,7 +83,8 @@ function pageTask({
       place: url,
       identity: pageType ?? url,
     }),
-    quotas: ({ url, isOfBranch }) => [
+    quotas: ({ url, isOfBranch, isRedirect }) => [
+      ...(isRedirect ? [redirectQuota(new URL(url))] : []),
       ...(isOfBranch ? [branchQuota(new URL(url))] : []),
       {
         place: `${new URL(url).origin}/…`,
@@ -189,9 +193,14 @@ export const webSecurity: Step = {
       const { url, forms, response } = lead.data;
       for (const { action } of forms.filter(isForgeableByLink))
         work.enqueue(passwordFormTask, { url: url.href, action: action.pathname });
-      const isOfBranch = lead.data.kind === 'json' && siteMapOf(url, work).isLargeApplication;
       const page = { url: url.href, isHeavy: response.body.length > HEAVY_PAGE_BYTES || undefined };
-      work.enqueue(pagesTask, { ...page, pageType: policyTypeOf(lead.data, work), isOfBranch });
+      const { isLargeApplication } = siteMapOf(url, work);
+      work.enqueue(pagesTask, {
+        ...page,
+        pageType: policyTypeOf(lead.data, work),
+        isOfBranch: isLargeApplication && lead.data.kind === 'json',
+        isRedirect: isLargeApplication && lead.data.status >= 300,
+      });
       work.enqueue(foldersTask, { ...page, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });
     } else if (lead.kind === 'request_template' && lead.data.method === 'GET' && !isWrite(lead.data)) {
       const url = new URL(lead.data.url);
@@ -232,5 +241,13 @@ function branchQuota({ origin, pathname }: URL): Quota {
     place,
     limit: REQUESTS_OF_A_BRANCH,
     reason: `Deduplicated: the headers of ${REQUESTS_OF_A_BRANCH} requests are tested in each branch of an API`,
+  };
+}
+
+function redirectQuota({ origin }: URL): Quota {
+  return {
+    place: `${origin}/… (redirects)`,
+    limit: REDIRECTS_OF_AN_ORIGIN,
+    reason: `Deduplicated: the headers of ${REDIRECTS_OF_AN_ORIGIN} redirects are tested in a large application`,
   };
 }

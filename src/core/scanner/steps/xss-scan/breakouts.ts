@@ -47,6 +47,12 @@ export function breakoutsFrom(reflection: Reflection, plain: string, effect: Eff
   return [...toScript(reflection, plain), ...(reflection.isFromScript ? [] : outOfMarkup(reflection))];
 }
 
+/** The breakouts that work by ending the text, the attribute or the string that holds the value. */
+export function waysOutOf(reflection: Reflection, plain: string): Breakout[] {
+  const isInString = 'code' in reflection && tokenAt(reflection.code, plain)?.kind === 'StringLiteral';
+  return [...(isInString ? outOfCode(reflection.code, plain) : []), ...outOfMarkup(reflection)];
+}
+
 /** Those that stay within the attribute or the element. */
 function toScript(reflection: Reflection, plain: string): Breakout[] {
   switch (reflection.context) {

@@ -91,7 +91,9 @@ export function findEscapeInBrowser(
   effect: Effect,
   source: string,
 ): Promise<Proof | undefined> {
-  return findEscape(look, control, effect, `when the page's script takes it from ${source}`, MAX_BREAKOUTS);
+  return findEscape(look, control, effect, `when the page's script takes it from ${source}`, {
+    maxBreakouts: MAX_BREAKOUTS,
+  });
 }
 
 /** Gives the first of the checks whose effect can be shown. */

@@ -48,13 +48,18 @@ export function mayEscape({ marker, reflections }: Echo, effect: Effect): boolea
   return reflections.some((reflection) => breakoutsFrom(reflection, marker, effect).length > 0);
 }
 
+interface EscapeOptions {
+  maxBreakouts?: number;
+  isKnownToFail?(context: Reflection['context'], breakout: Breakout): boolean;
+}
+
 /** Tries to leave each context in which a plain marker has landed. A breakout counts once it has worked twice. */
 export async function findEscape(
   look: Look,
   control: Echo,
   effect: Effect,
   where: string,
-  maxBreakouts = MAX_BREAKOUTS,
+  { maxBreakouts = MAX_BREAKOUTS, isKnownToFail }: EscapeOptions = {},
 ): Promise<Proof | undefined> {
   const { marker: plain, reflections } = control;
   const tried = new Set<string>();
@@ -64,6 +69,7 @@ export async function findEscape(
     const inContext = (all: Reflection[]): Reflection[] => all.filter((one) => one.context === context);
     for (const breakout of breakoutsFrom(reflection, plain, effect)) {
       if (closed.has(context) || tried.has(breakout(plain)) || tried.size >= maxBreakouts) continue;
+      if (isKnownToFail?.(context, breakout)) continue;
       tried.add(breakout(plain));
 
       const echo = await lookWith(look, breakout);

@@ -7,6 +7,7 @@ import { type InsertionPoint, isAmbient, markerOfRead } from '../../web/requests
 import { isWrite } from '../../web/requests/request-template.js';
 import { type Breakout, commonElements, element } from './breakouts.js';
 import { contentInjection, reflectedXss } from './checks/registry.js';
+import { testContainment } from './containment.js';
 import { domEchoTask, isWithinReach } from './dom-echo-task.js';
 import { type Echo, echoIn, findEscape, type Look, lookAtResponses, lookWith, mayEscape } from './escape.js';
 import { findOpenCallback } from './jsonp.js';
@@ -22,6 +23,7 @@ function oddValueOf({ operation: template }: InsertionPoint): Breakout {
 
 const reflectedCheck: InputCheck = {
   ...reflectedXss,
+  needsEcho: true,
   accepts: () => true,
   async run(input, probe) {
     const show = showResponse(input, probe);
@@ -29,8 +31,10 @@ const reflectedCheck: InputCheck = {
     const plain = plainMarkerOf(input);
     const probed = await show(plain);
     const control = echoIn(probed, plain);
+    const isKnownToFail = probe.takesShortcuts ? await testContainment(look, control) : undefined;
     const proof = probed.text.toLowerCase().includes(plain)
-      ? ((await findEscape(look, control, 'script', WHERE)) ?? (await findOpenCallback(show, probed, plain)))
+      ? ((await findEscape(look, control, 'script', WHERE, { isKnownToFail })) ??
+        (await findOpenCallback(show, probed, plain)))
       : mayHideEcho(input, probe) && (await findHiddenEcho(look, control, oddValueOf(input)));
     // No link or form of another site can set a cookie or a header, so such a flaw needs a second one.
     if (proof) return probe.found(isAmbient(input) ? { ...proof, severity: 'low' } : proof);

@@ -25,8 +25,9 @@ type UrlContext =
 
 /** A place in a page where a marker came back. */
 export type Reflection = (
-  | { context: 'comment' | 'tag' }
-  | { context: 'raw text'; tag: string }
+  | { context: 'tag' }
+  | { context: 'comment'; value: string }
+  | { context: 'raw text'; tag: string; value: string }
   /** `code` is as the script engine gets it, after any entities are decoded. */
   | { context: 'script' | 'event handler'; code: string }
   | { context: 'text' | 'attribute' | 'srcdoc' | 'style' | 'style attribute' | UrlContext; value: string }
@@ -68,7 +69,7 @@ export function reflectionsOf(html: string, marker: string): Reflection[] {
     },
     comment(comment) {
       endText();
-      if (has(comment)) reflections.push({ context: 'comment' });
+      if (has(comment)) reflections.push({ context: 'comment', value: comment });
     },
     declaration() {},
   });
@@ -97,7 +98,7 @@ function reflectionInText(
   if (isCode) return { context: 'script', code: text };
   if (tag === 'style') return { context: 'style', value: text };
   return tag === 'script' || RAW_TEXT.has(tag)
-    ? { context: 'raw text', tag }
+    ? { context: 'raw text', tag, value: text }
     : { context: 'text', value: text };
 }
 

@@ -2,23 +2,34 @@ import { parse } from 'meriyah';
 
 const MAX_SCRIPT_LENGTH = 1_000_000;
 
-/** The kind and text of the token that holds the marker. Undefined if it lies in a comment, or past a syntax error. */
-export function tokenAt(script: string, marker: string): { kind: string; text: string } | undefined {
-  if (script.length > MAX_SCRIPT_LENGTH) return undefined;
-  let found: { kind: string; text: string } | undefined;
-  const onToken = (kind: string, start = 0, end = 0): void => {
-    const text = script.slice(start, end);
-    if (found?.kind !== 'Identifier' && text.includes(marker)) found = { kind, text };
-  };
+interface Token {
+  kind: string;
+  text: string;
+}
+
+/** The tokens that hold the marker. None holds one in a comment, and a script with a syntax error has none. */
+export function tokensWith(script: string, marker: string): Token[] {
+  if (script.length > MAX_SCRIPT_LENGTH) return [];
   for (const sourceType of ['commonjs', 'module'] as const) {
+    const tokens: Token[] = [];
+    const onToken = (kind: string, start = 0, end = 0): void => {
+      const text = script.slice(start, end);
+      if (text.includes(marker)) tokens.push({ kind, text });
+    };
     try {
       parse(script, { sourceType, onToken, ranges: true, webcompat: true, next: true });
-      return found;
+      return tokens;
     } catch {
-      found = undefined;
+      // It may be of the other type.
     }
   }
-  return undefined;
+  return [];
+}
+
+/** Where the marker stands as a name, or else last. */
+export function tokenAt(script: string, marker: string): Token | undefined {
+  const tokens = tokensWith(script, marker);
+  return tokens.find(({ kind }) => kind === 'Identifier') ?? tokens.at(-1);
 }
 
 /** Whether a script that still parses has the marker as code, and not inside a string or a comment. */

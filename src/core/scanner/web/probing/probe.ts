@@ -27,6 +27,10 @@ export interface InputCheck extends CheckInfo {
   needsListener?: boolean;
   /** The flaw shows only on a record that exists, whatever the page repeats of its input. */
   needsRecord?: boolean;
+  /** The flaw shows only where the page repeats the input. */
+  needsEcho?: boolean;
+  /** Tells apart the checks of one task that share an id. */
+  technique?: string;
   /** The id of an earlier check whose finding on the same input includes this one's. */
   impliedBy?: string;
   /** The insertion points that it is for. By default all but the names of files, where each probe leaves a file. */
@@ -35,6 +39,8 @@ export interface InputCheck extends CheckInfo {
   triesFailingRequest?(input: InsertionPoint): boolean;
   /** Whether it is worth running although a made-up value is rejected, since the flaw may be in the lookup itself. */
   triesRejectingInput?(input: InsertionPoint): boolean;
+  /** A large application gets the check only where this holds. Elsewhere it is shown as not tested. */
+  isHintedAt?(input: InsertionPoint, ordinary: HttpResponse): boolean;
   /** Whether the input looks made for this flaw, so that the check runs before the others. */
   suits?(input: InsertionPoint): boolean;
   /** Sends its first probe. Where that shows no effect, other inputs are tested before this one goes on. */

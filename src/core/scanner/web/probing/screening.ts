@@ -1,96 +1,92 @@
-import { setImmediate } from 'node:timers/promises';
-import { NetError } from '../../../platform/net/errors.js';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
-import type { Json } from '../../../shared/readers/parse-json.js';
-import type { Unit } from '../../engine/step.js';
-import { haveSameWords, isExactly } from '../classifier/compare.js';
+import type { CoverageNote } from '../../engine/step.js';
 import { isRich, profileOf } from '../classifier/profile.js';
 import { sampleOf } from '../classifier/sketch.js';
 import { MARKER } from '../pages/marker.js';
-import { asText } from '../requests/insertion/slot.js';
-import {
-  type InsertionPoint,
-  insertionPointsOf,
-  isAmbient,
-  markerOfRead,
-  withValue,
-} from '../requests/insertion-points.js';
-import type { RequestTemplate } from '../requests/request-template.js';
+import { type InsertionPoint, isAmbient, markerOfRead } from '../requests/insertion-points.js';
+import { CommonParameters, ROUTES_PROBED } from './common-parameters.js';
 import { failureOf } from './input-coverage.js';
-import { type InputCheck, Probe } from './probe.js';
-import { sendTemplate } from './sender.js';
+import { keyOfPoint, Peers, type Values } from './peers.js';
+import type { InputCheck, Probe } from './probe.js';
 import { SharedResponses } from './shared-responses.js';
 
-/** With fewer parameters, asking for all at once saves too little when it fails. */
-const MIN_ASKED_AT_ONCE = 3;
-/** A probe asks for a pause of one second. */
-const MAX_DELAY_MS = 900;
-
 const MIN_TELLING_BYTES = 2048;
-/** Of a response whose content is not read, only the length can be compared. */
-const LENGTH_NOISE = 40;
 const REJECTIONS = [400, 404, 405, 422];
 /** These come before any value is read. */
 const REFUSALS = [401, 403, 405];
 /** Once this many requests have failed in one way whatever their values, the next are taken to do so too. */
 const SAMPLES_OF_A_FAILURE = 10;
 
-type Values = readonly (readonly [point: InsertionPoint, value: Json])[];
-
-/** Thrown when a response to several probes is not the ordinary one, so that each must be sent alone. */
-class Disturbed extends Error {}
+const LEFT_OUT = {
+  rejecting:
+    'Not tested: the application rejects any made-up value here, so only the flaws that a lookup can have were probed',
+  common: `Deduplicated: this parameter behaves as it does on ${ROUTES_PROBED} other routes, where it is probed`,
+  unhinted:
+    'Not tested: in a large application, this flaw is probed only where a name, a value or the stack hints at it',
+};
 
 /**
  * Cheap questions that come before the probes of a read. The parameters whose values do not change the page are
  * probed together, and one by one only if that shows anything.
  */
 export class Screening {
-  private readonly template: RequestTemplate;
-  private readonly peers: InsertionPoint[];
-  private readonly shared: SharedResponses;
-  private readonly key: string;
-  private readonly unit: Unit;
+  private readonly peers: Peers;
+  private readonly common: CommonParameters;
 
   constructor(
     private readonly input: InsertionPoint,
     private readonly probe: Probe,
     private readonly ordinary: HttpResponse,
   ) {
-    this.template = input.operation;
-    this.unit = probe.unit;
-    const names = input.peers ?? [input.name];
-    this.peers = insertionPointsOf(this.template).filter(
-      // A value and those within it cannot be changed in one request.
-      ({ name, within }) => names.includes(name) && !within === !input.within,
-    );
-    this.shared = SharedResponses.of(this.unit);
-    this.key = `${probe.requestKey} ${this.peers.map(({ name }) => name)}`;
+    this.peers = new Peers(input, probe, ordinary);
+    this.common = new CommonParameters(this.peers, probe.unit);
   }
 
   /** Why the check need not run: it is left out, or has found nothing in a request shared with other parameters. */
-  async judge(check: InputCheck, task: string): Promise<'left out' | 'cleared' | undefined> {
+  async judge(check: InputCheck, task: string): Promise<CoverageNote | 'cleared' | undefined> {
+    const { input, probe } = this;
     if (await this.isUnreachable()) {
-      const isTried = !REFUSALS.includes(this.ordinary.status) && check.triesFailingRequest?.(this.input);
-      return isTried ? undefined : 'left out';
+      const isTried = !REFUSALS.includes(this.ordinary.status) && check.triesFailingRequest?.(input);
+      return isTried ? undefined : leftOut('rejecting');
     }
-    this.probe.isRejecting = await this.isRejecting();
-    if (this.probe.isRejecting) return check.triesRejectingInput?.(this.input) ? undefined : 'left out';
-    return (await this.isClearedWithPeers(check, task)) ? 'cleared' : undefined;
+    probe.isRejecting = await this.isRejecting();
+    if (probe.isRejecting && !check.triesRejectingInput?.(input)) return leftOut('rejecting');
+    const shortcut = await this.shortcutFor(check, input);
+    if (shortcut) return leftOut(shortcut);
+    return !probe.isRejecting && (await this.isClearedWithPeers(check, task)) ? 'cleared' : undefined;
+  }
+
+  noteFlaw(): void {
+    this.common.suspect(this.input);
+  }
+
+  private async shortcutFor(
+    check: InputCheck,
+    point: InsertionPoint,
+  ): Promise<'unhinted' | 'common' | undefined> {
+    if (!this.probe.takesShortcuts) return undefined;
+    if (check.isHintedAt?.(point, this.ordinary) === false) return 'unhinted';
+    // Each page writes the value out in its own way.
+    if (check.needsEcho && (await this.peers.isInert(point)) && (await this.peers.isEchoed(point)))
+      return undefined;
+    return (await this.common.has(point)) ? 'common' : undefined;
   }
 
   /** The ordinary request fails, and odd values fail alike, so nothing is there to probe. */
   private async isUnreachable(): Promise<boolean> {
-    if (!this.probe.takesShortcuts || !failureOf(this.ordinary, this.input, this.unit)) return false;
-    return this.verdict('unreachable', async () => {
-      const { url, status } = this.ordinary;
-      const failure = `${url.origin} ${status} ${sampleOf(profileOf(this.ordinary).structure)}`;
-      const { unreachable } = this.shared;
+    const { peers, probe, ordinary } = this;
+    if (!probe.takesShortcuts || !failureOf(ordinary, this.input, probe.unit)) return false;
+    return peers.verdict('unreachable', async () => {
+      const { url, status } = ordinary;
+      const failure = `${url.origin} ${status} ${sampleOf(profileOf(ordinary).structure)}`;
+      const { unreachable } = SharedResponses.of(probe.unit);
       if ((unreachable.get(failure) ?? 0) >= SAMPLES_OF_A_FAILURE) return true;
-      const values: Values = this.peers.map((point) => [point, `${point.value}-${markerOfRead(point)}'"`]);
-      const response = await this.send(values);
+
+      const values: Values = peers.all.map((point) => [point, `${point.value}-${markerOfRead(point)}'"`]);
+      const response = await peers.send(values);
       const isRefusedToo = status < 500 && response.status >= 400 && response.status < 500;
       const isUnchanged =
-        (isRefusedToo || this.isOrdinary(response, values)) && !showsMarker(response, this.peers);
+        (isRefusedToo || peers.isOrdinary(response, values)) && !showsMarker(response, peers.all);
       unreachable.set(failure, isUnchanged ? (unreachable.get(failure) ?? 0) + 1 : -Infinity);
       return isUnchanged;
     });
@@ -98,106 +94,33 @@ export class Screening {
 
   /** A made-up value gets a client error or is sent elsewhere, as a router or a lookup gives it. */
   private isRejecting(): Promise<boolean> {
-    return this.verdict(`rejecting ${keyOfPoint(this.input)}`, async () => {
-      if (!this.probe.takesShortcuts || this.ordinary.status >= 400 || (await this.isInert(this.input)))
-        return false;
-      const { response } = await new Probe(this.input, this.unit).sendMarker();
-      const isSentAway = response.isLanding && !this.ordinary.isLanding;
-      return (isSentAway || REJECTIONS.includes(response.status)) && !showsMarker(response, [this.input]);
+    const { peers, input, ordinary } = this;
+    return peers.verdict(`rejecting ${keyOfPoint(input)}`, async () => {
+      if (!this.probe.takesShortcuts || ordinary.status >= 400 || (await peers.isInert(input))) return false;
+      const response = await peers.sendMarker(input);
+      const isSentAway = response.isLanding && !ordinary.isLanding;
+      return (isSentAway || REJECTIONS.includes(response.status)) && !showsMarker(response, [input]);
     });
   }
 
   private async isClearedWithPeers(check: InputCheck, task: string): Promise<boolean> {
+    const { peers, input, ordinary } = this;
     const isTelling =
-      isAmbient(this.input) ||
-      isRich(profileOf(this.ordinary)) ||
-      (this.probe.takesShortcuts && this.ordinary.body.length >= MIN_TELLING_BYTES);
+      isAmbient(input) ||
+      isRich(profileOf(ordinary)) ||
+      (this.probe.takesShortcuts && ordinary.body.length >= MIN_TELLING_BYTES);
     // A bare answer may be the same even where one bad value keeps another from being used.
-    if (this.peers.length < 2 || !isTelling || !(await this.isInert(this.input))) return false;
-    return this.verdict(`${task} ${check.id}`, async () => {
-      const inert: InsertionPoint[] = [];
-      for (const point of this.peers) if (await this.isInert(point)) inert.push(point);
-      return inert.length > 1 && this.findsNothing(check, inert);
+    if (peers.all.length < 2 || !isTelling || !(await peers.isInert(input))) return false;
+    return peers.verdict(`${task} ${check.id} ${check.technique}`, async () => {
+      const due: InsertionPoint[] = [];
+      for (const point of await peers.inert()) if (!(await this.shortcutFor(check, point))) due.push(point);
+      return due.length > 1 && peers.findsNothing(check, due);
     });
-  }
-
-  private async isInert(point: InsertionPoint): Promise<boolean> {
-    const areAllInert = (): Promise<boolean> =>
-      this.verdict('all inert', async () => {
-        const values: Values = this.peers
-          .filter((peer) => peer.in !== 'path')
-          .map((peer) => [peer, markerOfRead(peer)]);
-        return this.isOrdinary(await this.send(values), values);
-      });
-    if (point.in !== 'path' && this.peers.length >= MIN_ASKED_AT_ONCE && (await areAllInert())) return true;
-    return this.verdict(`inert ${keyOfPoint(point)}`, async () => {
-      const marker = markerOfRead(point);
-      return this.isOrdinary((await new Probe(point, this.unit).sendMarker()).response, [[point, marker]]);
-    });
-  }
-
-  /** Runs the check on each point side by side. The values that they send in one turn go out in one request. */
-  private async findsNothing(check: InputCheck, points: readonly InsertionPoint[]): Promise<boolean> {
-    let turn: { values: [InsertionPoint, Json][]; response: Promise<HttpResponse> } | undefined;
-    const sendTogether = (point: InsertionPoint, value: Json, follows: boolean): Promise<HttpResponse> => {
-      if (!turn) {
-        const values: [InsertionPoint, Json][] = [];
-        const send = async (): Promise<HttpResponse> => {
-          await setImmediate();
-          turn = undefined;
-          const response = await this.send(values, follows);
-          const isDelayed = response.elapsedMs > MAX_DELAY_MS;
-          if (isDelayed || !this.isOrdinary(response, values)) throw new Disturbed();
-          return response;
-        };
-        turn = { values, response: send() };
-      }
-      turn.values.push([point, value]);
-      return turn.response;
-    };
-
-    const baseline = await this.probe.baseline();
-    const runs = points.map((point) => {
-      const send = (value: Json, follows: boolean): Promise<HttpResponse> =>
-        sendTogether(point, value, follows);
-      return check.run(point, new Probe(point, this.unit, { baseline, send }));
-    });
-    const ends = await Promise.allSettled(runs);
-    this.unit.signal.throwIfAborted();
-    return ends.every((end) => end.status === 'fulfilled' && end.value === undefined);
-  }
-
-  private isOrdinary(response: HttpResponse, values: Values): boolean {
-    const echoed = values.flatMap(([point, value]) => [point.value, asText(value)]);
-    const isUnread = profileOf(this.ordinary).format === 'other';
-    if (isUnread && Math.abs(response.body.length - this.ordinary.body.length) > LENGTH_NOISE) return false;
-    // A sort order or a chosen tab changes a class or two of a large page, and none of its records.
-    const isAlike = this.probe.takesShortcuts && isRich(profileOf(this.ordinary)) ? haveSameWords : isExactly;
-    return isAlike(response, this.ordinary, echoed.join(' '));
-  }
-
-  private send(values: Values, follows = true): Promise<HttpResponse> {
-    let template = this.template;
-    for (const [point, value] of values) {
-      this.unit.redactor.spare(point.name, asText(value), point.value);
-      template = withValue({ ...point, operation: template }, value);
-    }
-    return sendTemplate(template, this.unit, { original: this.template, follows });
-  }
-
-  /** Whatever goes wrong here is met again by the probes themselves, which report it. */
-  private verdict(question: string, find: () => Promise<boolean>): Promise<boolean> {
-    return this.shared.verdict(`${this.key} ${question}`, () =>
-      find().catch((error: unknown) => {
-        if (error instanceof NetError) return false;
-        throw error;
-      }),
-    );
   }
 }
 
-function keyOfPoint({ in: where, name, at }: InsertionPoint): string {
-  return `${where} ${name} ${at}`;
+function leftOut(why: keyof typeof LEFT_OUT): CoverageNote {
+  return { status: 'skipped', reason: LEFT_OUT[why] };
 }
 
 /** In a page, other than in a path that the page has percent-encoded. */

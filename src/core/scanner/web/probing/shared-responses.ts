@@ -24,6 +24,9 @@ export class SharedResponses {
   private readonly small = cacheOf(MAX_BYTES.small);
   /** By origin and failure: how many requests that failed so were left unchanged by odd values. */
   readonly unreachable = new Map<string, number>();
+  /** By parameter and how it is treated: the routes on which it gets every probe. */
+  readonly probedRoutes = new Map<string, Set<string>>();
+  readonly flawedParameters = new Set<string>();
   private readonly underWay = new Map<string, Promise<HttpResponse>>();
   private readonly verdicts = new LRUCache<string, Promise<boolean>>({ max: MAX_VERDICTS });
 

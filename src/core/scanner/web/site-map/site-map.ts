@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Notebook } from '../../engine/notebook.js';
 import type { Page } from '../pages/page.js';
 import { type Cluster, Clusters, structureOf } from './clusters.js';
+import { allNeeded } from './family.js';
 import { type Candidate, Routes } from './routes.js';
 
 /** A script or a source map may name hundreds of files that were never deployed. */
@@ -36,6 +37,8 @@ export class SiteMap {
   /** By source and extension: how many of the files that it mentions were missing, unless one was there. */
   private readonly missing = new Map<string, number>();
   private allMissing = 0;
+  /** By the same key: how many of them are being requested. */
+  private readonly asked = new Map<string, number>();
   private readonly waiting: (() => void)[] = [];
 
   constructor(
@@ -94,6 +97,11 @@ export class SiteMap {
     }
 
     const end = this.routes.begin(candidate);
+    const mention = mentionOf(candidate);
+    const countAsked = (change: number): void => {
+      if (mention) this.asked.set(mention, (this.asked.get(mention) ?? 0) + change);
+    };
+    countAsked(1);
     let cluster: Cluster | undefined;
     try {
       const page = await fetch();
@@ -101,22 +109,25 @@ export class SiteMap {
       this.visited.set(url.href, cluster);
       const value = JSON.stringify([cluster.id, slot]);
       this.notes.write({ topic: `site map of ${this.origin}`, key: url.href, value }, Infinity);
-      const mention = mentionOf(candidate);
       if (mention)
         this.missing.set(mention, page.status === 404 ? (this.missing.get(mention) ?? 0) + 1 : -Infinity);
       if (mention && page.status === 404) this.allMissing++;
       return page;
     } finally {
       end(cluster);
+      countAsked(-1);
       for (const wake of this.waiting.splice(0)) wake();
     }
   }
 
   private need(candidate: Candidate): ReturnType<Routes['need']> {
-    const missing = this.missing.get(mentionOf(candidate) ?? '') ?? 0;
+    const mention = mentionOf(candidate) ?? '';
+    const missing = this.missing.get(mention) ?? 0;
     const isHopeless = this.isLargeApplication && this.allMissing >= MANY_MISSING;
     const limit = isHopeless ? 1 : extensionOf(candidate.url) ? MAX_MISSING_FILES : Infinity;
-    return missing >= limit ? 'redundant' : this.routes.need(candidate);
+    if (missing >= limit) return 'redundant';
+    const mayBeEnough = missing + (this.asked.get(mention) ?? 0) >= limit;
+    return allNeeded([mayBeEnough ? 'unclear' : 'needed', this.routes.need(candidate)]);
   }
 
   private clusterFor(page: Page): Cluster {

@@ -7,7 +7,7 @@ import {
   type Proof,
   showing,
 } from '../../../web/probing/probe.js';
-import { COMMAND_INJECTION, mayReachAProgram } from './command.js';
+import { COMMAND_INJECTION, mayReachAProgram, namesAnArgument } from './command.js';
 
 /** Programs that know this option print a line and do nothing else, and the others refuse to run. */
 const VERSION = '--version';
@@ -25,6 +25,7 @@ export const argumentInjection: InputCheck = {
   severity: 'high',
   cwe: [88, 77],
   impliedBy: COMMAND_INJECTION.id,
+  isHintedAt: namesAnArgument,
   triesRejectingInput: (input) => input.in !== 'path',
   remediation:
     'Put -- before the value in an array of arguments, and refuse a value that starts with a dash. Quoting for a shell does not help.',

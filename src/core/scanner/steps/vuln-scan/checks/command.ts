@@ -5,6 +5,7 @@ import { newMarker } from '../../../web/pages/marker.js';
 import type { InputCheck, Probe } from '../../../web/probing/probe.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { proveArithmetic, type Syntax } from './arithmetic.js';
+import { mindsQuotes } from './quotes.js';
 
 const NAMES_AN_ARGUMENT = /cmd|command|exec|program|arg|host|domain|addr|(?:^|\W|_)(?:ip|file|ref|branch)$/i;
 
@@ -47,8 +48,12 @@ export function inAnyQuotes(value: string, commands: string): string {
 }
 
 /** Without a shell, no separator works. In a large application, only inputs that are named so get the other probes. */
-export function mayReachAProgram({ name, in: where }: InsertionPoint, probe: Probe): boolean {
-  return where !== 'header' && (!probe.takesShortcuts || NAMES_AN_ARGUMENT.test(name));
+export function mayReachAProgram(input: InsertionPoint, probe: Probe): boolean {
+  return input.in !== 'header' && (!probe.takesShortcuts || namesAnArgument(input));
+}
+
+export function namesAnArgument({ name }: InsertionPoint): boolean {
+  return NAMES_AN_ARGUMENT.test(name);
 }
 
 export const commandInjection: InputCheck = {
@@ -58,6 +63,10 @@ export const commandInjection: InputCheck = {
 
   async run(input, probe) {
     const { value } = input;
+    const isWindows = looksLikeWindows((await probe.baseline()).response);
+    // The pause that follows shows a POSIX shell whether or not its output is shown.
+    if (probe.takesShortcuts && !isWindows && !namesAnArgument(input) && !(await mindsQuotes(input, probe)))
+      return undefined;
     // The first outlives a filter that takes out either of its marks; the second, one that refuses both.
     const marks = [[';', ' |'], ...(probe.takesShortcuts ? [] : [['\n']])];
     const syntaxes: Syntax[] = marks.map((separators) => ({
@@ -66,7 +75,7 @@ export const commandInjection: InputCheck = {
         inAnyQuotes(value, separators.map((separator) => `${separator}echo $((${sum}))`).join('')),
     }));
     if (mayReachAProgram(input, probe) && input.in !== 'file') syntaxes.push(AS_THE_COMMAND);
-    if (looksLikeWindows((await probe.baseline()).response)) {
+    if (isWindows) {
       syntaxes.push({
         interpreter: "Windows's command interpreter",
         write: (sum) => `${value}&set /a ${sum}`,

@@ -50,7 +50,6 @@ async function lookForFetch(
   probe: Probe,
   isPatient: boolean,
 ): Promise<CalledBack | undefined> {
-  if (!isPatient && probe.takesShortcuts && !mayBeFetched(input)) return undefined;
   const find = (): Promise<CalledBack | undefined> =>
     findCall(input, probe, luresOf(input, probe), isPatient);
   if (probe.isBatched && !isPatient) {

@@ -34,10 +34,10 @@ export const ldapInjection: InputCheck = {
   },
   imported: { title: [/^(?:blind )?LDAP injection\b/i], rank: 11, cwe: [90] },
   needsRecord: true,
+  isHintedAt: namesAnEntry,
   triesRejectingInput: namesAnEntry,
 
   async run(input, probe) {
-    if (probe.takesShortcuts && !namesAnEntry(input)) return undefined;
     const { differs } = await effectOfQuotes(input, probe);
     const proof =
       (differs ? await byEscapes(input, probe) : undefined) ?? (await byParentheses(input, probe));

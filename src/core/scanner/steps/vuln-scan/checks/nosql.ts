@@ -1,3 +1,4 @@
+import type { HttpResponse } from '../../../../platform/net/http-message.js';
 import type { Json } from '../../../../shared/readers/parse-json.js';
 import { isMadeUp, newMarker, newProduct } from '../../../web/pages/marker.js';
 import type { InputCheck, Probe, Proof } from '../../../web/probing/probe.js';
@@ -16,7 +17,7 @@ const NAMES_A_SECRET = /pass|pwd|token|key|code|secret|pin\b|otp|auth|session/i;
 
 type Operators = Record<string, Json>;
 
-export const nosqlInjection: InputCheck = {
+const NOSQL_INJECTION: Omit<InputCheck, 'run'> = {
   id: 'nosql-injection',
   title: 'NoSQL injection',
   description:
@@ -41,18 +42,34 @@ export const nosqlInjection: InputCheck = {
   imported: { title: [/^(?:blind )?(?:NoSQL|MongoDB) injection\b/i], rank: 10, cwe: [943] },
   needsRecord: true,
   triesRejectingInput: (input) => input.in !== 'path',
+};
 
+export const nosqlOperatorInjection: InputCheck = {
+  ...NOSQL_INJECTION,
+  technique: 'operators',
+  accepts: takesStructure,
+  isHintedAt: mayQueryDocuments,
   async run(input, probe) {
-    const proof = (await byOperators(input, probe)) ?? (await byScript(input, probe));
+    const proof = await byOperators(input, probe);
+    return proof && probe.found(proof);
+  },
+};
+
+export const nosqlScriptInjection: InputCheck = {
+  ...NOSQL_INJECTION,
+  technique: 'script',
+  impliedBy: NOSQL_INJECTION.id,
+  async run(input, probe) {
+    const proof = await byScript(input, probe);
     return proof && probe.found(proof);
   },
 };
 
 async function byOperators(input: InsertionPoint, probe: Probe): Promise<Proof | undefined> {
-  if (!takesStructure(input)) return undefined;
   const baseline = await probe.baseline();
   const { differs } = await effectOfQuotes(input, probe);
-  if (probe.takesShortcuts && !(await mayQueryDocuments(input, differs, probe))) return undefined;
+  const mayMatter = differs || input.operation.purpose === 'sign-in form' || isSearchWord(input);
+  if (probe.takesShortcuts && !mayMatter) return undefined;
 
   const own = typedValueOf(input);
   const getsOrdinary = async (value: Json): Promise<boolean> =>
@@ -112,9 +129,7 @@ function scriptConditions(): Pair {
 }
 
 /** In a large application: the value is looked up, or signs in, on a stack that often has such a database. */
-async function mayQueryDocuments(input: InsertionPoint, differs: boolean, probe: Probe): Promise<boolean> {
-  if (!differs && input.operation.purpose !== 'sign-in form' && !isSearchWord(input)) return false;
-  const { headers } = (await probe.baseline()).response;
+function mayQueryDocuments(input: InsertionPoint, { headers }: HttpResponse): boolean {
   return (
     input.in === 'json' ||
     OBJECT_ID.test(input.value) ||

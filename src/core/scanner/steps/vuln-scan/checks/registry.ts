@@ -3,7 +3,7 @@ import { codeInjection } from './code.js';
 import { commandInjection } from './command.js';
 import { unvalidatedForward } from './forward.js';
 import { ldapInjection } from './ldap.js';
-import { nosqlInjection } from './nosql.js';
+import { nosqlOperatorInjection, nosqlScriptInjection } from './nosql.js';
 import { pathTraversal } from './path-traversal.js';
 import { remoteInclusion } from './remote-inclusion.js';
 import { sqlInjection } from './sql.js';
@@ -23,7 +23,8 @@ export const INPUT_CHECKS = [
   templateInjection,
   commandInjection,
   argumentInjection,
-  nosqlInjection,
+  nosqlOperatorInjection,
+  nosqlScriptInjection,
   xpathInjection,
   ldapInjection,
   codeInjection,

@@ -24,6 +24,7 @@ export const remoteInclusion: CallbackCheck = {
   imported: { title: [/^remote file inclusion\b/i], rank: 11, cwe: [98] },
   needsListener: true,
   isFixedByRefusal: true,
+  isHintedAt: mayBeFetched,
   triesFailingRequest: mayBeFetched,
   triesRejectingInput: mayBeFetched,
 

@@ -30,6 +30,7 @@ export const ssrf: CallbackCheck = {
   imported: { title: [/^(?:blind )?(?:server[ -]side request forgery|SSRF)\b/i], rank: 11, cwe: [918] },
   needsListener: true,
   isFixedByRefusal: true,
+  isHintedAt: mayBeFetched,
   triesFailingRequest: mayBeFetched,
   triesRejectingInput: mayBeFetched,
 

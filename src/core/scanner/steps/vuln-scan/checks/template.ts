@@ -37,6 +37,7 @@ export const templateInjection: InputCheck = {
     },
   },
   imported: { cwe: [1336] },
+  needsEcho: true,
 
   async run(_, probe) {
     // A result can show only where a value does.

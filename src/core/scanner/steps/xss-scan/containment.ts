@@ -1,0 +1,54 @@
+import { newMarker } from '../../web/pages/marker.js';
+import { type Breakout, waysOutOf } from './breakouts.js';
+import type { Echo, Look } from './escape.js';
+import type { Reflection } from './reflections.js';
+import { tokensWith } from './script-context.js';
+
+/** Stands for the marker in a breakout, to keep the probe short. */
+const FILLER = 'x';
+const [OPENING, CLOSING] = ['a', 'z'];
+
+/**
+ * Sends every way out of the value's contexts in one probe, between two markers. Where each copy still has both in
+ * one text, attribute or string, none of them got out.
+ * @returns Whether a breakout is known to fail in a context.
+ */
+export async function testContainment(
+  look: Look,
+  { marker: plain, reflections }: Echo,
+): Promise<(context: Reflection['context'], breakout: Breakout) => boolean> {
+  const ways = new Set(reflections.flatMap((one) => waysOutOf(one, plain)).map((way) => way(FILLER)));
+  if (ways.size < 2) return () => false;
+
+  // A filter of tags would take an open one to end with the next.
+  const isOpen = (way: string): number => Number(/<[^>]*$/.test(way));
+  const marker = newMarker();
+  const between = [...ways].sort((a, b) => isOpen(a) - isOpen(b)).join('');
+  const echo = await look(marker + OPENING + between + marker + CLOSING, marker);
+
+  return (context, breakout) => {
+    const inContext = (all: Reflection[]): Reflection[] => all.filter((one) => one.context === context);
+    const copies = inContext(echo.reflections);
+    return (
+      ways.has(breakout(FILLER)) &&
+      copies.length >= inContext(reflections).length &&
+      copies.every((copy) => isContained(copy, marker))
+    );
+  };
+}
+
+function isContained(copy: Reflection, marker: string): boolean {
+  const isPaired = (text: string): boolean => {
+    const ends = text.toLowerCase().split(marker).slice(1);
+    return ends.length % 2 === 0 && ends.every((end, at) => end.startsWith(at % 2 ? CLOSING : OPENING));
+  };
+  if ('value' in copy) return isPaired(copy.value);
+  if (!('code' in copy)) return false;
+  const strings = tokensWith(copy.code, marker).filter(({ kind }) => kind === 'StringLiteral');
+  const count = (text: string): number => text.split(marker).length - 1;
+  return (
+    strings.length > 0 &&
+    strings.every(({ text }) => isPaired(text)) &&
+    count(strings.map(({ text }) => text).join()) === count(copy.code)
+  );
+}
