@@ -18,6 +18,7 @@ import type { Notebook } from './notebook.js';
 import { type Plan, skipsCheck } from './plan.js';
 import type { Recorder, ScheduledUnit } from './recorder.js';
 import type { OrderedHttp } from './request-order.js';
+import type { GiveWay } from './scheduler.js';
 import type { WebSupport } from './services.js';
 import { type CoverageNote, type Lead, type StepContext, senderOf, type Task, type Unit } from './step.js';
 import { ScanStop } from './stop.js';
@@ -92,7 +93,7 @@ export class RunningUnit implements Unit {
     private readonly scan: ScanContext,
     private readonly ordered: OrderedHttp,
     readonly signal: AbortSignal,
-    private readonly giveWay: () => Promise<void>,
+    private readonly giveWay: GiveWay,
   ) {
     this.plan = scan.plan;
     this.scope = scan.scope;
@@ -137,11 +138,11 @@ export class RunningUnit implements Unit {
     this.held.push(() => this.scan.enqueue(task, input, this.unit.task));
   }
 
-  defer(): Promise<void> {
+  defer(heldBytes: number): Promise<void> {
     this.ordered.defer();
     // What it has found is not kept waiting.
     if (this.held.length > 0 && !this.deferral) this.checkpoint(this.lastCheckpoint);
-    this.deferral ??= this.giveWay();
+    this.deferral ??= this.giveWay(heldBytes);
     return this.deferral;
   }
 

@@ -28,7 +28,9 @@ import { gateOf, redactorOf } from './plan-gate.js';
 import { awaitTargets } from './readiness.js';
 import { Recorder, type ScheduledUnit } from './recorder.js';
 import { OrderedHttp, RequestOrder } from './request-order.js';
-import { type Covered, RunningUnit, type ScanContext } from './running-unit.js';
+import type { Covered, ScanContext } from './running-unit.js';
+import { RunningUnit } from './running-unit.js';
+import type { GiveWay } from './scheduler.js';
 import { Scheduler } from './scheduler.js';
 import type { EarlierWork, Retester, WebSupport } from './services.js';
 import type { CoverageNote, Lead, Step, Task } from './step.js';
@@ -303,7 +305,7 @@ export class ScanRun implements ScanContext {
     this.agenda.startWaiting();
   }
 
-  private async runUnit(unit: ScheduledUnit, giveWay: () => Promise<void>): Promise<void> {
+  private async runUnit(unit: ScheduledUnit, giveWay: GiveWay): Promise<void> {
     this.timeLeft.started(unit.task);
     // Cookies are fetched only once a host needs them: a run that has only the analysis left sends nothing.
     if (unit.host !== '')

@@ -1,8 +1,10 @@
 import { Queue } from '../../shared/support/queue.js';
 import type { Task } from './step.js';
 
-/** A deferred unit keeps its responses in memory, so a task has only this many. */
-const MAX_DEFERRED = 150;
+/** A deferred unit keeps its responses in memory, so a task has only so many: 150 of large pages, 1,000 of small. */
+const DEFERRED_BYTES = { inAll: 15_000_000, least: 15_000, most: 100_000 };
+
+export type GiveWay = (heldBytes: number) => Promise<void>;
 
 interface HostQueue<Item> {
   host: string;
@@ -20,7 +22,7 @@ interface TaskQueue<Item> {
   /** Hosts that have a unit waiting and room to run it. */
   ready: Queue<HostQueue<Item>>;
   running: number;
-  deferred: number;
+  deferredBytes: number;
 }
 
 /** Starts units within each task's limits, the most promising first, taking hosts in turn so that a slow one holds up no other. */
@@ -33,13 +35,13 @@ export class Scheduler<Item extends { task: Task<unknown>; host: string; promise
   private onIdle: (() => void) | undefined;
 
   /** @param run Must not reject. */
-  constructor(private readonly run: (unit: Item, giveWay: () => Promise<void>) => Promise<void>) {}
+  constructor(private readonly run: (unit: Item, giveWay: GiveWay) => Promise<void>) {}
 
   add(unit: Item): void {
     const queue: TaskQueue<Item> = this.queues.get(unit.task) ?? {
       hosts: new Map(),
       ready: new Queue(),
-      deferred: 0,
+      deferredBytes: 0,
       running: 0,
     };
     this.queues.set(unit.task, queue);
@@ -106,7 +108,7 @@ export class Scheduler<Item extends { task: Task<unknown>; host: string; promise
       this.list(task, queue, host);
       if (!unit) continue;
 
-      void this.run(unit, () => this.giveWay(task, queue, host)).then(() => {
+      void this.run(unit, (bytes) => this.giveWay(task, queue, host, bytes)).then(() => {
         this.count(queue, host, -1);
         if (host.running === 0 && host.size === 0) queue.hosts.delete(host.host);
         this.list(task, queue, host);
@@ -115,15 +117,21 @@ export class Scheduler<Item extends { task: Task<unknown>; host: string; promise
     }
   }
 
-  private async giveWay(task: Task<unknown>, queue: TaskQueue<Item>, host: HostQueue<Item>): Promise<void> {
-    if (this.isStopped || queue.deferred >= MAX_DEFERRED) return;
+  private async giveWay(
+    task: Task<unknown>,
+    queue: TaskQueue<Item>,
+    host: HostQueue<Item>,
+    heldBytes: number,
+  ): Promise<void> {
+    if (this.isStopped || queue.deferredBytes >= DEFERRED_BYTES.inAll) return;
+    const bytes = Math.min(Math.max(heldBytes, DEFERRED_BYTES.least), DEFERRED_BYTES.most);
     await new Promise<void>((resume) => {
       host.deferred.push(() => {
-        queue.deferred--;
+        queue.deferredBytes -= bytes;
         this.count(queue, host, 1);
         resume();
       });
-      queue.deferred++;
+      queue.deferredBytes += bytes;
       host.size++;
       this.count(queue, host, -1);
       this.list(task, queue, host);

@@ -164,8 +164,11 @@ export interface Unit extends StepContext {
   endsAt: number;
   /** Time runs short, and other work waits for this unit of the crawl. A long one then ends, and covers a gap. */
   readonly isOverdue: boolean;
-  /** Lets the task's waiting units go first, since the rest of this one promises less. It does so once. */
-  defer(): Promise<void>;
+  /**
+   * Lets the task's waiting units go first, since the rest of this one promises less. It does so once.
+   * @param heldBytes The size of the responses that it keeps meanwhile.
+   */
+  defer(heldBytes: number): Promise<void>;
   /** Takes a response that another unit got as if it were its own. A retest trusts none, and gives nothing. */
   reuse(response: HttpResponse | undefined): HttpResponse | undefined;
   /** Runs work while no other unit's requests go to this URL's host. */

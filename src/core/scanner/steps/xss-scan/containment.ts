@@ -4,37 +4,42 @@ import type { Echo, Look } from './escape.js';
 import type { Reflection } from './reflections.js';
 import { tokensWith } from './script-context.js';
 
-/** Stands for the marker in a breakout, to keep the probe short. */
-const FILLER = 'x';
 const [OPENING, CLOSING] = ['a', 'z'];
+/** Quotes, bare and after a backslash, a space, a common tag, and one left open. Short, as many values are limited. */
+const MARKS = `"'\\"\\' <b x>`;
+const OPEN_TAG = '<x ';
 
 /**
- * Sends every way out of the value's contexts in one probe, between two markers. Where each copy still has both in
- * one text, attribute or string, none of them got out.
+ * Sends all that would end the value's contexts in one probe, between two markers. Where each copy still has both in
+ * one text, attribute or string, no way out of it works.
  * @returns Whether a breakout is known to fail in a context.
  */
 export async function testContainment(
   look: Look,
   { marker: plain, reflections }: Echo,
 ): Promise<(context: Reflection['context'], breakout: Breakout) => boolean> {
-  const ways = new Set(reflections.flatMap((one) => waysOutOf(one, plain)).map((way) => way(FILLER)));
+  const ways = new Set(reflections.flatMap((one) => waysOutOf(one, plain)).map((way) => way(plain)));
   if (ways.size < 2) return () => false;
 
-  // A filter of tags would take an open one to end with the next.
-  const isOpen = (way: string): number => Number(/<[^>]*$/.test(way));
   const marker = newMarker();
-  const between = [...ways].sort((a, b) => isOpen(a) - isOpen(b)).join('');
-  const echo = await look(marker + OPENING + between + marker + CLOSING, marker);
+  const endings = [...new Set(reflections.map(endingOf))].join('');
+  const echo = await look(marker + OPENING + MARKS + endings + OPEN_TAG + marker + CLOSING, marker);
 
   return (context, breakout) => {
     const inContext = (all: Reflection[]): Reflection[] => all.filter((one) => one.context === context);
     const copies = inContext(echo.reflections);
     return (
-      ways.has(breakout(FILLER)) &&
+      ways.has(breakout(plain)) &&
       copies.length >= inContext(reflections).length &&
       copies.every((copy) => isContained(copy, marker))
     );
   };
+}
+
+function endingOf(reflection: Reflection): string {
+  if (reflection.context === 'raw text') return `</${reflection.tag}>`;
+  if (reflection.context === 'comment') return '-->--!>';
+  return ['script', 'style'].includes(reflection.context) ? `</${reflection.context}>` : '';
 }
 
 function isContained(copy: Reflection, marker: string): boolean {

@@ -18,7 +18,7 @@ const LARGE_PAGE_BYTES = 8192;
 
 interface OriginControls {
   madeUpPath?: Promise<HttpResponse>;
-  /** The kinds of payload that have passed in an ignored parameter, and so are not filtered. */
+  /** The words and marks of the payloads that have passed in an ignored parameter, and so are not filtered. */
   unfiltered: Set<string>;
 }
 
@@ -64,13 +64,12 @@ export async function whyNotTested(
       reason: `After the probes, the ordinary request no longer succeeded: ${lapse}`,
     };
 
-  // A retest asks this of every probe. A scan asks once for each kind that the origin lets through.
+  // A retest asks this of every probe. A scan asks only of those that bring something new to the origin.
   const { unfiltered } = controlsOf(before.url, probe.unit);
   for (const { value, response } of probe.isRetest ? [] : probe.sent) {
-    const kind = kindOfPayload(value, input);
+    const parts = kindOfPayload(value, input).match(/\w+|\W/g) ?? [];
     if (
-      kind === '' ||
-      unfiltered.has(kind) ||
+      parts.every((part) => unfiltered.has(part)) ||
       isOfItsLength(response, before) ||
       isExactly(response, before, value)
     )
@@ -80,14 +79,14 @@ export async function whyNotTested(
         status: 'skipped',
         reason: 'Not tested: a filter answers its probes. Let the scan past the firewall',
       };
-    unfiltered.add(kind);
+    for (const part of parts) unfiltered.add(part);
   }
   return undefined;
 }
 
 /** What a payload is without the input's own value, its markers and its numbers. Empty for a harmless one. */
 export function kindOfPayload(payload: string, { value }: InsertionPoint): string {
-  const kind = payload.replace(value, '').replace(new RegExp(`${MARKER_PREFIX}[a-z]{6}|\\d+`, 'g'), '');
+  const kind = payload.replace(value, '').replace(new RegExp(`${MARKER_PREFIX}[a-z]{6,7}|\\d+`, 'g'), '');
   return /[^\w-]/.test(kind) ? kind : '';
 }
 

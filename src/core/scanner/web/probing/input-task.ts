@@ -22,8 +22,8 @@ import { findRoute } from './find-route.js';
 import { InputProof } from './input-proof.js';
 import { inOtherMethod } from './other-method.js';
 import { accepts, type InputCheck, Probe } from './probe.js';
-import { promiseOf } from './promise.js';
-import { restoringAfter } from './restore.js';
+import { promiseOf, promisingOf } from './promise.js';
+import { restore, restoringAfter } from './restore.js';
 import { runChecks } from './run-checks.js';
 import { groupOf, identityOf, quotasOf } from './same-input.js';
 import { Screening } from './screening.js';
@@ -92,13 +92,22 @@ export function inputTask({
         const { response: ordinary } = await probe.baseline();
         const screening = probe.sharesResponses ? new Screening(input, probe, ordinary) : undefined;
         const proof = new InputProof(input, probe);
-        // A form is not left holding a probe's value meanwhile.
-        const defer = (): Promise<void> | undefined => (isWrite(input.operation) ? undefined : unit.defer());
-        const suits = (check: InputCheck): boolean => check.suits?.(input) ?? false;
-        const inOrder = checks
-          .filter((check) => accepts(check, input))
-          .toSorted((a, b) => Number(suits(b)) - Number(suits(a)));
-        let isBestDone = false;
+        let isDeferred = false;
+        const defer = async (): Promise<void> => {
+          if (isDeferred) return;
+          isDeferred = true;
+          // A form is not left holding a probe's value meanwhile.
+          if (probe.sent.length > 0) await restore([input.operation], unit);
+          await unit.defer(ordinary.body.length);
+        };
+        const due = checks.filter((check) => accepts(check, input));
+        const promising = await promisingOf(
+          due,
+          input,
+          probe,
+          async (check) => !(await screening?.judge(check, id)),
+        );
+        const inOrder = [...promising, ...due.filter((check) => !promising.includes(check))];
         const leftOut = new Map<InputCheck, CoverageNote>();
         const shown = new Set<string | undefined>();
         const run = async (check: InputCheck): Promise<Detection | undefined> => {
@@ -107,9 +116,8 @@ export function inputTask({
           const verdict = await screening?.judge(check, id);
           if (typeof verdict === 'object') leftOut.set(check, verdict);
           if (verdict) return undefined;
-          if (isBestDone || (await check.showsPromise?.(input, probe)) === false) await defer();
+          if (shown.size > 0 || !promising.includes(check)) await defer();
           const detection = await check.run(input, probe);
-          isBestDone ||= detection !== undefined || suits(check);
           if (!detection) return undefined;
           shown.add(check.id);
           screening?.noteFlaw();
@@ -119,7 +127,7 @@ export function inputTask({
           return undefined;
         };
         const ids = await runChecks(inOrder, unit, run, async (check, hasFound) => {
-          await defer();
+          if (!isWrite(input.operation)) await defer();
           return (await proof.gapOf(check, hasFound)) ?? leftOut.get(check);
         });
         const isDue = triesOtherMethod && shown.size === 0 && !probe.isRetest;

@@ -6,6 +6,7 @@ import type { Unit } from '../../engine/step.js';
 import { addsNoMessage } from '../classifier/compare.js';
 import { decodeBody } from '../extract/index.js';
 import { type EvidenceResponse, evidenceOf, excerptOf } from '../pages/evidence.js';
+import { isMadeUp } from '../pages/marker.js';
 import { asText } from '../requests/insertion/slot.js';
 import { type InsertionPoint, markerOfRead, withValue } from '../requests/insertion-points.js';
 import { isWrite } from '../requests/request-template.js';
@@ -43,7 +44,7 @@ export interface InputCheck extends CheckInfo {
   isHintedAt?(input: InsertionPoint, ordinary: HttpResponse): boolean;
   /** Whether the input looks made for this flaw, so that the check runs before the others. */
   suits?(input: InsertionPoint): boolean;
-  /** Sends its first probe. Where that shows no effect, other inputs are tested before this one goes on. */
+  /** Whether a probe that the checks share hints at this flaw. If not, other inputs are tested first. */
   showsPromise?(input: InsertionPoint, probe: Probe): Promise<boolean>;
   run(input: InsertionPoint, probe: Probe): Promise<Detection | undefined>;
 }
@@ -146,6 +147,16 @@ export class Probe {
 
   get(url: string): Promise<ProbeResponse> {
     return this.read(this.unit.http.get(new URL(url)));
+  }
+
+  /**
+   * How often a small page holds the input's own word. A record that shows nothing but that word would otherwise be
+   * taken for an echo.
+   */
+  timesShown({ text }: ProbeResponse): number {
+    const { value } = this.input;
+    const mayBeRecord = /^\p{L}[\p{L} ]{2,}$/u.test(value) && !isMadeUp(value) && !this.takesShortcuts;
+    return mayBeRecord ? text.split(value).length - 1 : 0;
   }
 
   /** In a retest, a probe that was turned away may never have reached the flaw. */

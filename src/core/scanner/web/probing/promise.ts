@@ -1,5 +1,8 @@
+import { NetError } from '../../../platform/net/errors.js';
+import { skipsCheck } from '../../engine/plan.js';
 import { isMadeUp } from '../pages/marker.js';
 import type { InsertionPoint } from '../requests/insertion-points.js';
+import type { InputCheck, Probe } from './probe.js';
 
 /** Names of inputs that tend to reach a query, a file, a shell or a template. */
 const TELLING_NAME =
@@ -12,4 +15,30 @@ const SWITCH = /^(?:true|false|yes|no|on|off|asc|desc)$/i;
 export function promiseOf({ name, value }: InsertionPoint): number {
   if (SWITCH.test(value)) return 0;
   return Number(TELLING_NAME.test(name)) + Number(TELLING_VALUE.test(value) && !isMadeUp(value));
+}
+
+/**
+ * The checks that are run before the other inputs have had their first probe, the likeliest first. Where none of them
+ * can tell, that is all of them.
+ * @param isDue Whether a check is to send probes of its own here.
+ */
+export async function promisingOf(
+  checks: readonly InputCheck[],
+  input: InsertionPoint,
+  probe: Probe,
+  isDue: (check: InputCheck) => Promise<boolean>,
+): Promise<InputCheck[]> {
+  if (probe.isRetest || !checks.some(({ showsPromise }) => showsPromise)) return [...checks];
+  const promising: InputCheck[] = [];
+  try {
+    for (const check of checks) {
+      if (!check.showsPromise || skipsCheck(probe.unit.plan, check.id) || !(await isDue(check))) continue;
+      if (check.suits?.(input)) promising.unshift(check);
+      else if (await check.showsPromise(input, probe)) promising.push(check);
+    }
+  } catch (error) {
+    // The check itself meets it again, and reports it.
+    if (!(error instanceof NetError)) throw error;
+  }
+  return promising;
 }

@@ -17,16 +17,16 @@ export async function restoringAfter<Result>(
   try {
     return await probing();
   } finally {
-    const writes = [...templates].filter(
-      (one) => isWrite(one) && one.body && (one.edits || one.formOn !== null),
-    );
-    if (writes.length > 0) await restoreAll(writes, unit);
+    await restore(templates, unit);
   }
 }
 
-async function restoreAll(templates: readonly RequestTemplate[], unit: Unit): Promise<void> {
+export async function restore(templates: Iterable<RequestTemplate>, unit: Unit): Promise<void> {
+  const writes = [...templates].filter(
+    (one) => isWrite(one) && one.body && (one.edits || one.formOn !== null),
+  );
   const patience = unit.signal.aborted ? GRACE_MS : undefined;
-  for (const template of templates) {
+  for (const template of writes) {
     const signal = AbortSignal.timeout(patience ?? 6 * unit.gate.timeoutMs);
     try {
       if (template.edits || (await keepsWhatWasTyped(template, unit, signal)))

@@ -5,7 +5,7 @@ import { newMarker } from '../../../web/pages/marker.js';
 import type { InputCheck, Probe } from '../../../web/probing/probe.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { proveArithmetic, type Syntax } from './arithmetic.js';
-import { mindsQuotes } from './quotes.js';
+import { mindsQuotes, quotesHaveEffect } from './quotes.js';
 
 const NAMES_AN_ARGUMENT = /cmd|command|exec|program|arg|host|domain|addr|(?:^|\W|_)(?:ip|file|ref|branch)$/i;
 
@@ -59,6 +59,7 @@ export function namesAnArgument({ name }: InsertionPoint): boolean {
 export const commandInjection: InputCheck = {
   ...COMMAND_INJECTION,
   accepts: () => true,
+  showsPromise: quotesHaveEffect,
   triesRejectingInput: (input) => input.in !== 'path',
 
   async run(input, probe) {

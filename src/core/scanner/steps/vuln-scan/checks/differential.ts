@@ -8,7 +8,7 @@ import { asText } from '../../../web/requests/insertion/slot.js';
 const PAIRS = 10;
 /** Late enough for most noise to have dropped out, and early enough to spare an echo the other pairs. */
 const CONTROLS_AFTER_PAIR = 2;
-const PLAIN_SIGN = /^(?:(?:status|path) .*|\p{L}{1,14}|\d{1,4})$/u;
+const PLAIN_SIGN = /^(?:(?:status|path|value shown) .*|\p{L}{1,14}|\d{1,4})$/u;
 
 export interface Pair<Value = string> {
   yes: Value;
@@ -44,7 +44,9 @@ export async function findDifference(
     first ??= [yes, no];
 
     const echoes = `${asText(pair.yes)} ${asText(pair.no)}`;
-    const [ofYes, ofNo] = [signsOf(yes, echoes), signsOf(no, echoes)];
+    const signsIn = (probed: ProbeResponse): Set<string> =>
+      signsOf(probed, echoes).add(`value shown ${probe.timesShown(probed)} times`);
+    const [ofYes, ofNo] = [signsIn(yes), signsIn(no)];
     const candidates = signs
       ? [...signs]
       : [...ofYes, ...ofNo].map((word): [string, boolean] => [word, ofYes.has(word)]);
@@ -54,7 +56,7 @@ export async function findDifference(
 
     if (signs.size === 0) return undefined;
     // What tells these apart too follows the spelling, as a filter or a mangled echo does.
-    const ofControl = async (value: Json): Promise<Set<string>> => signsOf(await probe.send(value), echoes);
+    const ofControl = async (value: Json): Promise<Set<string>> => signsIn(await probe.send(value));
     for (const control of round === CONTROLS_AFTER_PAIR ? controls : []) {
       const [ofYesControl, ofNoControl] = [await ofControl(control.yes), await ofControl(control.no)];
       for (const [word, isOfYes] of signs) {
@@ -65,7 +67,7 @@ export async function findDifference(
     if (round < PAIRS) continue;
     // A page that alternates follows the order of the pairs once in 512 times, but never answers alike twice running.
     for (const value of [pair.yes, pair.yes, pair.no, pair.no]) {
-      const shown = signsOf(await probe.send(value), echoes);
+      const shown = signsIn(await probe.send(value));
       for (const [word, isOfYes] of signs) {
         if (shown.has(word) !== (isOfYes === (value === pair.yes))) signs.delete(word);
       }

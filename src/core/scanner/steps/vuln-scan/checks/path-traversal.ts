@@ -18,6 +18,7 @@ import {
   WEB_XML,
   WIN_INI,
 } from './known-files.js';
+import { quotesHaveEffect } from './quotes.js';
 
 const DEPTH = 12;
 /** An application's files are reached only from the right depth, so each is tried. */
@@ -41,6 +42,7 @@ export const pathTraversal: InputCheck = {
   cwe: [22],
   isFixedByRefusal: true,
   suits: seemsAFile,
+  showsPromise: quotesHaveEffect,
   // The ordinary value may name a file that does not exist.
   triesFailingRequest: (input) => input.in !== 'path' && !/^\d*$/.test(input.value) && seemsAFile(input),
   triesRejectingInput: seemsAFile,

@@ -1,3 +1,4 @@
+import { isExactly } from '../../../web/classifier/compare.js';
 // One probe with both quotes breaks a string in any language. The checks share it, and go on only if it shows something.
 
 import type { Probe, ProbeResponse } from '../../../web/probing/probe.js';
@@ -35,6 +36,16 @@ async function sendOnceInBatches(
     return true;
   });
   return own ?? probe.baseline();
+}
+
+/** Whether the quotes change the page, as they would by breaking a statement or a command, or by naming no file. */
+export async function quotesHaveEffect(input: InsertionPoint, probe: Probe): Promise<boolean> {
+  if (probe.isRejecting && input.in === 'path') return false;
+  const [baseline, broken] = [await probe.baseline(), await sendQuotes(input, probe)];
+  return (
+    !isExactly(broken.response, baseline.response, input.value) ||
+    probe.timesShown(broken) !== probe.timesShown(baseline)
+  );
 }
 
 export async function effectOfQuotes(input: InsertionPoint, probe: Probe): Promise<QuoteEffect> {

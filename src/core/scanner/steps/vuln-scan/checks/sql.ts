@@ -1,6 +1,5 @@
 import { randomInt } from 'node:crypto';
 import type { CheckInfo } from '../../../engine/check.js';
-import { isExactly } from '../../../web/classifier/compare.js';
 import { isMadeUp } from '../../../web/pages/marker.js';
 import {
   type InputCheck,
@@ -13,7 +12,7 @@ import { isAlike, signsOf } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { proveByPairs } from './conditions.js';
 import type { Pair } from './differential.js';
-import { sendQuotes } from './quotes.js';
+import { quotesHaveEffect, sendQuotes } from './quotes.js';
 import {
   afterCondition,
   type Context,
@@ -79,6 +78,8 @@ const SYNTAX_ERROR = new RegExp(
 
 /** A syntax error wherever it stands in SQL, and plain text to a shell. */
 const NOT_SQL = '=,=';
+/** Not all: the value may go into a second statement, which a condition does not mend. */
+const MIN_SHARE_MENDED = 0.25;
 const IS_CONDITION = /^[\w.]+ ?(?:[<>!]?=|[<>]) ?[\w.']+$/;
 
 export const sqlInjection: InputCheck = {
@@ -86,12 +87,7 @@ export const sqlInjection: InputCheck = {
   needsRecord: true,
   accepts: () => true,
   triesRejectingInput: () => true,
-
-  async showsPromise(input, probe) {
-    if (probe.isRejecting && input.in === 'path') return false;
-    const { response } = await sendQuotes(input, probe);
-    return !isExactly(response, (await probe.baseline()).response, input.value);
-  },
+  showsPromise: quotesHaveEffect,
 
   async run(input, probe) {
     if (probe.isRejecting && input.in === 'path' && !(await takesCondition(input, probe))) return undefined;
@@ -127,13 +123,16 @@ async function byConditions(
   broken: ProbeResponse,
   probe: Probe,
 ): Promise<Proof | undefined> {
-  const showsBreak = !isAlike(await probe.baseline(), broken, input.value);
+  const isLikeBroken = (probed: ProbeResponse, echoed: string): boolean =>
+    isAlike(probed, broken, echoed) && probe.timesShown(probed) === probe.timesShown(broken);
+  const showsBreak = !isLikeBroken(await probe.baseline(), input.value);
+  let signsOfBreak: Map<string, boolean> | undefined;
   // Where quotes are taken out, they break nothing, and only a false condition shows that a number stands bare.
   for (const context of showsBreak || probe.takesShortcuts || !isNumber(input.value)
     ? []
     : [inNumber(input)]) {
     const opener = context(trueAndFalse().no);
-    if (isAlike(await probe.send(opener), broken, `${opener} ${input.value}`)) continue;
+    if (isLikeBroken(await probe.send(opener), `${opener} ${input.value}`)) continue;
     const proof = await byPairs(context, probe, trueAndFalse, 'True and false conditions');
     if (proof) return proof;
   }
@@ -141,9 +140,12 @@ async function byConditions(
     // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
     const opener = context(trueAndFalse().yes);
     const [opened, echoed] = [await probe.send(opener), `${opener} ${input.value}`];
-    if (isAlike(opened, broken, echoed)) continue;
-    if (probe.takesShortcuts && !isMadeUp(input.value) && !(await mends(opened, echoed, input, probe)))
-      continue;
+    if (isLikeBroken(opened, echoed)) continue;
+    if (probe.takesShortcuts && !isMadeUp(input.value)) {
+      signsOfBreak ??= await steadySignsOfBreak(input, probe);
+      if (signsOfBreak.size === 0) return undefined;
+      if (!mends(signsOf(opened, input.value), signsOfBreak)) continue;
+    }
     const proof =
       (await byPairs(context, probe, trueAndFalse, 'True and false conditions')) ??
       (await byPairs(context, probe, validAndInvalid, 'Valid and invalid SQL'));
@@ -152,23 +154,25 @@ async function byConditions(
   return undefined;
 }
 
-/** Whether a response undoes something that the quotes did. Large pages also differ in what they draw anew each time. */
-async function mends(
-  opened: ProbeResponse,
-  echoed: string,
-  input: InsertionPoint,
-  probe: Probe,
-): Promise<boolean> {
-  const signs = (probed: ProbeResponse): Set<string> => signsOf(probed, echoed);
-  const [now, ordinary, broken] = [
-    signs(opened),
-    signs(await probe.baseline()),
-    signs(await sendQuotes(input, probe)),
-  ];
-  const regained = [...ordinary].filter((sign) => now.has(sign) && !broken.has(sign));
-  const lost = [...broken].filter((sign) => !now.has(sign) && !ordinary.has(sign));
-  const again = signs(await sendQuotes(input, probe, 'quotes again'));
-  return regained.some((sign) => !again.has(sign)) || lost.some((sign) => again.has(sign));
+/** What the quotes bring (true) or take away (false), twice over. Large pages also differ in what they draw anew. */
+async function steadySignsOfBreak(input: InsertionPoint, probe: Probe): Promise<Map<string, boolean>> {
+  const signs = (probed: ProbeResponse): Set<string> => signsOf(probed, input.value);
+  const ordinary = [await probe.baseline(), await probe.send(input.value)].map(signs);
+  const broken = [await sendQuotes(input, probe), await sendQuotes(input, probe, 'quotes again')].map(signs);
+  const onlyIn = (own: Set<string>[], others: Set<string>[]): string[] =>
+    [...(own[0] ?? [])].filter(
+      (sign) => own.every((one) => one.has(sign)) && !others.some((one) => one.has(sign)),
+    );
+  return new Map([
+    ...onlyIn(broken, ordinary).map((sign) => [sign, true] as const),
+    ...onlyIn(ordinary, broken).map((sign) => [sign, false] as const),
+  ]);
+}
+
+/** Whether a response undoes a good part of what the quotes did. */
+function mends(signs: Set<string>, ofBreak: Map<string, boolean>): boolean {
+  const undone = [...ofBreak].filter(([sign, isBrought]) => signs.has(sign) !== isBrought);
+  return undone.length >= MIN_SHARE_MENDED * ofBreak.size;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { MARKER_PREFIX, newProduct } from '../../../web/pages/marker.js';
 import type { InputCheck } from '../../../web/probing/probe.js';
 import { holds, proveArithmetic, type Syntax } from './arithmetic.js';
+import { sendQuotes } from './quotes.js';
 
 const SYNTAXES: readonly Syntax[] = [
   ['{{', '}}'],
@@ -38,6 +39,7 @@ export const templateInjection: InputCheck = {
   },
   imported: { cwe: [1336] },
   needsEcho: true,
+  showsPromise: async (input, probe) => (await sendQuotes(input, probe)).text.includes(input.value),
 
   async run(_, probe) {
     // A result can show only where a value does.
