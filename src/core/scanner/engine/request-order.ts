@@ -8,7 +8,7 @@ import type { Priority, Task } from './step.js';
 
 const RANKS: Record<Priority, number> = { first: 0, normal: 1, late: 2, last: 3 };
 /** How many turns a task gets for each turn of one that ranks just below it. */
-const LEAD = { byValue: 8, shared: 1.5 };
+const LEAD = { byValue: 12, shared: 1.5 };
 /** Requests in flight. A distant host gets as many as it takes to keep up this rate. */
 const WIDTH = { min: 10, max: 64, perSecond: 250 };
 const MIN_LAPSE_MS = 500;
@@ -21,7 +21,7 @@ type Ranked = Pick<Task<unknown>, 'priority'>;
 const URGENT: Ranked = { priority: 'first' };
 
 /** What is left of units that have given way to more promising ones. */
-const DEFERRED: Ranked = { priority: 'normal' };
+const DEFERRED: Ranked = { priority: 'late' };
 
 /** The requests of one task to one host. */
 interface Flow {

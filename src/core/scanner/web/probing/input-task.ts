@@ -127,7 +127,7 @@ export function inputTask({
           return undefined;
         };
         const ids = await runChecks(inOrder, unit, run, async (check, hasFound) => {
-          if (!isWrite(input.operation)) await defer();
+          await defer();
           return (await proof.gapOf(check, hasFound)) ?? leftOut.get(check);
         });
         const isDue = triesOtherMethod && shown.size === 0 && !probe.isRetest;

@@ -20,8 +20,9 @@ function ownWordsOf({ text }: ProbeResponse, echoed: string): string[] {
 
 /** Whether two responses have the same words in the same order, whatever their punctuation. */
 export function isAlike(a: ProbeResponse, b: ProbeResponse, echoed = ''): boolean {
-  const gistOf = (probed: ProbeResponse): string =>
-    [probed.response.status, ...ownWordsOf(probed, echoed)].join(' ');
+  if (a.response.status !== b.response.status) return false;
+  if (a.text === b.text) return true;
+  const gistOf = (probed: ProbeResponse): string => ownWordsOf(probed, echoed).join(' ');
   // The markup of a large page nearly always holds a time or a token.
   return (
     gistOf(a) === gistOf(b) ||

@@ -15,6 +15,9 @@ export interface QuoteEffect {
   isError: boolean;
 }
 
+/** Most checks ask, and comparing large pages is slow. */
+const effects = new WeakMap<ProbeResponse, QuoteEffect>();
+
 export function sendQuotes(
   { name, value }: InsertionPoint,
   probe: Probe,
@@ -50,8 +53,12 @@ export async function quotesHaveEffect(input: InsertionPoint, probe: Probe): Pro
 
 export async function effectOfQuotes(input: InsertionPoint, probe: Probe): Promise<QuoteEffect> {
   const [baseline, broken] = [await probe.baseline(), await sendQuotes(input, probe)];
+  const known = effects.get(broken);
+  if (known) return known;
   const differs = !isAlike(baseline, broken, input.value);
-  return { broken, differs, isError: differs && showsNewError(broken, baseline) };
+  const effect = { broken, differs, isError: differs && showsNewError(broken, baseline) };
+  effects.set(broken, effect);
+  return effect;
 }
 
 export function showsNewError(probed: ProbeResponse, baseline: ProbeResponse): boolean {

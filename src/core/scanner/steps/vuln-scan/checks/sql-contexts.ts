@@ -35,8 +35,9 @@ export function inBracketedString(value: string): Context {
 /** A factor fits wherever a number does: in a comparison, a list, a row of values or a LIMIT. */
 export function inNumber({ value, operation: template }: InsertionPoint): Context {
   // A write must not be led to the row numbered 0. A read must not be led to LIMIT NULL, which is all rows.
-  const otherwise = isWrite(template) ? '' : ' ELSE 0';
-  return (condition) => `${value}*(CASE WHEN ${condition} THEN 1${otherwise} END)`;
+  const otherwise = isWrite(template) ? '' : ' ELSE 00';
+  // A plain 0 or 1 on the page, such as a count of rows, would be taken for an echo of these.
+  return (condition) => `${value}*(CASE WHEN ${condition} THEN 01${otherwise} END)`;
 }
 
 /** Where the input may stand without quotes. One that a form leaves blank may be meant for a number. */

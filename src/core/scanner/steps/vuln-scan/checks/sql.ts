@@ -8,6 +8,7 @@ import {
   type Proof,
   showing,
 } from '../../../web/probing/probe.js';
+import { Inconclusive } from '../../../web/probing/run-checks.js';
 import { isAlike, signsOf } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { proveByPairs } from './conditions.js';
@@ -80,6 +81,8 @@ const SYNTAX_ERROR = new RegExp(
 const NOT_SQL = '=,=';
 /** Not all: the value may go into a second statement, which a condition does not mend. */
 const MIN_SHARE_MENDED = 0.25;
+/** One fits a statement. A page on which more seem to is different every time. */
+const MAX_CONTEXTS_THAT_MEND = 2;
 const IS_CONDITION = /^[\w.]+ ?(?:[<>!]?=|[<>]) ?[\w.']+$/;
 
 export const sqlInjection: InputCheck = {
@@ -87,7 +90,8 @@ export const sqlInjection: InputCheck = {
   needsRecord: true,
   accepts: () => true,
   triesRejectingInput: () => true,
-  showsPromise: quotesHaveEffect,
+  // Quotes change nothing where no row matched to begin with.
+  showsPromise: async (input, probe) => isMadeUp(input.value) || quotesHaveEffect(input, probe),
 
   async run(input, probe) {
     if (probe.isRejecting && input.in === 'path' && !(await takesCondition(input, probe))) return undefined;
@@ -126,6 +130,7 @@ async function byConditions(
   const isLikeBroken = (probed: ProbeResponse, echoed: string): boolean =>
     isAlike(probed, broken, echoed) && probe.timesShown(probed) === probe.timesShown(broken);
   const showsBreak = !isLikeBroken(await probe.baseline(), input.value);
+  let mendedBy = 0;
   let signsOfBreak: Map<string, boolean> | undefined;
   // Where quotes are taken out, they break nothing, and only a false condition shows that a number stands bare.
   for (const context of showsBreak || probe.takesShortcuts || !isNumber(input.value)
@@ -145,6 +150,8 @@ async function byConditions(
       signsOfBreak ??= await steadySignsOfBreak(input, probe);
       if (signsOfBreak.size === 0) return undefined;
       if (!mends(signsOf(opened, input.value), signsOfBreak)) continue;
+      if (++mendedBy > MAX_CONTEXTS_THAT_MEND)
+        throw new Inconclusive('Not tested by conditions: the page changes too much by itself', 'skipped');
     }
     const proof =
       (await byPairs(context, probe, trueAndFalse, 'True and false conditions')) ??
