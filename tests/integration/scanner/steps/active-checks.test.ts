@@ -26,6 +26,13 @@ describe('the flawed application', () => {
     expect({ missed, onTwins, gaps: gapsIn(report) }).toEqual({ missed: [], onTwins: [], gaps: [] });
   });
 
+  test('a record that shows only its name, or a count, is found without a pause, which SQLite lacks', () => {
+    const paused = findingsOf(report, 'sql-injection').flatMap(({ location, evidence }) =>
+      evidence.summary.includes('waits') ? app.twinAt(location)!.name : [],
+    );
+    expect(paused.filter((name) => !name.startsWith('timing'))).toEqual([]);
+  });
+
   test('each finding holds its probe, a control and a repeat, and no more of a file than its proof', () => {
     const proven = report.findings.filter(({ severity }) => severity === 'critical' || severity === 'high');
     expect(
