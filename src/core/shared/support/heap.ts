@@ -10,23 +10,47 @@ const LARGE_IMPORT_BYTES = 290 * MEBIBYTE;
 const MAX_GROWTH = 1.15;
 const CHECK_EVERY_MS = 100;
 
+/** Bodies of this size are an application's pages. Huge ones are what a tight heap is for. */
+const PAGE_BYTES = { least: 16 * 1024, most: 8 * MEBIBYTE };
+const REMEMBERED_MS = { page: 5000, huge: 30_000 };
+const GROWTH_PERCENT = 25;
+
+const lastRead = { page: -Infinity, huge: -Infinity };
+
+export function noteBodyRead(bytes: number): void {
+  if (bytes >= PAGE_BYTES.least) lastRead[bytes > PAGE_BYTES.most ? 'huge' : 'page'] = performance.now();
+}
+
 /**
  * Once the process is large, has V8 collect garbage sooner. Left alone, it takes 400 MB on a hostile site, against a
- * goal of 300. Returns the way to undo it.
+ * goal of 300. While an application's pages are read, the heap may grow a little, or collecting would be half the work.
+ * Returns the way to undo it.
  */
 export function keepHeapSmall(): () => void {
+  let isLarge = false;
+  let isTight = false;
+  const isRecent = (what: keyof typeof lastRead): boolean =>
+    performance.now() - lastRead[what] < REMEMBERED_MS[what];
   const timer = setInterval(() => {
     const { total_heap_size, external_memory } = getHeapStatistics();
-    if (total_heap_size + external_memory < LARGE_BYTES) return;
-    clearInterval(timer);
-    setFlagsFromString('--optimize-for-size');
-    // The flag counts from the next full collection, before which the process can pass 300 MB.
+    if (!isLarge && total_heap_size + external_memory < LARGE_BYTES) return;
+    const wasTight = isLarge ? isTight : undefined;
+    [isLarge, isTight] = [true, isRecent('huge') || !isRecent('page')];
+    if (isTight === wasTight) return;
+    setGrowth(isTight, isTight ? 0 : GROWTH_PERCENT);
+    // The flags count from the next full collection, before which the process can pass 300 MB.
     collectGarbage();
   }, CHECK_EVERY_MS).unref();
   return () => {
     clearInterval(timer);
-    setFlagsFromString('--no-optimize-for-size');
+    setGrowth(false, 0);
   };
+}
+
+/** @param percent Between full collections. With 0, V8 chooses. */
+function setGrowth(isTight: boolean, percent: number): void {
+  setFlagsFromString(isTight ? '--optimize-for-size' : '--no-optimize-for-size');
+  setFlagsFromString(`--heap-growing-percent=${percent}`);
 }
 
 /** For an import, which a small heap slows by half. Once the process is large, the heap grows only with what is alive. */

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { inMebibytes, MEBIBYTE } from '../../../shared/catalogue/units.js';
+import { noteBodyRead } from '../../../shared/support/heap.js';
 import { type Release, Semaphore } from '../../../shared/support/semaphore.js';
 import { NetError, toNetError } from '../errors.js';
 import { decompress } from './decompress.js';
@@ -45,6 +46,7 @@ export async function readBody(
       if (piece) chunk.copy(piece, size);
       else chunks.push(chunk);
       size += chunk.length;
+      noteBodyRead(size);
       if (size >= firstBytes) break;
       if (size > LIMITS.bodyBytes) {
         throw new NetError(

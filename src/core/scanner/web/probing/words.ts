@@ -1,5 +1,6 @@
 import { isExactly } from '../classifier/compare.js';
 import { isRich, profileOf, withoutCodes } from '../classifier/profile.js';
+import { kindOf } from '../extract/index.js';
 import type { ProbeResponse } from './probe.js';
 
 const MAX_WORDS = 20_000;
@@ -10,7 +11,10 @@ export function wordsIn(text: string): string[] {
 }
 
 /** An echo may come back without its punctuation, which glues its words together. */
-function ownWordsOf({ text }: ProbeResponse, echoed: string): string[] {
+function ownWordsOf({ response, text }: ProbeResponse, echoed: string): string[] {
+  // The bytes of an archive or a picture may be new each time, so only its rough size tells.
+  if (response.body.includes(0) && kindOf(response) === 'binary')
+    return [`size${Math.round(Math.log2(response.body.length))}`];
   const echoes = new Set(wordsIn(echoed));
   const glued = wordsIn(echoed).join('');
   return wordsIn(withoutCodes(text)).filter(

@@ -63,10 +63,11 @@ export class ReadOutcomes {
     if (full) this.offer(full, isAsGood ? pathInputs : [], described);
   }
 
-  /** The authentication check need not ask again for what an anonymous scan has been answered. */
+  /** The authentication check need not ask again for what an anonymous scan has been answered, or a session's cookies refused. */
   keepIfAnonymous({ template, answer: { response } }: Call): void {
     const { http } = this.unit;
-    if (holdsText(response) && !http.hasIdentity(response.url) && !http.sendsUserHeaders(response.url))
+    const isAsAnonymous = !http.hasIdentity(response.url) || response.status === 401;
+    if (holdsText(response) && isAsAnonymous && !http.sendsUserHeaders(response.url))
       SharedResponses.of(this.unit).keep(`${requestKeyOf(template)} ${ANONYMOUS}`, response);
   }
 
