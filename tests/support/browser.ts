@@ -8,7 +8,7 @@ import { atEnd } from './resources.js';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const DESKTOP = { width: 1280, height: 800 };
-export const PHONE = { width: 375, height: 720 };
+export const PHONE = { width: 360, height: 720 };
 
 let started: Promise<Browser> | undefined;
 

@@ -14,7 +14,7 @@ const COLUMNS: Listing<Asset>['columns'] = {
   Address: ({ ip }) => ip ?? '',
   Type: ({ type }) => type,
   Risk: ({ risk_level }) => risk_level,
-  Open: ({ vulnerabilities }) => String(vulnerabilities),
+  Open: ({ vulnerabilities, risk_level }) => (risk_level === 'unknown' ? '-' : String(vulnerabilities)),
   Tags: ({ tags }) => tags.join(', '),
   'Scanned (UTC)': ({ last_scanned_at }) => minuteOrNever(last_scanned_at),
 };

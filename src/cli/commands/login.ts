@@ -3,6 +3,7 @@ import { classifyAddress, isAddress } from '../../core/platform/net/address.js';
 import { hostOf } from '../../core/platform/net/host.js';
 import { toJson } from '../../core/results/formats/export/json.js';
 import { LIMITS } from '../../core/shared/catalogue/limits.js';
+import { ADDRESS_TAKEN } from '../../core/shared/catalogue/site.js';
 import type { Account, Grant } from '../../core/shared/contracts/account.js';
 import { decodeFile } from '../../core/shared/readers/decode-file.js';
 import { isErrorOfKind, messageOf, ParapetError } from '../../core/shared/support/errors.js';
@@ -35,7 +36,11 @@ export async function login([given]: string[], flags: Flags): Promise<void> {
   if (server.startsWith('http:') && !isOnThisMachine(server))
     tell('This is plain HTTP: your password crosses the network unencrypted.');
 
-  const method = token ? byLink(token, kind === 'recover') : flags.signUp ? SIGN_UP : SIGN_IN;
+  const method = token
+    ? byLink(token, kind === 'recover', flags.unlinkSso === true)
+    : flags.signUp
+      ? SIGN_UP
+      : SIGN_IN;
   const workspace = openServer(server, null);
   const grant = await obtain(workspace, method, server, flags).finally(workspace.close);
   if (!grant) return tell('Check your mail. Then open its link, or give it to "parapet login".');
@@ -44,6 +49,7 @@ export async function login([given]: string[], flags: Flags): Promise<void> {
   await savePreference('server', server);
   tell(
     `Login Successful: you are ${grant.user.email ?? 'the owner'} on ${server}.`,
+    ...(grant.notices ?? []),
     'Commands now run there, until "parapet logout".',
   );
 }
@@ -108,15 +114,21 @@ const SIGN_UP: SignInMethod = {
   fields: ['email', 'password', 'repeat'],
   async submit(api, { email, password, code }) {
     const { confirm_by_mail } = await api.call('signUp', { email, password });
-    return confirm_by_mail ? undefined : api.call('signIn', { email, password, code });
+    if (confirm_by_mail) return undefined;
+    return api.call('signIn', { email, password, code }).catch((error: unknown) => {
+      throw isErrorOfKind(error, 'unauthenticated') && !code
+        ? new ParapetError(ADDRESS_TAKEN, 'unauthenticated')
+        : error;
+    });
   },
 };
 
-function byLink(token: string, setsPassword: boolean): SignInMethod {
+function byLink(token: string, setsPassword: boolean, unlinksSso: boolean): SignInMethod {
   return {
     title: 'Set your password at',
     fields: setsPassword ? ['password', 'repeat'] : [],
-    submit: (api, { password, code }) => api.call('redeemLink', { token, password, code }),
+    submit: (api, { password, code }) =>
+      api.call('redeemLink', { token, password, code, unlink_sso: unlinksSso || undefined }),
   };
 }
 

@@ -58,7 +58,7 @@ export function purge([given]: string[], flags: Flags): Promise<void> {
     if (!flags.yes) {
       if (!canAsk()) throw new ParapetError('A purge cannot be undone. Confirm it with --yes.');
       const answer = await ask(
-        `This erases "${name}" with all its scans and findings, for good. Type its name to go on:`,
+        `This erases "${name}" with all its scans and findings, for good. Its compliance snapshots and their evidence files stay. Type its name to go on:`,
       );
       if (answer !== name)
         throw new ParapetError('That is not its name, so nothing was erased. Type it as it is written.');

@@ -33,7 +33,8 @@ export async function list(_: string[], flags: Flags): Promise<void> {
     Targets: ({ targets }: Scan) => listSome(targets, 1),
     Status: ({ status, resumable }: Scan) =>
       resumable && status !== 'partial_success' ? `${status} (resumable)` : status,
-    Findings: ({ finding_counts }: Scan) => formatCounts(finding_counts) || '0',
+    Findings: ({ finding_counts, status }: Scan) =>
+      formatCounts(finding_counts) || (status === 'completed' ? '0' : '-'),
     'Started (UTC)': ({ created_at }: Scan) => minuteOf(created_at),
   };
   await printListing(flags, { items, columns, whenEmpty: flags.deleted ? 'No deleted scans.' : NO_SCANS });

@@ -58,7 +58,9 @@ export async function link([user = '']: string[], flags: Flags): Promise<void> {
 export async function remove([user = '']: string[], flags: Flags): Promise<void> {
   if (!flags.yes) {
     if (!canAsk()) throw new ParapetError('Deleting a user cannot be undone. Confirm it with --yes.');
-    const answer = await ask(`Delete ${user} for good, with the projects that only they are in? [y/N]`);
+    const answer = await ask(
+      `Delete ${user} for good, with the projects that only they are in? A team of theirs passes to a member, with their tier. [y/N]`,
+    );
     if (!isYes(answer)) return tell('Nothing was deleted.');
   }
   await callOnce(flags, 'deleteUser', { user });

@@ -14,6 +14,7 @@ export function declareLogin(program: Command): void {
     .option('--email <address>', 'of your account')
     .option('--password-stdin', 'read the password from stdin, and show no form')
     .option('--code <code>', 'of your authenticator, or a recovery code')
+    .option('--unlink-sso', 'with a recovery link: also unlink single sign-on')
     .option('--sign-up', 'make the account first');
   command('logout', 'sign out, and work in the data folder again', 'logout').option(
     '--all',

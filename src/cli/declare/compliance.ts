@@ -22,7 +22,7 @@ export function declareCompliance(program: Command): void {
 
   command('snapshot', 'keep the assessment as it stands, and print its id', 'snapshot').option(
     '-o, --output <file>',
-    'also write it as .pdf, .docx, .html, .csv or .json',
+    'also write it as .pdf, .docx, .html, .csv, .json, or .zip with its evidence files',
     collect,
   );
 
@@ -30,7 +30,7 @@ export function declareCompliance(program: Command): void {
 
   command('report <snapshot>', 'write an earlier snapshot', 'report').requiredOption(
     '-o, --output <file>',
-    'as .pdf, .docx, .html, .csv or .json',
+    'as .pdf, .docx, .html, .csv, .json, or .zip with its evidence files',
     collect,
   );
 

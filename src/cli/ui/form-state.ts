@@ -74,6 +74,11 @@ export function tickedSteps({ chosen, target, tier }: FormState): readonly StepI
   return STEP_IDS.filter((id) => isAllowed(id, tier));
 }
 
+/** On a row that is like a button, Enter presses it: starting instead would run steps that were not meant. */
+export function enterStarts(row: Row | undefined): boolean {
+  return row?.kind !== 'preset' && row?.kind !== 'bulk';
+}
+
 export function press(before: FormState, input: string, key: Partial<Key>): FormState {
   const state = { ...before, problem: undefined };
   const row = ROWS[state.row] ?? { kind: 'target' };
@@ -86,7 +91,10 @@ export function press(before: FormState, input: string, key: Partial<Key>): Form
     const edited = { ...state, submit: line };
     return isEntered ? submit(edited) : edited;
   }
-  if (row.kind !== 'target') return key.return || input === ' ' ? activate(state, row) : before;
+  if (row.kind !== 'target') {
+    if (key.return && enterStarts(row)) return submit(state);
+    return key.return || input === ' ' ? activate(state, row) : before;
+  }
 
   const { text, cursor, isEntered } = editLine({ text: state.target, cursor: state.cursor }, input, key);
   const edited = { ...state, target: text, cursor };

@@ -7,7 +7,16 @@ import { type Tier, tierAllows } from '../../core/shared/catalogue/tiers.js';
 import type { ScanRequest } from '../../core/shared/contracts/request.js';
 import { printable } from '../../core/shared/support/text.js';
 import { Interrupted } from '../support/exit.js';
-import { blankForm, type FormState, patternsOf, press, ROWS, type Row, tickedSteps } from './form-state.js';
+import {
+  blankForm,
+  enterStarts,
+  type FormState,
+  patternsOf,
+  press,
+  ROWS,
+  type Row,
+  tickedSteps,
+} from './form-state.js';
 import type { TextInput } from './text-input.js';
 
 const HEADINGS: Partial<Record<Row['kind'], string>> = {
@@ -67,7 +76,8 @@ export function ScanForm({ initial, height = Infinity, onSubmit }: ScanFormProps
       })}
       <Text color="red">{printable(state.problem ?? ' ')}</Text>
       <Text dimColor>
-        ↑↓ move · Space choose · Enter start · Esc quit{isShown(ROWS.length - 1) ? '' : ' · more below'}
+        ↑↓ move · {enterStarts(ROWS[state.row]) ? 'Space choose · Enter start' : 'Space or Enter choose'} ·
+        Esc quit{isShown(ROWS.length - 1) ? '' : ' · more below'}
       </Text>
     </Box>
   );

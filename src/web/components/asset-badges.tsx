@@ -35,7 +35,10 @@ export function RiskBadge({ risk }: { risk: AssetRisk }): ReactNode {
 
 export function VulnerabilityCount({ asset: { vulnerabilities, risk_level } }: { asset: Asset }): ReactNode {
   if (risk_level === 'unknown') return <span className="text-muted">–</span>;
-  const tone = vulnerabilities > 5 ? 'danger' : vulnerabilities > 2 ? 'medium' : 'success';
+  // Few is not good if one of them is serious.
+  const isSerious = risk_level === 'critical' || risk_level === 'high';
+  const isNotable = vulnerabilities > 2 || risk_level === 'medium';
+  const tone = vulnerabilities > 5 || isSerious ? 'danger' : isNotable ? 'medium' : 'success';
   return <Badge tone={tone}>{formatNumber(vulnerabilities)}</Badge>;
 }
 

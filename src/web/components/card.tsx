@@ -80,7 +80,7 @@ export function StatGrid({ children }: { children: ReactNode }): ReactNode {
 /** A tile's count, which is undefined while its query loads. */
 export function countIn<Data>(
   { data, isError }: UseQueryResult<Data>,
-  pick: (data: Data) => number,
+  pick: (data: Data) => number | '–',
 ): ReactNode {
   if (data !== undefined) return pick(data);
   return isError ? '–' : undefined;

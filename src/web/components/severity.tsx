@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../core/shared/catalogue/units.js';
-import { SEVERITIES, type Severity } from '../../core/shared/contracts/index.js';
+import { type Analysis, SEVERITIES, type Severity } from '../../core/shared/contracts/index.js';
 import { sentenceCase } from '../support/format.js';
 import { Badge, type Tone } from './badge.js';
 
@@ -12,6 +12,10 @@ export const SEVERITY_LOOKS: Record<Severity, { tone: Tone; colour: string; shap
   low: { tone: 'low', colour: 'var(--pp-low-mark)', shape: 'M6 1a5 5 0 1 0 0 10A5 5 0 0 0 6 1Z' },
   info: { tone: 'neutral', colour: 'var(--pp-info-mark)', shape: 'M1 4h10v4H1Z' },
 };
+
+export function colourOfRisk(level: Analysis['risk_level']): string {
+  return SEVERITY_LOOKS[level.toLowerCase() as Lowercase<typeof level>].colour;
+}
 
 export function SeverityMark({ severity }: { severity: Severity }): ReactNode {
   const { colour, shape } = SEVERITY_LOOKS[severity];

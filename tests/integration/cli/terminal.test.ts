@@ -76,7 +76,10 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
 
     await terminal.press(`${lab.endpoint}x`, 'BSpace', 'Down', 'Down', 'Space');
     await terminal.shows(/\[ \] Web Crawling/);
-    await terminal.press('Up', 'Up', 'Enter');
+    await terminal.shows(/Space or Enter choose/);
+    await terminal.press('Down', 'Down', 'Down', 'Down');
+    await terminal.shows(/❯ \[.\][\s\S]*Enter start/);
+    await terminal.press('Enter');
     expect(await terminal.shows(/exit 0/)).toMatch(/│ ssh +│ OpenSSH +│ 9\.6/);
     expect((await cli.json(['report'])).scan.steps.map(({ id }: any) => id)).toEqual([
       'port_scan',

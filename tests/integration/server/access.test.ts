@@ -176,6 +176,14 @@ async function world(databaseUrl: string) {
         code: 'x',
       }),
     ],
+    renewRecoveryCodes: [
+      'own',
+      async (caller) => ({
+        id: (await (caller ?? alice).call('enrolFactor', { password: PASSWORD })).id,
+        password: PASSWORD,
+        code: 'x',
+      }),
+    ],
     removeFactor: [
       'own',
       async (caller) => ({
@@ -315,6 +323,7 @@ async function world(databaseUrl: string) {
 const REFUSED_INSIDE: CallName[] = [
   'recover',
   'verifyFactor',
+  'renewRecoveryCodes',
   'removeFactor',
   'uploadApp',
   'importFeeds',

@@ -125,7 +125,7 @@ describe('each setting of the admin panel changes behaviour', () => {
     await save({ ...settings, smtp_password: 'the-mail-password' });
     await admin.call('sendTestMail', { to: admin.email });
     expect(mails).toMatchObject([
-      { to: admin.email, text: expect.stringContaining('From: parapet@example.test') },
+      { to: admin.email, text: expect.stringContaining(' <parapet@example.test>') },
     ]);
     const seen = [
       await admin.call('getSettingsForm', {}),

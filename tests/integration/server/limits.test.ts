@@ -271,7 +271,7 @@ describe('tiers and uploads', () => {
   test.for([
     ['tooLarge', { content: ' '.repeat(5_242_881) }],
     ['wrongType', { name: 'a.png', type: 'image/png' }],
-    ['badName', { name: 'a.txt', type: 'text/plain' }],
+    ['wrongType', { name: 'a.txt', type: 'text/plain' }],
     ['badName', { name: '../a b.json' }],
     ['tooLong', { content: `["${'a'.repeat(100_000)}"]` }],
     ['notJson', { content: '[1,' }],

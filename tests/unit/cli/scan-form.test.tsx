@@ -70,3 +70,14 @@ test('writes start as the flags gave them, and a bad pattern takes the focus', (
     problem: expect.stringContaining('"contact" is not a path'),
   });
 });
+
+test('Enter does on each row what the help line says', () => {
+  for (const [kind, row] of new Map(ROWS.map(({ kind }, row) => [kind, row]))) {
+    const before = { ...typed('a.test'), row };
+    const after = press(before, '\r', { return: true });
+    const help = render(<ScanForm initial={before} onSubmit={() => {}} />).lastFrame();
+    expect(after.isSubmitted, kind).toBe(help?.includes('Enter start'));
+    if (after.isSubmitted) expect(after).toEqual({ ...before, isSubmitted: true });
+    else expect(kind).toMatch(/preset|bulk/);
+  }
+});

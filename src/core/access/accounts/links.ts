@@ -10,6 +10,7 @@ import { nameOfUser } from './actor.js';
 import { audit } from './audit.js';
 import { hashNewPassword } from './passwords.js';
 import { clearAttempts } from './rate-limits.js';
+import { endOtherAccess } from './recovery.js';
 import { hashOf, newSecret } from './secrets.js';
 import { type ClientInfo, openSession } from './sessions.js';
 import { attempt, checkSecondFactor } from './sign-in.js';
@@ -28,6 +29,12 @@ export type Applicant = z.infer<typeof applicantSchema>;
 export interface SignInLink {
   link: string;
   expires_at: string;
+}
+
+interface LinkAnswers {
+  password?: string;
+  code?: string;
+  unlink_sso?: boolean;
 }
 
 interface NewLink {
@@ -68,7 +75,7 @@ export function createOwnerLink(db: Database, siteUrl: string, next?: string): P
 /** A weak password or a wrong code does not use up the link. */
 export async function redeemLink(
   store: Store,
-  { token, password, code }: { token: string; password?: string; code?: string },
+  { token, ...answers }: LinkAnswers & { token: string },
   client: ClientInfo,
 ): Promise<Grant> {
   const { db } = store;
@@ -80,12 +87,13 @@ export async function redeemLink(
     .where('expires_at', '>', now())
     .executeTakeFirst();
   if (!link) throw usedLink();
-  const useLink = await LINK_ACTIONS[link.kind](store, link, { password, code }, client);
+  const useLink = await LINK_ACTIONS[link.kind](store, link, answers, client);
 
   return db.transaction().execute(async (trx) => {
     if (!(await trx.deleteFrom('links').where('hash', '=', hash).returning('hash').executeTakeFirst()))
       throw usedLink();
-    return openSession(trx, await useLink(trx), client, `${link.kind} link`);
+    const { notices, ...user } = await useLink(trx);
+    return { ...(await openSession(trx, user, client, `${link.kind} link`)), notices };
   });
 }
 
@@ -93,14 +101,14 @@ export async function redeemLink(
 type LinkAction = (
   store: Store,
   link: LinkRow,
-  secrets: { password?: string; code?: string },
+  answers: LinkAnswers,
   client: ClientInfo,
-) => Promise<(trx: Database) => Promise<UserRow>>;
+) => Promise<(trx: Database) => Promise<UserRow & Pick<Grant, 'notices'>>>;
 
 const LINK_ACTIONS: Record<LinkRow['kind'], LinkAction> = {
   // Whoever could print this link can open the data folder, and so is an admin whatever the account's role.
   owner:
-    async (_store, _link, _secrets, { source }) =>
+    async (_store, _link, _answers, { source }) =>
     async (trx) => {
       const owner = await getUser(trx, OWNER_ID);
       const name = nameOfUser(owner);
@@ -111,7 +119,7 @@ const LINK_ACTIONS: Record<LinkRow['kind'], LinkAction> = {
     },
 
   confirmation:
-    async (_store, link, _secrets, { source }) =>
+    async (_store, link, _answers, { source }) =>
     async (trx) => {
       const applicant = applicantSchema.parse(JSON.parse(link.applicant ?? ''));
       const user = await insertUser(trx, applicant, { isConfirmed: true });
@@ -120,7 +128,7 @@ const LINK_ACTIONS: Record<LinkRow['kind'], LinkAction> = {
       return user;
     },
 
-  async recovery(store, link, { password, code }, { source }) {
+  async recovery(store, link, { password, code, unlink_sso = false }, { source }) {
     if (!password) throw new ParapetError('This link sets a new password. Give one.');
     const user = await getUser(store.db, link.user_id ?? '');
     const name = nameOfUser(user);
@@ -136,12 +144,12 @@ const LINK_ACTIONS: Record<LinkRow['kind'], LinkAction> = {
         .set({ password_hash, is_confirmed: 1 })
         .where('id', '=', user.id)
         .execute();
-      for (const table of ['sessions', 'api_tokens', 'sso_identities', 'sso_attempts'] as const) {
-        await trx.deleteFrom(table).where('user_id', '=', user.id).execute();
-      }
+      // Whoever signed up with an address that nobody confirmed may have linked an identity of their own.
+      const unlinksSso = unlink_sso || !user.is_confirmed;
+      const notices = await endOtherAccess(trx, { id: user.id, name, source }, unlinksSso);
       await clearAttempts(trx, name);
       await audit(trx, { name, source }, 'user.password', name, 'set through a link');
-      return { ...user, password_hash, is_confirmed: 1 };
+      return { ...user, password_hash, is_confirmed: 1, notices };
     };
   },
 };

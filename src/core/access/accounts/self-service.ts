@@ -13,7 +13,7 @@ import { changeUser } from './manage-users.js';
 import { hashNewPassword } from './passwords.js';
 import { endSessions } from './sessions.js';
 import { confirmIdentity, NO_CREDENTIALS } from './sign-in.js';
-import { findUserByEmail, insertUser } from './users.js';
+import { findUserByEmail, getUser, insertUser } from './users.js';
 
 const MAX_MAILS_PER_HOUR = 3;
 
@@ -105,6 +105,8 @@ export async function changeOwnAccount(
   if (email !== undefined && actor.role !== 'admin') {
     throw new ForbiddenError('Ask an admin to change your e-mail address.');
   }
+  if (password !== undefined && (email ?? (await getUser(store.db, actor.id)).email) === null)
+    throw new ParapetError('You sign in with an e-mail address and a password. Set an address too.');
   const password_hash = password === undefined ? undefined : await hashNewPassword(store.db, password);
   if (email ?? password_hash) await confirmIdentity(store, actor, { password: changes.current_password });
 
@@ -122,8 +124,8 @@ export async function changeOwnAccount(
 function mailLater(
   store: Store,
   to: string,
-  { defer }: SignUpContext,
-  compose: () => Promise<Omit<Mail, 'to'> | undefined>,
+  { defer, siteName }: SignUpContext,
+  compose: () => Promise<Pick<Mail, 'subject' | 'text'> | undefined>,
 ): void {
   defer(async () => {
     if (
@@ -135,6 +137,6 @@ function mailLater(
     )
       return;
     const mail = await compose();
-    if (mail) await sendMail(store, { to, ...mail });
+    if (mail) await sendMail(store, { sender: siteName, to, ...mail });
   });
 }

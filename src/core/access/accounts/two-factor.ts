@@ -19,9 +19,11 @@ export async function hasTwoFactor(db: Database, userId: string): Promise<boolea
 export async function enrolFactor(
   { db, vault }: Store,
   actor: Actor,
+  siteName: string,
 ): Promise<{ id: string; secret: string; uri: string }> {
   const { TOTP } = await import('otpauth');
-  const totp = new TOTP({ issuer: 'Parapet', label: actor.name, period: PERIOD_SECONDS });
+  // In the key's URI, a colon ends the issuer.
+  const totp = new TOTP({ issuer: siteName.replaceAll(':', ''), label: actor.name, period: PERIOD_SECONDS });
   const factor = { id: newId(), secret: vault.seal(totp.secret.base32) };
   const enrolled = await db
     .insertInto('factors')
@@ -42,20 +44,40 @@ export async function turnOnFactor(store: Store, actor: Actor, id: string, code:
   const step = await stepOf(store.vault.open(factor.secret), code);
   if (step === undefined) throw new ParapetError(WRONG_CODE);
 
-  const codes = Array.from({ length: RECOVERY_CODES }, () =>
-    (newId() + newId()).slice(0, 20).replace(/.{5}(?=.)/g, '$&-'),
-  );
-  await store.db.transaction().execute(async (trx) => {
+  return store.db.transaction().execute(async (trx) => {
     const turned = trx
       .updateTable('factors')
       .set({ last_step: step })
       .where('id', '=', id)
       .where('last_step', 'is', null);
     if (!(await turned.returning('id').executeTakeFirst())) throw noSuchFactor();
-    const rows = codes.map((each) => ({ user_id: actor.id, hash: hashOf(bare(each)) }));
-    await trx.insertInto('recovery_codes').values(rows).execute();
     await audit(trx, actor, 'user.two_factor', actor.name, 'on');
+    return replaceRecoveryCodes(trx, actor.id);
   });
+}
+
+/** Returns the new codes, which are shown only once. */
+export function renewRecoveryCodes(db: Database, actor: Actor): Promise<string[]> {
+  return db.transaction().execute(async (trx) => {
+    // The write locks the factor, so that two renewals cannot leave two sets of codes.
+    const locked = trx
+      .updateTable('factors')
+      .set({ user_id: actor.id })
+      .where('user_id', '=', actor.id)
+      .where('last_step', 'is not', null);
+    if (!(await locked.returning('id').executeTakeFirst())) throw noSuchFactor();
+    await audit(trx, actor, 'user.two_factor', actor.name, 'new recovery codes');
+    return replaceRecoveryCodes(trx, actor.id);
+  });
+}
+
+async function replaceRecoveryCodes(trx: Database, user_id: string): Promise<string[]> {
+  const codes = Array.from({ length: RECOVERY_CODES }, () =>
+    (newId() + newId()).slice(0, 20).replace(/.{5}(?=.)/g, '$&-'),
+  );
+  await trx.deleteFrom('recovery_codes').where('user_id', '=', user_id).execute();
+  const rows = codes.map((code) => ({ user_id, hash: hashOf(bare(code)) }));
+  await trx.insertInto('recovery_codes').values(rows).execute();
   return codes;
 }
 

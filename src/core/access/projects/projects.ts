@@ -188,7 +188,7 @@ function keyOfName(name: string, ownerId: string): string {
   return ownerId === OWNER_ID ? key : `${ownerId}\t${key}`;
 }
 
-function nameTaken(name: string): ParapetError {
+export function nameTaken(name: string): ParapetError {
   return new ParapetError(`There is a project "${name.trim()}" already. Choose another name.`);
 }
 

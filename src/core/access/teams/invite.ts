@@ -30,7 +30,7 @@ export function pathOfInvitation(token: string): string {
 export async function invite(
   store: Store,
   actor: Actor,
-  siteUrl: string,
+  site: { name: string; url: string },
   { email, role, by }: InvitationInput,
 ): Promise<Invitation & { link: string | null }> {
   const { db } = store;
@@ -63,13 +63,14 @@ export async function invite(
     return team;
   });
 
-  const link = siteUrl + pathOfInvitation(token);
+  const link = site.url + pathOfInvitation(token);
   if (!to) return { ...invitation, link };
   try {
     // Not through the outbox, which would keep the link.
     await sendMail(store, {
+      sender: site.name,
       to,
-      subject: 'You are invited to a Parapet team',
+      subject: `You are invited to a team at ${site.name}`,
       text: `${actor.name} invites you to the team "${team.name}" as an ${TEAM_ROLE_NAMES[role]}. This link works once, within ${INVITATION_DAYS} days. If you do not know them, ignore it.\n\n${link}`,
     });
   } catch (error) {

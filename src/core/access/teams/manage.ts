@@ -1,15 +1,17 @@
 import { type Database, now, storable } from '../../platform/store/sql.js';
 import type { TeamRow } from '../../platform/store/team-tables.js';
 import { tierAllows } from '../../shared/catalogue/tiers.js';
+import { plural } from '../../shared/catalogue/units.js';
 import { ForbiddenError, NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId } from '../../shared/support/text.js';
-import type { Actor } from '../accounts/actor.js';
+import { type Actor, nameOfUser } from '../accounts/actor.js';
 import { audit } from '../accounts/audit.js';
 import { getUser } from '../accounts/users.js';
 import { chooseProject } from '../projects/access.js';
 import { setMembers } from '../projects/members.js';
 import { moveProject } from '../projects/move.js';
 import { createProject } from '../projects/projects.js';
+import { seatedMembersOf } from '../projects/team-seats.js';
 import { memberOf } from './members.js';
 import { addMember, inTeamAlready, teamToManage } from './membership.js';
 import { passTeam } from './ownership.js';
@@ -48,7 +50,13 @@ export function changeTeam(
         "A team has its owner's tier, so it can go only to one of its Admins who is on the Team or Enterprise tier.",
       );
     }
+    const seats = (await seatedMembersOf(trx, team.id)).size;
     await passTeam(trx, actor, team, heir);
+    const lost = seats - (await seatedMembersOf(trx, team.id)).size;
+    if (lost > 0)
+      throw new ParapetError(
+        `${plural(lost, 'member')} would lose their seat on the tier of ${nameOfUser(heir)}. Raise that tier, or remove members first.`,
+      );
   });
 }
 
@@ -64,7 +72,12 @@ export function deleteTeam(db: Database, actor: Actor): Promise<void> {
 }
 
 /** From then on the team alone decides who sees the project, and keeps it if the sharer leaves. */
-export function shareProject(db: Database, actor: Actor, reference: string): Promise<void> {
+export function shareProject(
+  db: Database,
+  actor: Actor,
+  reference: string,
+  name?: string,
+): Promise<{ name: string }> {
   return db.transaction().execute(async (trx) => {
     const team = await teamToManage(trx, actor);
     const { id } = await chooseProject(trx, actor, reference, 'change');
@@ -73,23 +86,36 @@ export function shareProject(db: Database, actor: Actor, reference: string): Pro
       .selectAll()
       .where('id', '=', id)
       .executeTakeFirstOrThrow();
-    if (project.team_id === team.id) return;
+    if (project.team_id === team.id) return { name: project.name };
     if (project.owner_id !== actor.id)
       throw new ForbiddenError('Only its owner can give a project to a team.');
     await setMembers(trx, id, []);
-    await moveProject(trx, project, { owner_id: team.owner_id, team_id: team.id }, actor.name);
+    const moved = await moveProject(
+      trx,
+      project,
+      { owner_id: team.owner_id, team_id: team.id },
+      actor.name,
+      name,
+    );
     await audit(trx, actor, 'project.members', project.name, `the team ${team.name}`);
+    return { name: moved };
   });
 }
 
-export function unshareProject(db: Database, actor: Actor, id: string): Promise<void> {
+export function unshareProject(
+  db: Database,
+  actor: Actor,
+  id: string,
+  name?: string,
+): Promise<{ name: string }> {
   return db.transaction().execute(async (trx) => {
     const team = await teamToManage(trx, actor);
     const project = await projectsOf(trx, team).where('id', '=', storable(id)).executeTakeFirst();
     if (!project) throw new NotFoundError('The team has no such project.');
     assertOwns(actor, team);
-    await moveProject(trx, project, { owner_id: actor.id, team_id: null }, team.name);
+    const moved = await moveProject(trx, project, { owner_id: actor.id, team_id: null }, team.name, name);
     await audit(trx, actor, 'project.members', project.name, 'none');
+    return { name: moved };
   });
 }
 

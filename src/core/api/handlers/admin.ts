@@ -63,7 +63,7 @@ export const handlers: Handlers<'admin'> = {
     const { name, url } = await siteOf(context);
     const text = `${actor.name} asked for this mail at ${url}. It has arrived, so the mail settings work.`;
     await audit(store.db, actor, 'setting.test_mail', to);
-    await sendMail(store, { to, subject: `Test mail from ${name}`, text }, signal);
+    await sendMail(store, { sender: name, to, subject: `Test mail from ${name}`, text }, signal);
   },
 
   async saveSetting(context, { key, value }) {

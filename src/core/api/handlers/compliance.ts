@@ -95,7 +95,7 @@ async function download(
   { store, actor }: UserContext,
   { id, format, framework }: { id: string; format: SnapshotFormat; framework?: FrameworkId },
 ): Promise<Download> {
-  return snapshotAsDownload(await openSnapshot(store, actor, id), format, framework);
+  return snapshotAsDownload(store.db, await openSnapshot(store, actor, id), format, framework);
 }
 
 async function settingsOf(db: Database, { id }: Project): Promise<ResponseOf<'getComplianceSettings'>> {

@@ -16,6 +16,7 @@ import { createToken, listTokens, revokeToken } from '../../access/accounts/toke
 import {
   assertOwnFactor,
   enrolFactor,
+  renewRecoveryCodes,
   turnOffFactor,
   turnOnFactor,
 } from '../../access/accounts/two-factor.js';
@@ -75,14 +76,21 @@ export const handlers: Handlers<'identity'> = {
 
   revokeSession: ({ store, actor }, { id }) => revokeSession(store.db, actor, id),
 
-  async enrolFactor({ store, actor }, { password }) {
+  async enrolFactor(context, { password }) {
+    const { store, actor } = context;
     await confirmIdentity(store, actor, { password });
-    return enrolFactor(store, actor);
+    return enrolFactor(store, actor, (await siteOf(context)).name);
   },
 
   verifyFactor: async ({ store, actor }, { id, code }) => ({
     recovery_codes: await turnOnFactor(store, actor, id, code),
   }),
+
+  async renewRecoveryCodes({ store, actor }, { id, ...secrets }) {
+    await assertOwnFactor(store.db, actor, id);
+    await confirmIdentity(store, actor, secrets);
+    return { recovery_codes: await renewRecoveryCodes(store.db, actor) };
+  },
 
   async removeFactor({ store, actor }, { id, ...secrets }) {
     await assertOwnFactor(store.db, actor, id);

@@ -39,11 +39,11 @@ export const handlers: Handlers<'teams'> = {
   leaveTeam: ({ store, actor }) => leaveTeam(store.db, actor),
   setMemberRole: ({ store, actor }, { id, role }) => setMemberRole(store.db, actor, id, role),
   removeMember: ({ store, actor }, { id }) => removeMember(store.db, actor, id),
-  shareProject: ({ store, actor }, { project }) => shareProject(store.db, actor, project),
-  unshareProject: ({ store, actor }, { id }) => unshareProject(store.db, actor, id),
+  shareProject: ({ store, actor }, { project, name }) => shareProject(store.db, actor, project, name),
+  unshareProject: ({ store, actor }, { id, name }) => unshareProject(store.db, actor, id, name),
 
   inviteMember: async (context, wanted) =>
-    invite(context.store, context.actor, (await siteOf(context)).url, wanted),
+    invite(context.store, context.actor, await siteOf(context), wanted),
   revokeInvitation: ({ store, actor }, { id }) => revokeInvitation(store.db, actor, id),
 
   readInvitation: async (context, { token }) =>

@@ -21,6 +21,7 @@ export async function deleteUser(db: Database, actor: Actor, reference: string):
   for (const { id } of await active.where('started_by', '=', user.id).execute()) await cancelScan(db, id);
   await db.transaction().execute(async (trx) => {
     await assertIsNotLastAdmin(trx, user);
+    await handOverTeam(trx, actor, user);
     await handOverProjects(trx, user);
     await trx.deleteFrom('counters').where('key', 'like', `% by ${user.id}`).execute();
     await trx.deleteFrom('users').where('id', '=', user.id).execute();
@@ -30,7 +31,6 @@ export async function deleteUser(db: Database, actor: Actor, reference: string):
 
 /** Before an account is deleted: each of its projects passes to the longest-serving member, or is deleted too. */
 async function handOverProjects(trx: Database, leaver: UserRow): Promise<void> {
-  await handOverTeam(trx, leaver);
   const owned = await trx
     .selectFrom('projects')
     .select(['id', 'name'])

@@ -33,7 +33,7 @@ const mailField = (provider: MailProvider, label: string, hint?: string): FormFi
 /** The admin panel's form, by section. A setting that is listed here is shown, saved and reset. */
 export const FORM_FIELDS: Record<string, Partial<Record<FormKey, FormField>>> = {
   General: {
-    site_name: field('Site name', 'Beside the logo, in page titles and in account mail.'),
+    site_name: field('Site name', 'Beside the logo, in page titles, at sign-in, in authenticator apps and in mail.'),
     site_url: field('Site URL', 'Where users reach the server. Links are made from it, and the server answers to its name.'),
     support_email: field('Support email', 'Shown at the foot of the landing page.'),
     support_phone: field('Support phone', 'Shown at the foot of the landing page.'),

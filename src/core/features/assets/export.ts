@@ -36,6 +36,7 @@ export async function assetsAsCsv(db: Database, projectId: string, filter: Asset
 
 function cellOf(asset: Asset, field: (typeof FIELDS)[number]): Cell {
   if (field === 'tags') return asset.tags.join(', ');
+  if (field === 'vulnerabilities' && asset.risk_level === 'unknown') return null;
   if (field === 'services')
     return asset.services.map((port) => `${port.service}:${nameOfPort(port)}`).join(' ');
   return asset[field];

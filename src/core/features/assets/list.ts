@@ -3,7 +3,7 @@ import { contains, countOf, offsetOf, type Page, type Paging } from '../../platf
 import { type Database, fromNow, storable } from '../../platform/store/sql.js';
 import { ASSET_RISKS } from '../../shared/catalogue/assets.js';
 import { DAY_MS } from '../../shared/catalogue/units.js';
-import type { Asset, AssetFilter, AssetStats, AssetStatus } from '../../shared/contracts/asset.js';
+import type { Asset, AssetFilter, AssetRisk, AssetStats, AssetStatus } from '../../shared/contracts/asset.js';
 import { UNRESOLVED } from '../../shared/contracts/warning.js';
 import { compareNaturally } from '../../shared/support/text.js';
 import { describeAssets } from './describe.js';
@@ -37,10 +37,13 @@ export async function listAssets(
   );
   const isTallied = Object.values(others).every((value) => value === undefined || value === '');
   const isWhole = page === 1 && rows.length < limit;
+  const countAt = (level: AssetRisk): number =>
+    totalOf(tallies.filter(({ risk_rank }) => ASSET_RISKS[risk_rank] === level));
   const stats: AssetStats = {
     total: totalOf(tallies),
     ...(await liveCountsOf(db, projectId)),
-    critical_risk: totalOf(tallies.filter(({ risk_rank }) => ASSET_RISKS[risk_rank] === 'critical')),
+    critical_risk: countAt('critical'),
+    not_scanned: countAt('unknown'),
     types: [...new Set(tallies.map((tally) => tally.type))].sort(compareNaturally),
   };
   const total = isWhole ? rows.length : isTallied ? totalOf(tallied) : await countOf(query);

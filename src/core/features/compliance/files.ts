@@ -11,6 +11,7 @@ import type { RequirementChange } from '../../shared/contracts/compliance.js';
 import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { mediaTypeOfContent } from '../../shared/support/media-type.js';
 import { newId, safeFileName, truncate } from '../../shared/support/text.js';
+import { KEPT_COLUMNS } from './cited-files.js';
 
 /** Removes and adds a requirement's files, and describes the changes. A duplicate file is not added. */
 export async function changeFiles(
@@ -64,16 +65,19 @@ async function assertWithinLimits(trx: Database, key: RequirementKey): Promise<v
   }
 }
 
+/** A file that was removed from its requirement can still be read if a snapshot cites it. */
 export async function readEvidenceFile(
   db: Database,
   actor: Actor,
   id: string,
 ): Promise<Download & { content: [Buffer] }> {
+  const copies = db.selectFrom('snapshot_files').select(KEPT_COLUMNS);
   const row = await db
-    .selectFrom('compliance_files')
+    .selectFrom(db.selectFrom('compliance_files').select(KEPT_COLUMNS).unionAll(copies).as('file'))
     .select(['name', 'media_type', 'content'])
     .where('id', '=', storable(id))
-    .where(isVisible(actor, 'compliance_files.project_id'))
+    .where(isVisible(actor, 'file.project_id'))
+    .limit(1)
     .executeTakeFirst();
   if (!row) throw noSuchFile(id);
   return { name: row.name, mediaType: row.media_type, content: [Buffer.from(row.content, 'base64')] };

@@ -21,6 +21,7 @@ import {
 import { OWN_SOURCE } from '../../shared/contracts/finding.js';
 import { NotFoundError, ParapetError } from '../../shared/support/errors.js';
 import { newId, truncate } from '../../shared/support/text.js';
+import { filesCitedIn, keepFiles } from './cited-files.js';
 
 type Row = Omit<Selectable<Tables['compliance_snapshots']>, 'content'>;
 
@@ -34,7 +35,7 @@ export interface OpenedSnapshot {
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /**
- * Stores the enabled frameworks of an assessment as a snapshot.
+ * Stores the enabled frameworks of an assessment as a snapshot, with their evidence files.
  * @param actor Null for the schedule.
  */
 export async function keepSnapshot(
@@ -69,6 +70,7 @@ export async function keepSnapshot(
     frameworks: frameworks.map(({ id }) => id),
     sha256: digestOf(json),
   };
+  await keepFiles(trx, filesCitedIn({ frameworks }));
   const content = gzipSync(json).toString('base64');
   await trx
     .insertInto('compliance_snapshots')

@@ -110,3 +110,7 @@ async function lockFile(path: string): Promise<() => Promise<void>> {
     },
   );
 }
+
+export async function readSiteName(home: string): Promise<string> {
+  return siteNameOf(await siteFileOrDefaults(home));
+}

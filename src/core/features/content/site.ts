@@ -1,7 +1,7 @@
 import type { Serving } from '../../platform/settings/settings.js';
 import { readSettings } from '../../platform/settings/settings.js';
 import type { Store } from '../../platform/store/store.js';
-import { siteFileOrDefaults, siteNameOf } from './site-file.js';
+import { readSiteName } from './site-file.js';
 
 export interface Site {
   name: string;
@@ -14,7 +14,7 @@ export interface Site {
 export async function siteOf({ store, site }: { store: Store; site: Serving }): Promise<Site> {
   const { site_url, registration_enabled, tier_changes_enabled } = await readSettings(store.db);
   return {
-    name: siteNameOf(await siteFileOrDefaults(store.home)),
+    name: await readSiteName(store.home),
     url: (site_url ?? site.url).replace(/\/+$/, ''),
     allowsSignUp: registration_enabled ?? !site.isExposed,
     allowsTierChanges: tier_changes_enabled ?? !site.isExposed,

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Actor } from '../../access/accounts/actor.js';
 import { audit } from '../../access/accounts/audit.js';
 import { type AccessLevel, assertCanChange, isVisible } from '../../access/projects/access.js';
@@ -105,7 +106,7 @@ export async function createDestination(
   });
 }
 
-/** Tests new settings first. The destination then runs with the rights of the user who entered them. */
+/** Tests settings first if they have changed, so that one that fails can still be renamed. The destination then runs with the rights of the user who entered them. */
 export async function updateDestination(
   store: Store,
   actor: Actor,
@@ -115,7 +116,8 @@ export async function updateDestination(
   const { id, provider } = before;
   const settings =
     fields.settings && checkSettings(provider, fields.settings, readableSettings(store, before));
-  const caveat = settings ? await assertConnects(store, actor, provider, settings) : null;
+  const isNew = settings !== undefined && !isDeepStrictEqual(settings, readableSettings(store, before));
+  const caveat = isNew ? await assertConnects(store, actor, provider, settings) : null;
 
   return store.db.transaction().execute(async (trx) => {
     const row = await trx
@@ -130,9 +132,8 @@ export async function updateDestination(
           ...storedSettings(store.vault, provider, settings),
           user_id: actor.id,
           stopped_reason: null,
-          send_error: null,
-          pull_error: null,
         }),
+        ...(isNew && { send_error: null, pull_error: null }),
       })
       .where('id', '=', id)
       .returningAll()

@@ -3,6 +3,7 @@ import { sendMail } from '../../platform/external/mail.js';
 import type { JobContext } from '../../platform/jobs/job.js';
 import { storable } from '../../platform/store/sql.js';
 import { ParapetError } from '../../shared/support/errors.js';
+import { readSiteName } from '../content/site-file.js';
 import { dueItems, markRefused, markSent, nextDueTime, retryTime, trim } from './items.js';
 import type { QueuedMail } from './queue-mail.js';
 
@@ -16,7 +17,11 @@ export async function sendQueuedMail({ store, signal }: JobContext): Promise<str
     if (!item) return nextDueTime(db, null);
     const { to, subject, text }: QueuedMail = JSON.parse(item.body);
     try {
-      await sendMail(store, { id: item.event_id, to, subject, text: vault.open(text) }, signal);
+      await sendMail(
+        store,
+        { id: item.event_id, sender: await readSiteName(store.home), to, subject, text: vault.open(text) },
+        signal,
+      );
       await markSent(db, [item]);
     } catch (error) {
       if (!(error instanceof ParapetError)) throw error;

@@ -6,7 +6,7 @@ import { cancelScan } from '../../results/scans/lifecycle.js';
 import type { Project } from '../../shared/contracts/project.js';
 import { ACTIVE_STATUSES } from '../../shared/contracts/scan.js';
 
-/** Erases a project with all that it holds, at once and for good. The audit log and compliance snapshots stay. */
+/** Erases a project with all that it holds, at once and for good. The audit log and compliance snapshots, with their files, stay. */
 export async function purgeProject({ db, engine }: Store, actor: Actor, project: Project): Promise<void> {
   const active = db
     .selectFrom('scans')

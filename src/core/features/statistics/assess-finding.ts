@@ -2,7 +2,7 @@ import type { Database } from '../../platform/store/sql.js';
 import type { ChosenFinding } from '../../results/findings/choose.js';
 import { getFindings, lastScansOf, noSuchFinding } from '../../results/findings/queries.js';
 import { observationsOf } from '../../results/scans/report.js';
-import { scoreOf } from '../../scanner/analysis/model.js';
+import { levelOf, scoreOf } from '../../scanner/analysis/model.js';
 import { Places } from '../../scanner/analysis/places.js';
 import { recommend } from '../../scanner/analysis/recommend.js';
 import { asOpen, scoreFindings } from '../../scanner/analysis/score.js';
@@ -18,7 +18,14 @@ export async function assessFinding(db: Database, { id, projectId }: ChosenFindi
   const [scored] = await scoreInProject(db, projectId, (await getFindings(db, [id])).map(asOpen));
   if (!scored) throw noSuchFinding(id);
   const { finding, points, difficulty, explanation } = scored;
-  return { finding: id, score: scoreOf(points), difficulty, explanation, fix: await fixOf(db, finding) };
+  return {
+    finding: id,
+    score: scoreOf(points),
+    risk_level: levelOf(points),
+    difficulty,
+    explanation,
+    fix: await fixOf(db, finding),
+  };
 }
 
 /** Fix steps for the software in the finding's evidence, and that its last scan detected at its location. */

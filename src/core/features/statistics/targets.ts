@@ -11,7 +11,7 @@ export async function listTargets(
 ): Promise<Page<KnownTarget>> {
   const { items, total } = await listAssets(db, projectId, { search, page, limit, sort: 'name' });
   const targets = items.map(
-    ({ id, name, host, target, ip, os, type, services, vulnerabilities, last_seen_at }) => ({
+    ({ id, name, host, target, ip, os, type, services, vulnerabilities, risk_level, last_seen_at }) => ({
       asset_id: id,
       name,
       hostname: host,
@@ -21,6 +21,7 @@ export async function listTargets(
       type,
       services,
       known_vulnerabilities: vulnerabilities,
+      is_tested: risk_level !== 'unknown',
       last_seen_at,
     }),
   );

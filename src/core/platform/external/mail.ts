@@ -14,6 +14,8 @@ import { smtp } from './mail/smtp.js';
 const MAILERS: Record<(typeof EMAIL_PROVIDERS)[number], Mailer> = { smtp, sendgrid, mailgun };
 
 export interface Mail {
+  /** The site's name, shown beside the sender's address. */
+  sender: string;
   to: string | readonly string[];
   subject: string;
   text: string;
@@ -37,7 +39,7 @@ export async function sendMail(
   }
   const { value: from = '' } = await readExternalSetting(db, 'mail_from');
   const letter = {
-    from,
+    from: { name: printable(mail.sender), address: from },
     to: [mail.to].flat(),
     subject: printable(mail.subject),
     text: mail.text,

@@ -40,4 +40,6 @@ export interface ComplianceTables {
   compliance_notices: ComplianceNotice & { project_id: string; is_shown: 0 | 1 };
   /** Never updated or deleted. The content is an `Assessment`, gzipped and in base64; sealed if it holds a secret. */
   compliance_snapshots: Omit<Snapshot, 'frameworks'> & { frameworks: Json; content: string };
+  /** A copy of each file that a snapshot cites, under the same id. Never updated or deleted. */
+  snapshot_files: Pick<EvidenceFile, 'id' | 'name' | 'media_type'> & { project_id: string; content: string };
 }

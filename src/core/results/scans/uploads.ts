@@ -27,12 +27,11 @@ export function isUploadPath(text: string): boolean {
 export async function storeUpload(
   store: Store,
   actor: Actor,
-  upload: InputFile & { kind: UploadKind; type: string },
+  upload: InputFile & { kind: UploadKind },
 ): Promise<string> {
-  const { kind, name, type, content } = upload;
+  const { kind, name, content } = upload;
   const problem =
-    problemOfUploadFile({ name, type, size: Buffer.byteLength(content) }) ??
-    problemOfUploadContent(kind, content);
+    problemOfUploadFile({ name, size: Buffer.byteLength(content) }) ?? problemOfUploadContent(kind, content);
   if (problem) throw new ParapetError(lineOf(problem));
   return keep(store, actor, upload);
 }

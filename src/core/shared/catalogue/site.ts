@@ -31,3 +31,7 @@ export const ENROLMENT = {
   title: 'Two-Factor Sign-In Required',
   text: 'This server requires two-factor sign-in. Set it up in the dashboard to go on.',
 } as const;
+
+/** Without mail, a sign-up with a taken address changes nothing, and the sign-in that follows it fails. */
+export const ADDRESS_TAKEN =
+  'This address has an account already. Sign in to it, or ask an admin for a recovery link.';

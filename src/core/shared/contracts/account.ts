@@ -58,6 +58,8 @@ export const grantSchema = z.object({
   token_type: z.literal('bearer'),
   expires_at: timestampSchema,
   user: userSchema,
+  /** After a recovery link: what it did to the account's other ways in. */
+  notices: z.array(z.string()).optional(),
 });
 export type Grant = z.infer<typeof grantSchema>;
 

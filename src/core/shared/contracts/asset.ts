@@ -121,6 +121,8 @@ export const assetStatsSchema = z.object({
   offline: z.int(),
   warning: z.int(),
   critical_risk: z.int(),
+  /** Those whose risk is unknown. */
+  not_scanned: z.int(),
   /** The open warnings about assets. */
   security_alerts: z.int(),
   types: z.array(z.string()),

@@ -172,7 +172,8 @@ export const snapshotSchema = z.object({
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
-export const SNAPSHOT_FORMATS = ['html', 'pdf', 'docx', 'csv', 'json'] as const;
+/** The ZIP file also holds the evidence files that the snapshot cites. */
+export const SNAPSHOT_FORMATS = ['html', 'pdf', 'docx', 'csv', 'json', 'zip'] as const;
 export const snapshotFormatSchema = z.enum(SNAPSHOT_FORMATS);
 export type SnapshotFormat = z.infer<typeof snapshotFormatSchema>;
 

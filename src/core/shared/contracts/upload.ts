@@ -11,7 +11,6 @@ export const UPLOAD_LIMITS = { bytes: 5_242_880, characters: 100_000, subdomains
 export const UPLOAD_MESSAGES = {
   tooLarge: { title: 'File Too Large', text: 'Maximum file size is 5MB' },
   wrongType: { title: 'Invalid File Type', text: 'Only JSON files are allowed' },
-  notPicked: { title: 'Invalid File Type', text: 'Please upload a JSON file' },
   badName: { title: 'Invalid Filename', text: 'Filename contains invalid characters' },
   tooLong: { title: 'File Content Too Large', text: 'Maximum content size is 100KB' },
   notJson: { title: 'Invalid JSON', text: 'Please upload a valid JSON file' },
@@ -25,12 +24,10 @@ export const UPLOAD_MESSAGES = {
 const SUSPICIOUS = /<\/?script(?![\w-])|(?<![\w-])(?:(?:javascript|vbscript|data):|on(?:load|error)\s*=)/i;
 
 /** What is wrong with a file, as far as can be told before it is read. */
-export function problemOfUploadFile(file: { name: string; type: string; size: number }): Message | undefined {
-  const hasEnding = /\.json$/i.test(file.name);
+export function problemOfUploadFile(file: { name: string; size: number }): Message | undefined {
   if (file.size > UPLOAD_LIMITS.bytes) return UPLOAD_MESSAGES.tooLarge;
-  if (!hasEnding && !/^(?:application\/json|text\/plain)\b/i.test(file.type))
-    return UPLOAD_MESSAGES.wrongType;
-  return hasEnding && /^[\w.-]+$/.test(file.name) ? undefined : UPLOAD_MESSAGES.badName;
+  if (!/\.json$/i.test(file.name)) return UPLOAD_MESSAGES.wrongType;
+  return /^[\w.-]+$/.test(file.name) ? undefined : UPLOAD_MESSAGES.badName;
 }
 
 export function problemOfUploadContent(kind: UploadKind, content: string): Message | undefined {

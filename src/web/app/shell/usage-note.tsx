@@ -15,7 +15,7 @@ export function UsageNote(): ReactNode {
           {limit !== null && ` of ${limit}`}
         </span>
       </p>
-      {limit !== null && <ui.Meter label="Targets used this month" value={used} max={limit} />}
+      {limit !== null && <ui.LoadMeter label="Targets used this month" value={used} max={limit} />}
       <p>Parapet v{site.version}</p>
     </div>
   );

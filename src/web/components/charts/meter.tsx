@@ -4,7 +4,7 @@ interface MeterProps {
   label: string;
   value: number;
   max?: number;
-  /** Any CSS colour. */
+  /** Any CSS colour. The default is green, so it suits only progress: give one wherever more can mean worse. */
   colour?: string;
 }
 
@@ -24,4 +24,12 @@ export function Meter({ label, value, max = 100, colour = 'var(--pp-accent)' }: 
       />
     </span>
   );
+}
+
+/** How much of a limit or a capacity is used. */
+export function LoadMeter({ max = 100, ...meter }: Omit<MeterProps, 'colour'>): ReactNode {
+  const share = meter.value / max;
+  const colour =
+    share >= 0.9 ? 'var(--pp-critical-mark)' : share >= 0.75 ? 'var(--pp-medium-mark)' : undefined;
+  return <Meter {...meter} max={max} colour={colour} />;
 }

@@ -13,7 +13,11 @@ export function PasswordCard(): ReactNode {
   });
   const submit = onFields((field, form) =>
     save.mutate(
-      { password: field('password'), current_password: field('current') || undefined },
+      {
+        email: field('email') || undefined,
+        password: field('password'),
+        current_password: field('current') || undefined,
+      },
       { onSuccess: () => form.reset() },
     ),
   );
@@ -21,6 +25,15 @@ export function PasswordCard(): ReactNode {
     <ui.Card title="Password" description="A new password ends your other sessions.">
       <form className="flex flex-col gap-4" onSubmit={submit}>
         <div className="grid gap-4 sm:grid-cols-2">
+          {account.email === null && (
+            <ui.InputField
+              label="Email to sign in with"
+              name="email"
+              type="email"
+              autoComplete="username"
+              required
+            />
+          )}
           {account.has_password && <ui.PasswordField name="current" label="Current password" />}
           <ui.NewPasswordField label="New password" minLength={site.password_min_length} />
         </div>

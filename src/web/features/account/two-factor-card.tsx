@@ -2,12 +2,13 @@ import { type ReactNode, useState } from 'react';
 import { plural } from '../../../core/shared/catalogue/units.js';
 import * as ui from '../../components/index.js';
 import { useSignedIn } from '../../session/guards.js';
-import { EnrolDialog, RemoveDialog } from './two-factor-dialogs.js';
+import { EnrolDialog, RemoveDialog, RenewCodesDialog } from './two-factor-dialogs.js';
 
 export function TwoFactorCard(): ReactNode {
   const { account } = useSignedIn();
   const [isEnrolling, setEnrolling] = useState(false);
   const [removedId, setRemovedId] = useState<string>();
+  const [renewedId, setRenewedId] = useState<string>();
   const [factor] = account.factors;
   return (
     <ui.Card
@@ -17,7 +18,10 @@ export function TwoFactorCard(): ReactNode {
     >
       <div className="flex flex-wrap items-center gap-3 text-muted text-sm">
         {factor ? (
-          <ui.Button onClick={() => setRemovedId(factor.id)}>Turn off two-factor</ui.Button>
+          <>
+            <ui.Button onClick={() => setRemovedId(factor.id)}>Turn off two-factor</ui.Button>
+            <ui.Button onClick={() => setRenewedId(factor.id)}>New recovery codes</ui.Button>
+          </>
         ) : (
           <ui.Button disabled={!account.has_password} onClick={() => setEnrolling(true)}>
             Set up two-factor
@@ -27,6 +31,7 @@ export function TwoFactorCard(): ReactNode {
         {!account.has_password && 'Set a password first.'}
       </div>
       {isEnrolling && <EnrolDialog onClose={() => setEnrolling(false)} />}
+      {renewedId && <RenewCodesDialog factorId={renewedId} onClose={() => setRenewedId(undefined)} />}
       {removedId && <RemoveDialog factorId={removedId} onClose={() => setRemovedId(undefined)} />}
     </ui.Card>
   );

@@ -78,7 +78,9 @@ export function UserActions({ user, name }: { user: User; name: string }): React
           onClose={close}
         >
           <p className="text-muted text-sm">
-            A project that others share goes to one of them. The audit log and compliance snapshots stay.
+            A project that others share goes to one of them. A team of theirs goes to its longest-serving
+            member of the highest role, who gets their tier, so that nobody loses a seat. Their schedules and
+            integrations there stop until someone saves them. The audit log and compliance snapshots stay.
           </p>
         </ui.ConfirmDialog>
       )}

@@ -14,7 +14,7 @@ export function LinkDialog({ email, issued, onClose }: LinkDialogProps): ReactNo
   return (
     <ui.SecretDialog
       title={`Send this link to ${email}`}
-      description={`Whoever opens it sets the account's password. It works once, until ${formatDateTime(issued.expires_at)}.`}
+      description={`Whoever opens it sets the account's password. It works once, until ${formatDateTime(issued.expires_at)}, and replaces any earlier link.`}
       secret={issued.link}
       onClose={onClose}
     />

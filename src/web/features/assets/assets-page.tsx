@@ -11,7 +11,8 @@ import {
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { ASSET_RISKS, ASSET_STATUSES } from '../../../core/shared/catalogue/index.js';
-import type { AssetFilter } from '../../../core/shared/contracts/index.js';
+import { plural } from '../../../core/shared/catalogue/units.js';
+import type { AssetFilter, AssetStats } from '../../../core/shared/contracts/index.js';
 import { useCall, usePagedCall, useRefresh } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { chosenIn, pageIn, useQueryString } from '../../support/query.js';
@@ -25,6 +26,9 @@ const UploadTargetsDialog = ui.onDemand(
 );
 
 const UNSCANNED_DAYS = ['7', '30', '90', '365'];
+
+/** Without a monitor or a connector, no asset is known to be online or offline. */
+const isWatched = ({ online, offline, warning }: AssetStats): boolean => online + offline + warning > 0;
 
 function assetFilterIn(query: URLSearchParams): AssetFilter {
   const [days] = chosenIn(query, 'unscanned', UNSCANNED_DAYS);
@@ -110,14 +114,24 @@ export default function AssetsPage(): ReactNode {
         <ui.StatTile
           label="Online"
           icon={CircleCheck}
-          value={ui.countIn(list, ({ stats }) => stats.online)}
+          value={ui.countIn(list, ({ stats }) => (isWatched(stats) ? stats.online : '–'))}
           note={<ui.TextLink to="/asset-monitoring">Of those monitored</ui.TextLink>}
         />
-        <ui.StatTile label="Offline" icon={CircleX} value={ui.countIn(list, ({ stats }) => stats.offline)} />
+        <ui.StatTile
+          label="Offline"
+          icon={CircleX}
+          value={ui.countIn(list, ({ stats }) => (isWatched(stats) ? stats.offline : '–'))}
+        />
         <ui.StatTile
           label="Critical Risk"
           icon={OctagonAlert}
-          value={ui.countIn(list, ({ stats }) => stats.critical_risk)}
+          value={ui.countIn(list, ({ stats }) =>
+            stats.not_scanned < stats.total ? stats.critical_risk : '–',
+          )}
+          note={
+            Boolean(list.data?.stats.not_scanned) &&
+            `${plural(list.data?.stats.not_scanned ?? 0, 'asset')} not scanned`
+          }
         />
         <ui.StatTile
           label="Security Alerts"

@@ -19,11 +19,13 @@ export function LinkForm({ link, minLength, onGiveUp }: LinkFormProps): ReactNod
   const navigate = useNavigate();
   const isRecovery = link.kind === 'recover';
   const { attempt, isPending, needsCode, error } = useSignIn(
-    (input: { password?: string; code?: string }) =>
+    (input: { password?: string; code?: string; unlink_sso?: boolean }) =>
       call('redeemLink', { ...input, token: link.token, cookies: true }),
     {
-      onEntered: () => {
-        if (isRecovery) toast({ title: 'Password Set', text: 'You are signed in.' });
+      onEntered: ({ notices = [] }) => {
+        const text = ['You are signed in.', ...notices].join(' ');
+        if (isRecovery)
+          toast({ title: 'Password Set', text, shownMs: notices.length > 0 ? Infinity : undefined });
         void navigate(link.next ?? '/dashboard', { replace: true });
       },
     },
@@ -42,16 +44,31 @@ export function LinkForm({ link, minLength, onGiveUp }: LinkFormProps): ReactNod
     return <AuthCard title="This link did not work" text={error.message} other={other} />;
   }
   const submit = onFields((field) =>
-    attempt({ password: field('password') || undefined, code: field('code') || undefined }),
+    attempt({
+      password: field('password') || undefined,
+      code: field('code') || undefined,
+      unlink_sso: field('unlink') !== '',
+    }),
   );
   return (
     <AuthCard
       title={isRecovery ? 'Choose a new password' : 'One more step'}
-      text={isRecovery ? 'You will be signed in with it.' : 'This account has two-factor sign-in.'}
+      text={
+        isRecovery
+          ? 'You will be signed in with it. Any other sessions and API tokens of the account end.'
+          : 'This account has two-factor sign-in.'
+      }
       other={other}
     >
       <form className="flex flex-col gap-4" onSubmit={submit}>
         {isRecovery && <ui.NewPasswordField label="New password" minLength={minLength} />}
+        {isRecovery && (
+          <ui.Checkbox
+            name="unlink"
+            label="Also unlink single sign-on"
+            hint="If someone else may have had your account."
+          />
+        )}
         {needsCode && <ui.CodeField autoFocus />}
         <ui.FormError error={error} />
         <ui.Button type="submit" variant="primary" busy={isPending}>

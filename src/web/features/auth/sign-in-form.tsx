@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import * as ui from '../../components/index.js';
@@ -8,8 +8,8 @@ import { AuthCard, TextButton } from './auth-layout.js';
 import { SsoButtons } from './sso-buttons.js';
 import { useSignIn } from './use-sign-in.js';
 
-function welcomeBack(): void {
-  toast({ title: 'Login Successful', text: 'Welcome back to Parapet!' });
+function welcomeBack(siteName: string): void {
+  toast({ title: 'Login Successful', text: `Welcome back to ${siteName}!` });
 }
 
 interface SignInProps {
@@ -20,8 +20,9 @@ interface SignInProps {
 }
 
 export function SignInForm({ onSignUp, onForgot, next }: SignInProps): ReactNode {
+  const siteName = use(ui.SiteName);
   const entry = useSignIn((input: InputOf<'signIn'>) => call('signIn', { ...input, cookies: true }), {
-    onEntered: welcomeBack,
+    onEntered: () => welcomeBack(siteName),
     onFailed: (error) => toastError('Login Failed', error),
   });
   const submit = onFields((field) =>
@@ -35,7 +36,7 @@ export function SignInForm({ onSignUp, onForgot, next }: SignInProps): ReactNode
     'Accounts on this server are made by an admin.'
   );
   return (
-    <AuthCard title="Sign in to Parapet" text="Your scans and findings are waiting." other={other}>
+    <AuthCard title={`Sign in to ${siteName}`} text="Your scans and findings are waiting." other={other}>
       <form className="flex flex-col gap-4" onSubmit={submit}>
         <ui.EmailField />
         <ui.PasswordField />

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
+import { ADDRESS_TAKEN } from '../../../core/shared/catalogue/site.js';
 import type { InputOf } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { useSubmission } from '../../api/use-submission.js';
 import * as ui from '../../components/index.js';
 import { type Site, useSession } from '../../session/session.js';
+import { hasCode } from '../../support/errors.js';
 import { onFields } from '../../support/forms.js';
 import { toast, toastError } from '../../support/toast.js';
 import { AuthCard, TextButton } from './auth-layout.js';
@@ -24,9 +26,11 @@ export function SignUpForm({ site, next, invitation, onSignIn }: SignUpProps): R
         ? call('signUpInvited', { ...input, token: invitation.token })
         : call('signUp', { ...input, redirect_to: next }));
       if (confirm_by_mail) return 'mailed';
-      await call('signIn', { email: input.email, password: input.password, cookies: true });
+      await call('signIn', { email: input.email, password: input.password, cookies: true }).catch((error) => {
+        throw hasCode(error, 'unauthenticated', 'code_required') ? new Error(ADDRESS_TAKEN) : error;
+      });
       await reload();
-      toast({ title: 'Account Ready', text: 'Welcome to Parapet!' });
+      toast({ title: 'Account Ready', text: `Welcome to ${site.name}!` });
       return 'signed-in';
     },
     onError: (error) => toastError('Sign-up Failed', error),

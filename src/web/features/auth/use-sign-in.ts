@@ -12,9 +12,9 @@ interface SignInState<Input> {
 }
 
 /** Runs a sign-in call, then loads the new session. */
-export function useSignIn<Input extends { code?: string }>(
-  enter: (input: Input) => Promise<unknown>,
-  { onEntered, onFailed }: { onEntered: () => void; onFailed?: (error: Error) => void },
+export function useSignIn<Input extends { code?: string }, Response>(
+  enter: (input: Input) => Promise<Response>,
+  { onEntered, onFailed }: { onEntered: (response: Response) => void; onFailed?: (error: Error) => void },
 ): SignInState<Input> {
   const { reload } = useSession();
   const [needsCode, setNeedsCode] = useState(false);
@@ -23,8 +23,9 @@ export function useSignIn<Input extends { code?: string }>(
 
   const { mutate, isPending, error, variables } = useSubmission({
     mutationFn: async (input: Input) => {
-      await enter(input);
+      const response = await enter(input);
       await reload();
+      return response;
     },
     onSuccess: onEntered,
     onError: (failure, input) => (isOnlyAsking(failure, input) ? setNeedsCode(true) : onFailed?.(failure)),

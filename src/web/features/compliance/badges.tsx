@@ -25,6 +25,13 @@ const STATUS_TONES: Record<RequirementStatus | FrameworkStatus, ui.Tone> = {
   'not-assessed': 'neutral',
 };
 
+export const SCORE_COLOURS: Record<FrameworkStatus, string> = {
+  compliant: 'var(--pp-success)',
+  partial: 'var(--pp-medium-mark)',
+  'non-compliant': 'var(--pp-critical-mark)',
+  'not-assessed': 'var(--pp-info-mark)',
+};
+
 export function ComplianceBadge({ status }: { status: keyof typeof STATUS_TONES }): ReactNode {
   return <ui.Badge tone={STATUS_TONES[status]}>{COMPLIANCE_STATUS_NAMES[status]}</ui.Badge>;
 }

@@ -10,7 +10,7 @@ import {
 } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { formatDate } from '../../support/format.js';
-import { ComplianceBadge, requirementsOf } from './badges.js';
+import { ComplianceBadge, requirementsOf, SCORE_COLOURS } from './badges.js';
 
 const ORDER: RequirementStatus[] = [
   'non-compliant',
@@ -99,7 +99,11 @@ function FrameworkCard({ framework, onView }: { framework: Framework; onView: ()
     >
       <div className="flex flex-col gap-2 text-muted text-xs">
         <p className="font-semibold text-2xl text-ink tabular-nums">{score === null ? '–' : `${score}%`}</p>
-        <ui.Meter label={`Score of ${name}`} value={score ?? 0} />
+        <ui.Meter
+          label={`Score of ${name}`}
+          value={score ?? 0}
+          colour={SCORE_COLOURS[summarises.length > 0 ? 'not-assessed' : status]}
+        />
         <p>
           {completed} compliant and {assessed} assessed, of {total} {unit}
         </p>

@@ -29,7 +29,7 @@ export function SnapshotDownload({ id, framework, via }: SnapshotDownloadProps):
     >
       {SNAPSHOT_FORMATS.map((format) => (
         <ui.MenuItem key={format} onSelect={() => saving.mutate({ id, format, framework })}>
-          {format.toUpperCase()}
+          {format === 'zip' ? 'ZIP, with its evidence files' : format.toUpperCase()}
         </ui.MenuItem>
       ))}
     </ui.Menu>

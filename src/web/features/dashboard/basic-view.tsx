@@ -9,6 +9,7 @@ import { SecurityPanel } from '../account/security-panel.js';
 import { useProject } from '../projects/current-project.js';
 import { AllowListNotice } from '../scan-start/allow-list-notice.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
+import { findingsFigure } from '../statistics/findings-figure.js';
 import { RecentFindings } from './recent-findings.js';
 import { RecentScans } from './recent-scans.js';
 import { ServiceGrid } from './service-grid.js';
@@ -67,8 +68,11 @@ export function BasicView({ statistics }: { statistics: Statistics }): ReactNode
         <ui.StatTile
           label="Open Findings"
           icon={Bug}
-          value={statistics.open_findings}
-          note={`${formatNumber(statistics.critical_vulnerabilities)} critical`}
+          {...findingsFigure(
+            statistics,
+            statistics.open_findings,
+            `${formatNumber(statistics.critical_vulnerabilities)} critical`,
+          )}
         />
       </ui.StatGrid>
       <ServiceGrid />

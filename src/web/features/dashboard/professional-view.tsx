@@ -7,6 +7,7 @@ import { SecurityPanel } from '../account/security-panel.js';
 import { useProject } from '../projects/current-project.js';
 import { QuickActions } from '../scan-start/quick-actions.js';
 import { SeverityCard, TopChecksCard, TrendCard } from '../statistics/charts.js';
+import { findingsFigure } from '../statistics/findings-figure.js';
 import { RecentFindings } from './recent-findings.js';
 import { RecentScans } from './recent-scans.js';
 import { TierButtons } from './tier-buttons.js';
@@ -41,8 +42,11 @@ function Figures({ statistics }: { statistics: Statistics }): ReactNode {
       <ui.StatTile
         label="Total Findings"
         icon={Bug}
-        value={total_findings}
-        note={`${formatNumber(open_findings)} open, ${formatNumber(critical_vulnerabilities)} critical`}
+        {...findingsFigure(
+          statistics,
+          total_findings,
+          `${formatNumber(open_findings)} open, ${formatNumber(critical_vulnerabilities)} critical`,
+        )}
       />
       <ui.StatTile label="Active Scans" icon={Activity} value={active_scans} note="Running or queued" />
     </ui.StatGrid>

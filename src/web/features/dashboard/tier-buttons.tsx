@@ -10,7 +10,7 @@ const DOWNGRADES: Partial<Record<Tier, Tier>> = { Enterprise: 'Team', Team: 'Pro
 export function TierButtons(): ReactNode {
   const { account } = useSignedIn();
   const mayChange = useMayChangeTier();
-  const { changeTo, isPending } = useTierChange();
+  const { changeTo, isPending, confirmation } = useTierChange();
   const tier = account.subscription_tier;
   const lower = DOWNGRADES[tier];
   if (!mayChange) return null;
@@ -26,6 +26,7 @@ export function TierButtons(): ReactNode {
           Upgrade to Enterprise
         </ui.Button>
       )}
+      {confirmation}
     </>
   );
 }

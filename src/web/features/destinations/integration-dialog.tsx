@@ -71,7 +71,7 @@ export function IntegrationDialog({ integration, onClose }: IntegrationDialogPro
     <ui.FormDialog
       shape="md"
       title={integration ? `Settings of ${integration.name}` : 'Add SIEM Integration'}
-      description="The connection is tested before anything is saved."
+      description="A new or changed connection is tested before anything is saved."
       submit={integration ? 'Save' : 'Test and Create'}
       action={integration ? update : create}
       onSubmit={submit}

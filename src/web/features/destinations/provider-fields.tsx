@@ -16,7 +16,7 @@ export function settingsIn(provider: ProviderId, field: (name: string) => string
   return Object.fromEntries(entered.map(({ key }) => [key, field(key)]));
 }
 
-/** Undefined if the settings are unchanged and working, so that a rename sends no test message. */
+/** Undefined if the settings are unchanged. Those of a destination that has stopped are sent, which takes it over. */
 export function changedSettingsIn(
   destination: Destination & { provider: ProviderId },
   field: (name: string) => string,
@@ -25,7 +25,8 @@ export function changedSettingsIn(
   const isSame = Object.entries(settings).every(
     ([key, value]) => value === (destination.settings[key] ?? ''),
   );
-  return isSame && !destination.last_error ? undefined : settings;
+  const hasStopped = destination.status === 'disconnected' && destination.last_error !== null;
+  return isSame && !hasStopped ? undefined : settings;
 }
 
 function Control({ field, stored }: { field: ProviderField; stored?: StoredSettings }): ReactNode {

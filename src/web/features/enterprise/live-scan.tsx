@@ -36,15 +36,18 @@ function LiveResults({ scan }: { scan: ScanEntry }): ReactNode {
     <ui.Loaded query={overview} what="the results">
       {({ findings, risk, analysis }) => {
         const seen = findings.filter(wasSeen).sort(worstFirst);
+        const isRated = risk !== null && (risk.caveat === null || seen.length > 0);
         return (
           <ui.Section title="Results">
             <ui.Facts
               facts={{
-                Risk: risk
+                Risk: isRated
                   ? `${risk.overall_risk_score.toFixed(1)} of 10, ${risk.risk_level.toLowerCase()}`
-                  : 'Nothing was tested',
-                Critical: formatNumber(scan.finding_counts.critical),
-                High: formatNumber(scan.finding_counts.high),
+                  : risk
+                    ? 'Not rated: the results are incomplete'
+                    : 'Nothing was tested',
+                Critical: isRated && formatNumber(scan.finding_counts.critical),
+                High: isRated && formatNumber(scan.finding_counts.high),
                 Summary: analysis?.executive_summary ?? risk?.caveat,
                 'Written by': analysis?.written_by,
               }}

@@ -15,7 +15,7 @@ import { LiveScan } from './live-scan.js';
 const PER_PAGE = 6;
 
 function TargetTile({ target, action }: { target: KnownTarget; action: ReactNode }): ReactNode {
-  const { name, ip, os, type, services, known_vulnerabilities } = target;
+  const { name, ip, os, type, services, known_vulnerabilities, is_tested } = target;
   return (
     <li className="flex min-w-0 flex-col gap-2 rounded-lg border p-3 text-sm">
       <div>
@@ -27,7 +27,9 @@ function TargetTile({ target, action }: { target: KnownTarget; action: ReactNode
       <ui.Chips items={services.slice(0, 6).map(({ service, port }) => `${service}:${port}`)} />
       <div className="mt-auto flex items-center justify-between gap-2">
         <span className="text-muted text-xs">
-          {plural(known_vulnerabilities, 'known vulnerability', 'known vulnerabilities')}
+          {is_tested
+            ? plural(known_vulnerabilities, 'known vulnerability', 'known vulnerabilities')
+            : 'Not scanned'}
         </span>
         {action}
       </div>

@@ -17,6 +17,7 @@ import { sentenceCase } from '../../support/format.js';
 import { SecurityPanel } from '../account/security-panel.js';
 import { useProject } from '../projects/current-project.js';
 import { SeverityCard } from '../statistics/charts.js';
+import { findingsFigure } from '../statistics/findings-figure.js';
 import { RiskTrendCard } from './risk-trend.js';
 import { AssetsSummary, FindingsSummary, RecentActivity, SiemSummary } from './summaries.js';
 
@@ -51,12 +52,12 @@ function Figures({
   risk_level,
 }: Statistics): ReactNode {
   const risk =
-    risk_score === null ? (
+    risk_score === null || risk_level === null ? (
       'Nothing has been scanned'
     ) : (
       <span className="flex flex-col gap-1.5">
-        <ui.Meter label="Risk score" value={risk_score} max={10} />
-        {sentenceCase(risk_level ?? '')}, of 10
+        <ui.Meter label="Risk score" value={risk_score} max={10} colour={ui.colourOfRisk(risk_level)} />
+        {sentenceCase(risk_level)}, of 10
       </span>
     );
   return (
@@ -65,8 +66,7 @@ function Figures({
       <ui.StatTile
         label="Critical Vulnerabilities"
         icon={OctagonAlert}
-        value={critical_vulnerabilities}
-        note="Still open"
+        {...findingsFigure({ risk_score }, critical_vulnerabilities, 'Still open')}
       />
       <ui.StatTile label="Total Assets" icon={Server} value={total_assets} />
       <ui.StatTile label="Risk Score" icon={Gauge} value={risk_score?.toFixed(1) ?? '–'} note={risk} />

@@ -13,26 +13,21 @@ const MODES = [
 const TOP_SCORE = 10;
 
 function RiskLine({ days }: { days: ResponseOf<'getRiskTrends'>['trends'] }): ReactNode {
-  const scored = days.flatMap(({ date, risk_score }, x) =>
-    risk_score === null ? [] : [{ date, x, score: risk_score }],
+  const scored = days.flatMap(({ date, risk_score, risk_level }, x) =>
+    risk_score === null || risk_level === null ? [] : [{ date, x, score: risk_score, level: risk_level }],
   );
   const [first, last] = [scored[0], scored.at(-1)];
   if (!first || !last) return <p className="text-muted text-sm">Nothing was scanned in this time.</p>;
   const now = `${last.score.toFixed(1)} of ${TOP_SCORE}`;
   const summary = first === last ? now : `${now}, from ${first.score.toFixed(1)} on ${formatDay(first.date)}`;
+  const colour = ui.colourOfRisk(last.level);
   const line = scored
     .map(({ x, score }, index) => `${index === 0 ? `M${x} ` : 'V'}${TOP_SCORE - score}H${x + 1}`)
     .join('');
   return (
     <ui.DayChart headline={summary} label={`The risk score is ${summary}`} days={days} top={TOP_SCORE}>
-      <path d={`${line}V${TOP_SCORE}H${first.x}Z`} fill="var(--pp-accent)" opacity={0.15} />
-      <path
-        d={line}
-        fill="none"
-        stroke="var(--pp-accent)"
-        strokeWidth={2}
-        vectorEffect="non-scaling-stroke"
-      />
+      <path d={`${line}V${TOP_SCORE}H${first.x}Z`} fill={colour} opacity={0.15} />
+      <path d={line} fill="none" stroke={colour} strokeWidth={2} vectorEffect="non-scaling-stroke" />
     </ui.DayChart>
   );
 }

@@ -12,6 +12,7 @@ import * as ui from '../../components/index.js';
 import { withDots } from '../../support/format.js';
 import { useProject } from '../projects/current-project.js';
 import { nameOfScan } from '../scans/names.js';
+import { findingsFigure } from '../statistics/findings-figure.js';
 import { LiveScanner } from './live-scanner.js';
 
 const PER_PAGE = 10;
@@ -111,8 +112,11 @@ export function ScanOverviewTab({ statistics }: { statistics: Statistics }): Rea
         <ui.StatTile
           label="Vulnerabilities"
           icon={Bug}
-          value={open_findings}
-          note={`Open, ${formatNumber(critical_vulnerabilities)} critical`}
+          {...findingsFigure(
+            statistics,
+            open_findings,
+            `Open, ${formatNumber(critical_vulnerabilities)} critical`,
+          )}
         />
         <ui.StatTile
           label="Success Rate"

@@ -12,7 +12,7 @@ import { TriageFailures } from '../findings/triage-failures.js';
 import { useTriage } from '../findings/use-triage.js';
 import { useProject } from '../projects/current-project.js';
 import { PracticeButton } from '../scan-start/practice-button.js';
-import { nameOfScan } from '../scans/names.js';
+import { nameOfScan, whyNoFindings } from '../scans/names.js';
 
 const FindingView = ui.onDemand(async () => (await import('../findings/finding-view.js')).FindingView);
 const AssetDialog = ui.onDemand(async () => (await import('../assets/asset-dialog.js')).AssetDialog);
@@ -211,7 +211,8 @@ export function RecentActivity(): ReactNode {
               actions={<ui.ScanStatusBadge status={scan.status} />}
             >
               <p>
-                {plural(scan.findings, 'finding')} · <ui.TimeAgo at={scan.created_at} />
+                {(scan.findings === 0 && whyNoFindings(scan)) || plural(scan.findings, 'finding')} ·{' '}
+                <ui.TimeAgo at={scan.created_at} />
               </p>
             </ui.ListRow>
           ))

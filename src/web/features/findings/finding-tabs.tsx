@@ -79,18 +79,18 @@ function Mitigation({ finding: { id, remediation, step }, canRetest, onAction }:
 }
 
 function Intelligence({ finding }: PanelProps): ReactNode {
-  const { id, cve, cvss, severity, status, threat, exploit_available } = finding;
+  const { id, cve, cvss, status, threat, exploit_available } = finding;
   const assessment = useCall('assessFinding', { id });
   const { KEV, EPSS } = threatFactsOf(threat);
   const silence = cve.length > 0 ? 'Not in the data that is loaded' : 'Does not apply without a CVE';
   return (
     <ui.Loaded query={assessment} what="the assessment">
-      {({ score, explanation, difficulty }) => (
+      {({ score, risk_level, explanation, difficulty }) => (
         <>
           <ui.Section
             title={`Risk score ${score.toFixed(1)} of 10${OPEN_STATUSES.includes(status) ? '' : ', if it were open'}`}
           >
-            <ui.Meter label="Risk score" value={score} max={10} colour={ui.SEVERITY_LOOKS[severity].colour} />
+            <ui.Meter label="Risk score" value={score} max={10} colour={ui.colourOfRisk(risk_level)} />
             <p className="text-muted">{explanation}</p>
           </ui.Section>
           <ui.Facts

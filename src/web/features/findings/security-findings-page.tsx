@@ -1,7 +1,7 @@
 import { Bug, CircleCheck, CircleDot, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../../core/shared/catalogue/units.js';
-import type { ListedFinding } from '../../../core/shared/contracts/index.js';
+import type { ListedFinding, Statistics } from '../../../core/shared/contracts/index.js';
 import { useCall } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { useQueryString } from '../../support/query.js';
@@ -14,37 +14,42 @@ import { ProjectFindings } from './project-findings.js';
 function Figures(): ReactNode {
   const statistics = useCall('getStatistics', { project: useProject().project.id });
   const { data } = statistics;
-  const investigated = data && `${formatNumber(data.by_status.investigating)} under investigation`;
+  const isUntested = data?.risk_score === null;
+  const countOf = (pick: (all: Statistics) => number): ReactNode =>
+    isUntested ? '–' : ui.countIn(statistics, pick);
+  const investigated = isUntested
+    ? 'Not tested yet'
+    : data && `${formatNumber(data.by_status.investigating)} under investigation`;
   return (
     <ui.StatGrid>
       <ui.StatTile
         label="Total"
         icon={Bug}
-        value={ui.countIn(statistics, (all) => all.total_findings)}
+        value={countOf((all) => all.total_findings)}
         note="Of every status"
       />
       <ui.StatTile
         label="Critical"
         icon={OctagonAlert}
-        value={ui.countIn(statistics, (all) => all.open_by_severity.critical)}
+        value={countOf((all) => all.open_by_severity.critical)}
         note="Still open"
       />
       <ui.StatTile
         label="High"
         icon={TriangleAlert}
-        value={ui.countIn(statistics, (all) => all.open_by_severity.high)}
+        value={countOf((all) => all.open_by_severity.high)}
         note="Still open"
       />
       <ui.StatTile
         label="Open"
         icon={CircleDot}
-        value={ui.countIn(statistics, (all) => all.open_findings)}
+        value={countOf((all) => all.open_findings)}
         note={investigated}
       />
       <ui.StatTile
         label="Resolved"
         icon={CircleCheck}
-        value={ui.countIn(statistics, (all) => all.by_status.resolved)}
+        value={countOf((all) => all.by_status.resolved)}
         note="By a test or a person"
       />
     </ui.StatGrid>

@@ -1,5 +1,6 @@
 import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
+import * as ui from '../../components/index.js';
 import { Section } from './section.js';
 
 const ROWS = [
@@ -11,12 +12,13 @@ const ROWS = [
 ];
 
 export function Comparison(): ReactNode {
+  const siteName = use(ui.SiteName);
   return (
     <Section
       id="comparison"
-      eyebrow="Why Parapet"
+      eyebrow={`Why ${siteName}`}
       title="The work starts when the scan ends"
-      text="A list of alerts leaves five questions open. Parapet keeps the answers with the findings."
+      text={`A list of alerts leaves five questions open. ${siteName} keeps the answers with the findings.`}
     >
       <div className="overflow-hidden rounded-2xl border bg-surface">
         <table className="w-full text-left max-sm:text-xs [&_:is(th,td)]:p-3 sm:[&_:is(th,td)]:px-6 sm:[&_:is(th,td)]:py-4">
@@ -29,7 +31,7 @@ export function Comparison(): ReactNode {
                 With loose tools
               </th>
               <th scope="col" className="bg-accent-soft font-semibold text-accent">
-                With Parapet
+                With {siteName}
               </th>
             </tr>
           </thead>

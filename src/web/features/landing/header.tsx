@@ -1,10 +1,8 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
 import * as ui from '../../components/index.js';
 import { useSession } from '../../session/session.js';
 import { COLUMN } from './section.js';
-
-const SECTIONS = { features: 'Features', comparison: 'Why Parapet', pricing: 'Pricing' };
 
 function AccountControls(): ReactNode {
   const { account, isLoading, signOut } = useSession();
@@ -33,12 +31,13 @@ function AccountControls(): ReactNode {
 }
 
 export function Header(): ReactNode {
+  const sections = { features: 'Features', comparison: `Why ${use(ui.SiteName)}`, pricing: 'Pricing' };
   return (
     <header className="sticky top-0 z-30 border-b bg-canvas">
       <div className={`${COLUMN} flex h-15 items-center gap-1`}>
         <ui.Logo />
         <nav aria-label="Sections" className="ml-8 flex gap-6 font-medium text-muted text-sm max-md:hidden">
-          {Object.entries(SECTIONS).map(([id, name]) => (
+          {Object.entries(sections).map(([id, name]) => (
             <Link key={id} to={`/#${id}`} className="rounded-sm hover:text-ink">
               {name}
             </Link>

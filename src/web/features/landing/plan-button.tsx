@@ -12,7 +12,7 @@ function Note({ children }: { children: string }): ReactNode {
 export function PlanButton({ plan: { name, tier, popular } }: { plan: PricingPlan }): ReactNode {
   const { account } = useSession();
   const mayChange = useMayChangeTier();
-  const { changeTo, isPending } = useTierChange();
+  const { changeTo, isPending, confirmation } = useTierChange();
   const variant = popular ? 'primary' : 'secondary';
   if (!tier) return <Note>Ask your admin</Note>;
   if (!account) {
@@ -29,8 +29,11 @@ export function PlanButton({ plan: { name, tier, popular } }: { plan: PricingPla
   if (account.subscription_tier === tier) return <Note>Your current plan</Note>;
   if (!mayChange) return <Note>Ask your admin</Note>;
   return (
-    <ui.Button variant={variant} busy={isPending} onClick={() => changeTo(tier)}>
-      Choose {name}
-    </ui.Button>
+    <>
+      <ui.Button variant={variant} busy={isPending} onClick={() => changeTo(tier)}>
+        Choose {name}
+      </ui.Button>
+      {confirmation}
+    </>
   );
 }

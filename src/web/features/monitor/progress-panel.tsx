@@ -3,6 +3,7 @@ import { formatDuration, formatNumber, plural } from '../../../core/shared/catal
 import { isActive, type ScanEntry, STEP_CATALOGUE } from '../../../core/shared/contracts/index.js';
 import type { ScanView } from '../../../core/shared/contracts/scan-view.js';
 import * as ui from '../../components/index.js';
+import { whyNoFindings } from '../scans/names.js';
 import { STEP_LOOKS, StepMark } from '../scans/step-status.js';
 
 export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView }): ReactNode {
@@ -14,7 +15,7 @@ export function ProgressPanel({ scan, view }: { scan: ScanEntry; view: ScanView 
     isLive
       ? `${formatNumber(view.progress[counter])} (${formatNumber(view.rateOf(counter))}/s)`
       : formatNumber(scan[counter]);
-  const none = scan.status === 'completed' ? 'None' : 'None so far';
+  const none = whyNoFindings(scan) ?? 'None';
 
   return (
     <div className="flex min-w-0 flex-col gap-4">

@@ -61,11 +61,7 @@ export function Readings({ state }: { state: AssetState }): ReactNode {
             {value === null ? (
               <span className="h-1.5 rounded-full bg-subtle" />
             ) : (
-              <ui.Meter
-                label={label}
-                value={value}
-                colour={value >= 90 ? 'var(--pp-critical-mark)' : undefined}
-              />
+              <ui.LoadMeter label={label} value={value} />
             )}
           </div>
         );

@@ -17,10 +17,11 @@ export function AnalysisTab({ scan, overview, canChange }: AnalysisTabProps): Re
   const analysis = analysisOf(overview);
   if (!analysis) return <NoAnalysis scan={scan} overview={overview} canChange={canChange} />;
   const { written_by, overall_risk_score, caveat, scores } = analysis;
+  const figureOf = (text: string): string => (caveat && scores.length === 0 ? 'Unknown' : text);
   const figures = {
-    'Risk Score': caveat && scores.length === 0 ? 'Unknown' : `${overall_risk_score.toFixed(1)} / 10`,
-    Critical: formatNumber(analysis.critical_vulnerabilities),
-    High: formatNumber(analysis.high_vulnerabilities),
+    'Risk Score': figureOf(`${overall_risk_score.toFixed(1)} / 10`),
+    Critical: figureOf(formatNumber(analysis.critical_vulnerabilities)),
+    High: figureOf(formatNumber(analysis.high_vulnerabilities)),
   };
   return (
     <div className="flex flex-col gap-4">

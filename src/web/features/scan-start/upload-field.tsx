@@ -43,7 +43,7 @@ export function UploadField({ kind, uploaded, onChange }: UploadProps & { kind: 
     const content = await read(kind, file);
     if (typeof content !== 'string') return toast({ ...content, destructive: true });
     upload.mutate(
-      { kind, name: file.name, type: file.type, content },
+      { kind, name: file.name, content },
       { onError: (error) => toastError('Upload Failed', error, 'Failed to upload file') },
     );
   };

@@ -5,7 +5,7 @@ import { formatDuration, plural } from '../../../core/shared/catalogue/units.js'
 import { isActive, type ScanEntry } from '../../../core/shared/contracts/index.js';
 import * as ui from '../../components/index.js';
 import { sentenceCase } from '../../support/format.js';
-import { nameOfScan } from './names.js';
+import { nameOfScan, whyNoFindings } from './names.js';
 import { ScanMenu } from './scan-menu.js';
 import { useScanControls } from './use-scan-controls.js';
 
@@ -25,8 +25,7 @@ function Restore({ id }: { id: string }): ReactNode {
 
 function Outcome({ scan }: { scan: ScanEntry }): ReactNode {
   if (scan.findings > 0) return <ui.SeverityCounts counts={scan.finding_counts} />;
-  const unfinished = isActive(scan.status) ? 'None so far' : 'Not tested in full';
-  return <span className="text-muted text-xs">{scan.status === 'completed' ? 'None' : unfinished}</span>;
+  return <span className="text-muted text-xs">{whyNoFindings(scan) ?? 'None'}</span>;
 }
 
 function ScanRow({ scan, areDeleted, canChange }: ListProps & { scan: ScanEntry }): ReactNode {

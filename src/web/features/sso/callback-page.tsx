@@ -16,7 +16,7 @@ function SsoCallback({ ssoAttempt: { secret, purpose, next } }: { ssoAttempt: Ss
   const navigate = useNavigate();
   const [arrival] = useState({ provider, secret, query: search });
   const entry = useSignIn(
-    ({ code }: { code?: string }) =>
+    ({ code }: { code?: string }): Promise<unknown> =>
       purpose === 'link'
         ? call('finishIdentityLink', arrival)
         : call('finishSso', { ...arrival, code, cookies: true }),

@@ -7,6 +7,9 @@ import * as ui from '../../components/index.js';
 import { toast } from '../../support/toast.js';
 import { TEAM_CALLS } from './calls.js';
 
+/** On a phone, the address has a line of its own. */
+const STACKED = 'grid-cols-[1fr_auto] items-center gap-2 max-sm:grid max-sm:px-4 max-sm:py-3 max-sm:*:p-0';
+
 function MemberRow({ member, isManaged }: { member: TeamMember; isManaged: boolean }): ReactNode {
   const { id, full_name, email, role, is_owner, has_seat, last_active_at } = member;
   const [isRemoving, setRemoving] = useState(false);
@@ -21,16 +24,16 @@ function MemberRow({ member, isManaged }: { member: TeamMember; isManaged: boole
     onSuccess: () => toast({ title: `${email} was removed` }),
   });
   return (
-    <ui.Row>
+    <ui.Row className={STACKED}>
       <ui.Td className="max-w-48 truncate font-medium max-md:hidden">{full_name || '–'}</ui.Td>
-      <ui.Td className="w-full max-w-0">
-        <p className="flex items-center gap-2">
-          <span className="truncate">{email}</span>
+      <ui.Td className="col-span-2 w-full">
+        <p className="flex flex-wrap items-center gap-x-2">
+          <span className="wrap-anywhere">{email}</span>
           {is_owner && <ui.Badge>Owner</ui.Badge>}
           {!has_seat && <ui.Badge tone="warning">No seat</ui.Badge>}
         </p>
       </ui.Td>
-      <ui.Td className="max-sm:px-0">
+      <ui.Td>
         {isManaged ? (
           <ui.Select
             aria-label={`Role of ${email}`}
@@ -44,7 +47,7 @@ function MemberRow({ member, isManaged }: { member: TeamMember; isManaged: boole
           <ui.Badge tone={role === 'admin' ? 'accent' : 'neutral'}>{TEAM_ROLE_NAMES[role]}</ui.Badge>
         )}
       </ui.Td>
-      <ui.Td className="text-muted max-sm:hidden">
+      <ui.Td className="whitespace-nowrap text-muted max-sm:hidden">
         <ui.TimeAgo at={last_active_at} />
       </ui.Td>
       <ui.Td className="text-right">
@@ -79,10 +82,10 @@ function InvitationRow({ id, email, role, expires_at }: Invitation): ReactNode {
     action: 'Withdraw',
   };
   return (
-    <ui.Row>
+    <ui.Row className={STACKED}>
       <ui.Td className="text-muted max-md:hidden">Invited</ui.Td>
-      <ui.Td className="max-w-0 truncate text-muted">{whom}</ui.Td>
-      <ui.Td className="max-sm:px-0">
+      <ui.Td className="wrap-anywhere col-span-2 text-muted">{whom}</ui.Td>
+      <ui.Td>
         <ui.Badge>{TEAM_ROLE_NAMES[role]}</ui.Badge>
       </ui.Td>
       <ui.Td className="whitespace-nowrap text-muted max-sm:hidden">
@@ -104,10 +107,11 @@ export function MembersTable({ team, isAdmin }: { team: Team; isAdmin: boolean }
   return (
     <ui.Table
       label="Team members"
+      className="max-sm:table-fixed max-sm:[&_thead]:hidden"
       columns={[
         ['Name', 'max-md:hidden'],
         'Email',
-        ['Role', 'max-sm:px-0'],
+        'Role',
         ['Last Active', 'max-sm:hidden'],
         ['Actions', 'text-right'],
       ]}

@@ -4,9 +4,9 @@ import { useAction } from '../../api/hooks.js';
 import * as ui from '../../components/index.js';
 import { onFields } from '../../support/forms.js';
 import { toast } from '../../support/toast.js';
-import { useProject } from '../projects/current-project.js';
 import { SsoSettingsForm } from '../sso/sso-settings-form.js';
 import { TEAM_CALLS } from './calls.js';
+import { SharedProjects } from './shared-projects.js';
 
 function General({ team, isAdmin, draft, onClose }: TeamSettingsProps & { draft: ui.Draft }): ReactNode {
   const [isEnding, setEnding] = useState(false);
@@ -75,43 +75,6 @@ function General({ team, isAdmin, draft, onClose }: TeamSettingsProps & { draft:
         />
       )}
     </ui.DraftForm>
-  );
-}
-
-function SharedProjects({ team }: { team: Team }): ReactNode {
-  const own = useProject().projects.filter(
-    ({ id, is_own }) => is_own && !team.projects.some((shared) => shared.id === id),
-  );
-  const options = { refreshes: TEAM_CALLS, failure: 'Failed to move the project' };
-  const [share, unshare] = [useAction('shareProject', options), useAction('unshareProject', options)];
-  return (
-    <ul className="-mx-4 divide-y">
-      {team.projects.map(({ id, name }) => (
-        <ui.ListRow
-          key={id}
-          title={name}
-          badges={<ui.Badge tone="accent">Shared</ui.Badge>}
-          actions={
-            team.you.is_owner && (
-              <ui.Button size="sm" onClick={() => unshare.mutate({ id })}>
-                Take Out
-              </ui.Button>
-            )
-          }
-        />
-      ))}
-      {own.map(({ id, name }) => (
-        <ui.ListRow
-          key={id}
-          title={name}
-          actions={
-            <ui.Button size="sm" onClick={() => share.mutate({ project: id })}>
-              Give to the Team
-            </ui.Button>
-          }
-        />
-      ))}
-    </ul>
   );
 }
 

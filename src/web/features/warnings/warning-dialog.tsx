@@ -33,7 +33,8 @@ function WarningDetails({
               facts={{
                 Name: <ui.TextLink to={`/assets?asset=${asset_id}`}>{threat.asset_name}</ui.TextLink>,
                 'IP address': threat.asset_ip,
-                'Open findings': formatNumber(threat.open_findings),
+                // A zero is left out, since the asset may never have been scanned.
+                'Open findings': threat.open_findings > 0 && formatNumber(threat.open_findings),
               }}
             />
           ) : (

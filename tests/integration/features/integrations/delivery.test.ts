@@ -59,6 +59,16 @@ describe.for(DATABASES)('the outbox on $engine', ({ isMissing, url }) => {
       deliveries: { waiting: 3 },
     });
 
+    const { settings: stored } = await state();
+    const rename = (settings: object) =>
+      base.folder.call('updateSiemIntegration', { id, name: 'Old SOC', settings });
+    expect(await rename(stored)).toMatchObject({
+      name: 'Old SOC',
+      last_error: expect.stringContaining('It is starting'),
+    });
+    await expect(rename({ api_key: 'another' })).rejects.toThrow('Failed to connect');
+    await run('outbox', id);
+
     const [busy] = (await base.folder.call('listDeliveries', { id })).deliveries;
     Object.assign(hooks, { isDown: false, isBusy: (event: string) => event === busy!.event_id });
     await run('outbox', id);

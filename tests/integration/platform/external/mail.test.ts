@@ -7,14 +7,18 @@ import { runInNamespace } from '../../../support/in-namespace.js';
 import { lacks, programPath } from '../../../support/programs.js';
 import { installation } from '../../../support/server.js';
 
-const MAIL = { to: 'soc@corp.test', subject: 'Hello', text: 'A link' };
+const MAIL = { sender: 'Acme "Red" Team', to: 'soc@corp.test', subject: 'Hello', text: 'A link' };
 
 describe.for([
   { provider: 'sendgrid', receipt: [202], refusal: { errors: [{ field: 'from', message: 'Not verified' }] } },
   { provider: 'mailgun', receipt: [200, { id: '<1@corp.test>' }], refusal: { message: 'Not verified' } },
 ])('$provider', async ({ provider, receipt, refusal }) => {
   let answer: any;
-  const api = await service(() => answer);
+  let asked: any;
+  const api = await service((request) => {
+    asked = request;
+    return answer;
+  });
   const { store } = await installation({
     settings: {
       email_provider: provider,
@@ -31,6 +35,13 @@ describe.for([
 
   test('a mail counts as sent only on its receipt', async () => {
     expect(await sent(receipt)).toEqual([]);
+    expect(
+      provider === 'mailgun' ? new URLSearchParams(asked.body).get('from') : JSON.parse(asked.body).from,
+    ).toEqual(
+      provider === 'mailgun'
+        ? '"Acme \\"Red\\" Team" <parapet@corp.test>'
+        : { email: 'parapet@corp.test', name: MAIL.sender },
+    );
     expect((await sent([200, '<html>Sign in to the network</html>'])).message).toContain(
       'Check its base URL',
     );
@@ -71,7 +82,7 @@ test.skipIf(lacks('mailpit', 'namespaces'))('SMTP with TLS, against Mailpit', as
       }
     }
     const send = (smtp_host, smtp_port, smtp_password = 'the-password', to = ['soc@corp.test']) =>
-      smtp.send({ from: 'parapet@corp.test', to, subject: 'Grüße', text: 'A link' }, {
+      smtp.send({ from: { name: 'Acme', address: 'parapet@corp.test' }, to, subject: 'Grüße', text: 'A link' }, {
         setting: async (key) => ({ smtp_host, smtp_port, smtp_user: 'parapet', smtp_password })[key],
         policy: { allowRestricted: [], isOffline: false },
       }).catch(({ name, message }) => name + ' ' + message);

@@ -58,6 +58,10 @@ async function expectWhole(home: string, databaseUrl: string, token: string) {
   expect(await textOf(await lead.call('downloadSnapshot', { id: snapshot!.id, format: 'csv' }))).toContain(
     'conduct.txt',
   );
+  const { frameworks } = await lead.call('getCompliance', {});
+  const [file] = frameworks.flatMap(({ requirements }) => requirements.flatMap(({ files }) => files));
+  await lead.call('updateRequirement', { framework: 'soc2', requirement: 'CC1.1', remove_files: [file!.id] });
+  expect(await textOf(await lead.call('getEvidenceFile', { id: file!.id }))).toBe('Be good');
   expect((await lead.call('getTeam', {})).team).toMatchObject({ name: 'Blue' });
 }
 

@@ -369,3 +369,21 @@ test('Trivy knows an image by its name, whatever its tag', async () => {
   expect(next!.flaws[0]!.fingerprint).toBe(first!.flaws[0]!.fingerprint);
   expect(other!.flaws[0]!.fingerprint).not.toBe(first!.flaws[0]!.fingerprint);
 });
+
+describe('a cut file is named as one', () => {
+  const [xml, json] = [nessusXml(FLAWS), JSON.stringify(JSON.parse(trivyJson('app', [CVE])), null, 2)];
+  test.for([
+    ['XML without its start', xml.slice(xml.indexOf('<ReportItem') + 3), /XML whose beginning is missing/],
+    ['XML from an inner element on', xml.slice(xml.indexOf('<ReportItem')), /XML whose beginning is missing/],
+    ['JSON without its start', json.slice(json.indexOf('Results')), /JSON whose beginning is missing/],
+    [
+      'XML that ends before it shows its tool',
+      '<report id="1"><owner>',
+      /cut short: it ends inside <report>/,
+    ],
+    ['CSV that ends in its header', 'Plugin ID,CVE,CV', /cut short: it ends inside its header row/],
+    ['but not a note', 'Call <b>Sam</b>: the scan failed\n', /not recognised/],
+  ] as const)('%s', async ([, content, message]) => {
+    await expect(read(content)).rejects.toThrow(message);
+  });
+});

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Actor } from '../../../access/accounts/actor.js';
 import { audit } from '../../../access/accounts/audit.js';
 import { type Database, inChunks, now } from '../../../platform/store/sql.js';
@@ -21,11 +20,13 @@ import { SEVERITIES } from '../../../shared/contracts/finding.js';
 import type { Project } from '../../../shared/contracts/project.js';
 import { ParapetError } from '../../../shared/support/errors.js';
 import { VERSION } from '../../../shared/support/version.js';
-import { type ZipEntry, zipOf } from '../../../shared/support/zip.js';
+import type { ZipEntry } from '../../../shared/support/zip.js';
 import { assess } from '../assess.js';
+import { type CitedFile, filesCitedIn } from '../cited-files.js';
 import { readEvidenceFile } from '../files.js';
 import { openSnapshot, snapshotsBetween } from '../snapshots.js';
-import { columnsOf, inUtc, snapshotAsDocument } from './document.js';
+import { keptEntriesOf, reportEntriesOf, textEntry, zipWithDigests } from './archive.js';
+import { columnsOf, inUtc } from './document.js';
 import { assessmentAsCsv } from './download.js';
 import { type Cells, ledgerOf, type Period } from './ledger.js';
 
@@ -85,42 +86,29 @@ export async function auditPackOf(
   return {
     name: `audit-pack-${slugOf(project.name) || project.id}-${from}-to-${to}.zip`,
     mediaType: 'application/zip',
-    content: zipOf(withDigests(entriesOf(store, actor, { project, period, assessment, snapshots, sheets }))),
+    content: zipWithDigests(entriesOf(store, actor, { project, period, assessment, snapshots, sheets })),
   };
 }
 
 async function* entriesOf(store: Store, actor: Actor, pack: Pack): AsyncGenerator<ZipEntry> {
   const { db } = store;
   const { assessment, snapshots, sheets } = pack;
-  const text = (name: string, content: string): ZipEntry => ({ name, content: Buffer.from(content) });
-  const page = (name: string, document: ReportDocument): ZipEntry =>
-    text(name, [...documentAsHtml(document)].join(''));
-
-  yield page('index.html', indexOf(pack, actor));
-  for (const [name, rows] of Object.entries(sheets)) yield text(`${name}.csv`, toCsv(rows));
+  yield textEntry('index.html', [...documentAsHtml(indexOf(pack, actor))].join(''));
+  for (const [name, rows] of Object.entries(sheets)) yield textEntry(`${name}.csv`, toCsv(rows));
   const frameworks = assessment.frameworks.filter(({ is_enabled }) => is_enabled);
-  yield text('requirements.csv', assessmentAsCsv({ ...assessment, frameworks }));
+  yield textEntry('requirements.csv', assessmentAsCsv({ ...assessment, frameworks }));
 
+  const cited = new Map<string, CitedFile>();
   for (const { id, taken_at } of snapshots.slice(0, SNAPSHOTS_INCLUDED)) {
     const opened = await openSnapshot(store, actor, id);
-    yield page(`snapshots/${taken_at.slice(0, 10)}-${id}.html`, snapshotAsDocument(opened));
-    yield text(`snapshots/${taken_at.slice(0, 10)}-${id}.json`, opened.json);
+    yield* reportEntriesOf(opened, `snapshots/${taken_at.slice(0, 10)}-${id}`);
+    for (const file of filesCitedIn(opened.assessment)) cited.set(file.id, file);
   }
-  for (const { framework, id, files } of frameworks.flatMap(({ requirements }) => requirements)) {
-    for (const file of files) {
-      const [content] = (await readEvidenceFile(db, actor, file.id)).content;
-      yield { name: `evidence/${framework}/${id}/${file.id}-${file.name}`, content };
-    }
+  for (const { id, path } of filesCitedIn({ frameworks })) {
+    cited.delete(id);
+    yield { name: path, content: (await readEvidenceFile(db, actor, id)).content[0] };
   }
-}
-
-async function* withDigests(entries: AsyncIterable<ZipEntry>): AsyncGenerator<ZipEntry> {
-  let sums = '';
-  for await (const entry of entries) {
-    sums += `${createHash('sha256').update(entry.content).digest('hex')}  ${entry.name}\n`;
-    yield entry;
-  }
-  yield { name: 'SHA256SUMS', content: Buffer.from(sums) };
+  yield* keptEntriesOf(db, cited.values());
 }
 
 /** Deleted scans too, until they are purged. */
@@ -175,7 +163,7 @@ function indexOf({ project, period, assessment, sheets }: Pack, actor: Actor): R
     table(columnsOf({ File: 22, Rows: 10, Holds: 68 }), [
       ...files,
       ['requirements.csv', '', 'Every requirement as it stood when the pack was made, with its attestation'],
-      ['evidence/', '', 'The files kept with those requirements'],
+      ['evidence/', '', 'The files of those requirements, and those that the snapshots here cite'],
       ['SHA256SUMS', '', 'The digest of each file, for "sha256sum -c"'],
     ]),
     ...paragraphs(

@@ -1,3 +1,4 @@
+import type { Database } from '../../../platform/store/sql.js';
 import { slugOf } from '../../../results/formats/export/common/file-name.js';
 import { toCsv } from '../../../results/formats/export/csv.js';
 import { documentAsHtml } from '../../../results/formats/export/html/index.js';
@@ -64,18 +65,20 @@ export function narrowed(opened: OpenedSnapshot, only: FrameworkId | undefined):
 }
 
 export async function snapshotAsDownload(
+  db: Database,
   whole: OpenedSnapshot,
   format: SnapshotFormat,
   only?: FrameworkId,
 ): Promise<Download> {
   const { project, taken_at, id } = whole.snapshot;
   const parts = ['compliance', slugOf(project), only, taken_at.slice(0, 10), id].filter(Boolean);
+  const [stem, opened] = [parts.join('-'), narrowed(whole, only)];
+  if (format === 'zip') {
+    const { snapshotAsZip } = await import('./archive.js');
+    return { name: `${stem}.zip`, mediaType: 'application/zip', content: snapshotAsZip(db, opened) };
+  }
   const { endings, mediaType } = FORMATS[format];
-  return {
-    name: parts.join('-') + endings[0],
-    mediaType,
-    content: await render(narrowed(whole, only), format),
-  };
+  return { name: stem + endings[0], mediaType, content: await render(opened, format) };
 }
 
 async function render(opened: OpenedSnapshot, format: SnapshotFormat): Promise<Download['content']> {

@@ -1,6 +1,7 @@
 import { MailRefusal } from '../../../platform/external/errors.js';
 import { sendMail } from '../../../platform/external/mail.js';
 import { keyOf } from '../../../platform/store/sql.js';
+import { readSiteName } from '../../content/site-file.js';
 import { recipientsIn } from '../settings.js';
 import { digestOf, EVENTS_PER_DIGEST } from './digest.js';
 import { type Provider, testBySending } from './provider.js';
@@ -15,7 +16,12 @@ export const email: Provider = {
     try {
       await sendMail(
         client.store,
-        { ...digestOf(events), id, to: recipientsIn(client.setting('recipients')) },
+        {
+          ...digestOf(events),
+          id,
+          sender: await readSiteName(client.store.home),
+          to: recipientsIn(client.setting('recipients')),
+        },
         client.signal,
       );
       return [];

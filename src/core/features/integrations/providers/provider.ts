@@ -86,7 +86,7 @@ export function testEvent(): OutgoingEvent {
     project: '',
     severity: 'info',
     title: 'Connection test',
-    text: 'Parapet can reach you here. Nothing needs to be done.',
+    text: 'Messages reach you here. Nothing needs to be done.',
     url: null,
   };
 }

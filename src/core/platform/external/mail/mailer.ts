@@ -6,7 +6,7 @@ import type { ExternalResponse } from '../exchange.js';
 import type { ExternalPolicy } from '../policy.js';
 
 export interface MailMessage {
-  from: string;
+  from: { name: string; address: string };
   to: string[];
   subject: string;
   text: string;

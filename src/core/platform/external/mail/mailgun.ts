@@ -16,7 +16,13 @@ export const mailgun: Mailer = {
       credentials: { authorization: `Basic ${pair.toString('base64')}` },
       isReceipt: ({ body }: ExternalResponse) => receiptSchema.safeParse(parseJson(body.toString())).success,
     };
-    const form = new URLSearchParams({ from, subject, text, 'o:tracking': 'no' });
+    const quotedName = `"${from.name.replace(/["\\]/g, '\\$&')}"`;
+    const form = new URLSearchParams({
+      from: `${quotedName} <${from.address}>`,
+      subject,
+      text,
+      'o:tracking': 'no',
+    });
     for (const recipient of to) form.append('to', recipient);
     if (messageId) form.set('h:Message-Id', messageId);
     const request = {

@@ -13,7 +13,7 @@ export const sendgrid: Mailer = {
     };
     const body = JSON.stringify({
       personalizations: [{ to: to.map((email) => ({ email })) }],
-      from: { email: from },
+      from: { email: from.address, name: from.name },
       subject,
       content: [{ type: 'text/plain', value: text }],
       headers: messageId && { 'Message-ID': messageId },

@@ -95,6 +95,7 @@ export const TABLE_TOPICS: Record<keyof Tables, Rule> = {
   compliance_files: [to('compliance', PROJECT)],
   compliance_notices: [to('compliance', PROJECT)],
   compliance_snapshots: [to('compliance', PROJECT)],
+  snapshot_files: [to('compliance', PROJECT)],
   reports: [to('reports', PROJECT)],
   report_drafts: [to('reports', PROJECT)],
 

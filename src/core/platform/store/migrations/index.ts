@@ -22,6 +22,7 @@ import { tickets } from './019-tickets.js';
 import { reportDrafts } from './020-report-drafts.js';
 import { changes } from './021-changes.js';
 import { traffic } from './022-traffic.js';
+import { snapshotFiles } from './023-snapshot-files.js';
 
 export interface Migration {
   name: string;
@@ -61,4 +62,5 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: 'report drafts', statements: reportDrafts },
   { name: 'changes', statements: [], byEngine: changes },
   { name: 'HTTP traffic', statements: traffic },
+  { name: 'files of snapshots', statements: snapshotFiles },
 ];

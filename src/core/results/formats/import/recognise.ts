@@ -121,26 +121,47 @@ async function formatOf(head: string): Promise<ImportFormat> {
 
 function csvFormatOf(head: string): ImportFormat {
   let nearest: string | undefined;
+  let hasKnownColumn = false;
   for (const layout of layoutsOf(head)) {
     for (const format of CSV_FORMATS) {
-      const [missing, another] = missingColumns(format.columns, layout);
+      const [missing, ...others] = missingColumns(format.columns, layout);
       if (!missing) return { ...format, read: (text) => format.readRows(csvRows(text, layout)) };
-      if (!another) nearest ??= `it would be ${format.name}, but has no column "${missing}"`;
+      hasKnownColumn ||= others.length + 1 < format.columns.length;
+      if (others.length === 0) nearest ??= `it would be ${format.name}, but has no column "${missing}"`;
     }
   }
-  throw unknown(nearest ?? 'it is not XML or JSON, and has no CSV header that is known');
+  if (lacksXmlStart(head)) throw startMissing('XML');
+  if (/(?:^|[{,]\s{0,80})"[\w@$-]{1,60}" ?: ?["\d[{]/.test(head)) throw startMissing('JSON');
+  if (hasKnownColumn && head.length < HEAD_LENGTH && !/[\r\n]/.test(head))
+    throw cutShort('inside its header row');
+  throw unknown(nearest ?? 'it does not begin like XML or JSON, or with a CSV header that is known');
 }
 
 function xmlFormatOf(head: string): ImportFormat {
   const root = xmlRootOf(head);
+  if (lacksXmlStart(head) && !XML_FORMATS.some(({ roots }) => roots.includes(root ?? '')))
+    throw startMissing('XML');
   if (root === undefined && head.length < HEAD_LENGTH) throw cutShort('before its first element');
   const format = XML_FORMATS.find(({ roots }) => roots.includes(root ?? ''));
   // Other tools' reports go by these plain names too.
   const isLookalike =
     (root === 'issues' && !/burpVersion|<serialNumber/.test(head)) ||
     (root === 'report' && !/<(?:results|gmp|omp|scan_run_status)\b|\bformat_id=/.test(head));
-  if (!format || isLookalike) throw unknown(`it is XML that starts with <${truncate(root ?? '', 40)}>`);
-  return format;
+  if (format && !isLookalike) return format;
+  const name = truncate(root ?? '', 40);
+  if (isLookalike && head.length < HEAD_LENGTH && !head.includes(`</${root}`) && !/\/>\s*$/.test(head))
+    throw cutShort(`inside <${name}>`);
+  throw unknown(`it is XML that starts with <${name}>`);
+}
+
+/** Whether it closes an element that it never opened. */
+function lacksXmlStart(head: string): boolean {
+  const opened = new Set<string>();
+  for (const [, slash, name = ''] of head.matchAll(/<(\/?)([A-Za-z][\w:.-]*)(?=[\s/>])/g)) {
+    if (slash && !opened.has(name)) return true;
+    opened.add(name);
+  }
+  return false;
 }
 
 async function jsonFormatOf(head: string): Promise<ImportFormat> {
@@ -164,6 +185,10 @@ function hasNucleiLine(head: string): boolean {
     const value = parseJsonLine(line);
     return isRecord(value) && NUCLEI_KEYS.some((key) => key in value);
   });
+}
+
+function startMissing(language: string): BadFile {
+  return new BadFile(`it is cut: it holds ${language} whose beginning is missing. Export or copy it again`);
 }
 
 function unknown(seen: string): BadFile {

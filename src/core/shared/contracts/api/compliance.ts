@@ -64,7 +64,7 @@ export const COMPLIANCE = {
   }),
   getEvidenceFile: route('GET', '/api/v1/compliance/files/:id', {
     ...enterprise,
-    summary: "A requirement's file, as a download",
+    summary: 'A file of a requirement or a snapshot, as a download',
     input: z.strictObject({ id: idSchema }),
     response: 'file',
   }),

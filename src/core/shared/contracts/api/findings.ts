@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { IMPORT_TOOLS } from '../../catalogue/formats.js';
-import { findingScoreSchema, recommendationSchema } from '../analysis.js';
+import { analysisSchema, findingScoreSchema, recommendationSchema } from '../analysis.js';
 import {
   evidenceSchema,
   findingChangeSchema,
@@ -66,6 +66,7 @@ export const FINDINGS = {
     isHeavy: true,
     input: z.strictObject({ id: idSchema }),
     response: findingScoreSchema.extend({
+      risk_level: analysisSchema.shape.risk_level,
       fix: recommendationSchema.pick({ action: true, place: true, stack: true, steps: true }).nullable(),
     }),
   }),

@@ -60,6 +60,8 @@ export const IDENTITY = {
       token: secret,
       password: passwordSchema.optional(),
       code: code.optional(),
+      /** For a recovery, if someone else may have had the account: its single sign-on identities are unlinked too. */
+      unlink_sso: z.boolean().optional(),
       cookies,
     }),
     response: grantSchema,
@@ -86,7 +88,8 @@ export const IDENTITY = {
     response: accountSchema,
   }),
   updateAccount: route('PUT', '/auth/v1/user', {
-    summary: 'Change the name or the password. Only an admin can change the e-mail address',
+    summary:
+      'Change the name or the password. Only an admin can change the e-mail address, which a password needs',
     access: 'session',
     action: 'other',
     input: z.strictObject({
@@ -139,6 +142,13 @@ export const IDENTITY = {
     isAlwaysOpen: true,
     action: 'other',
     input: z.strictObject({ id: idSchema, code }),
+    response: z.object({ recovery_codes: z.array(z.string()) }),
+  }),
+  renewRecoveryCodes: route('POST', '/auth/v1/factors/:id/recovery-codes', {
+    summary: 'Make new recovery codes. The earlier ones stop working',
+    access: 'session',
+    action: 'other',
+    input: z.strictObject({ id: idSchema, password: passwordSchema, code }),
     response: z.object({ recovery_codes: z.array(z.string()) }),
   }),
   removeFactor: route('DELETE', '/auth/v1/factors/:id', {

@@ -41,8 +41,10 @@ export const knownTargetSchema = z.object({
   /** From its services, such as `Web Server`. */
   type: z.string(),
   services: z.array(openPortSchema),
-  /** Its open findings. */
+  /** Its open findings. A zero means nothing while it is not tested. */
   known_vulnerabilities: z.int(),
+  /** A scan or an import has reached it, or it has an open finding. */
+  is_tested: z.boolean(),
   last_seen_at: timestampSchema.nullable(),
 });
 export type KnownTarget = z.infer<typeof knownTargetSchema>;

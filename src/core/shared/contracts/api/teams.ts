@@ -1,12 +1,16 @@
 import * as z from 'zod';
 import { emailSchema, passwordSchema } from '../account.js';
 import { labelSchema, nameSchema, timestampSchema } from '../common.js';
+import { projectNameSchema } from '../project.js';
 import { invitationSchema, teamRoleSchema, teamSchema } from '../team.js';
 import { idSchema, route } from './endpoint.js';
 
 const token = z.string().max(200);
 
 /** Each is about the caller's own team. */
+/** The project's name from then on. By default it keeps its own, which gets an addition if it is taken. */
+const movedName = projectNameSchema.optional();
+
 export const TEAMS = {
   getTeam: route('GET', '/api/v1/team', {
     summary: "The caller's team, with its members, seats and projects",
@@ -58,13 +62,15 @@ export const TEAMS = {
     summary: "Give a project of the caller's own to the team",
     access: 'session',
     endsAccess: true,
-    input: z.strictObject({ project: idSchema }),
+    input: z.strictObject({ project: idSchema, name: movedName }),
+    response: z.object({ name: z.string() }),
   }),
   unshareProject: route('DELETE', '/api/v1/team/projects/:id', {
     summary: "As the team's owner, take a project out of the team",
     access: 'session',
     endsAccess: true,
-    input: z.strictObject({ id: idSchema }),
+    input: z.strictObject({ id: idSchema, name: movedName }),
+    response: z.object({ name: z.string() }),
   }),
   inviteMember: route('POST', '/api/v1/team/invitations', {
     summary:
