@@ -83,6 +83,7 @@ export function vectorOf(text: string): string | null {
 
 /** From 0 to 10, with a decimal point or comma. A larger number is rejected, not guessed at. */
 export function scoreOf(text: string): number | null {
+  if (text === '') return null;
   const written = text.normalize('NFKC').replace(',', '.');
   const score = /^\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(written) ? Number(written) : Number.NaN;
   return score <= 10 ? Math.round(score * 10) / 10 : null;

@@ -16,7 +16,6 @@ import {
 } from '../../results/findings/queries.js';
 import { triage } from '../../results/findings/triage.js';
 import { chooseScan, getScanEntry } from '../../results/scans/list.js';
-import { observationsOf } from '../../results/scans/report.js';
 import { NOTHING_TO_RETEST, outcomeOfRetest } from '../../results/scans/retest-outcome.js';
 import type { RetestRequest } from '../../results/scans/start-retest.js';
 import { watchScan } from '../../results/scans/watch.js';
@@ -130,7 +129,9 @@ export const handlers: Handlers<'findings'> = {
     { project, complete: isComplete, input_format: tool },
   ) {
     if (files.length === 0) throw new ParapetError('Give at least one file to import.');
-    const { changesOfImport, importFiles } = await import('../../results/imports/import-files.js');
+    const { changesOfImport, importFiles, openPortsOfImport } = await import(
+      '../../results/imports/import-files.js'
+    );
     const { scanId, ...imported } = await importFiles(store, files, {
       actor,
       project,
@@ -144,7 +145,7 @@ export const handlers: Handlers<'findings'> = {
       ...imported,
       scan: await getScanEntry(store.db, scanId),
       changes: Object.fromEntries(await changesOfImport(store.db, scanId)),
-      open_ports: (await observationsOf(store.db, scanId, 'port')).length,
+      open_ports: await openPortsOfImport(store.db, scanId),
     };
   },
 };

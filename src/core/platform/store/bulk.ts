@@ -3,7 +3,7 @@ import type { Store } from './store.js';
 
 /** In pages of 4 KB: the cache, and how long the log may grow. */
 const USUAL = { cache_size: 500, wal_autocheckpoint: 1000, temp_store: 0 };
-const BULK = { cache_size: 4000, wal_autocheckpoint: 12_000, temp_store: 2 };
+const BULK = { cache_size: 8000, wal_autocheckpoint: 12_000, temp_store: 2 };
 
 /**
  * For work that writes many batches. Each touches pages all over the indexes of fingerprints, which SQLite would

@@ -24,6 +24,7 @@ export async function underKnownNames(
   await inChunks(claims, async (chunk) => {
     const cves = chunk.filter(({ flaw }) => flaw.check === flaw.cve[0]);
     const known = groupBy(cves.length > 0 ? await lookUp(trx, lock, cves) : [], ({ sought }) => sought);
+    if (known.size === 0) return resolved.push(...chunk);
     for (const claim of chunk) {
       const { flaw, alias, sources } = claim;
       const candidates = [...(known.get(flaw.fingerprint) ?? []), ...(known.get(alias) ?? [])];

@@ -120,6 +120,15 @@ export async function changesOfImport(db: Database, scanId: string): Promise<Map
   return changes;
 }
 
+export async function openPortsOfImport(db: Database, scanId: string): Promise<number> {
+  const { count } = await db
+    .selectFrom('observations')
+    .select((eb) => eb.fn.countAll().as('count'))
+    .where((eb) => eb.and({ scan_id: scanId, kind: 'port' }))
+    .executeTakeFirstOrThrow();
+  return Number(count);
+}
+
 function noticesOfAge(leftOpen: number, superseded: number): string[] {
   return [
     leftOpen > 0 &&

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { insertRows } from '../../platform/store/insert-rows.js';
+import type { Tables } from '../../platform/store/schema.js';
 import { type Database, inChunks, storable } from '../../platform/store/sql.js';
 import { LIMITS } from '../../shared/catalogue/limits.js';
 import { reportedFlawSchema } from '../../shared/contracts/finding.js';
@@ -9,6 +10,7 @@ import { recordAddresses } from '../findings/seen-hosts.js';
 import { recordPlaces, recordSightings, type Seen } from '../findings/sightings.js';
 import type { Claim } from '../formats/import/record.js';
 import { subjectKeyOf } from './coverage.js';
+import type { FingerprintFilter } from './fingerprint-filter.js';
 import type { ImportLock } from './lock.js';
 import { mergeReports, type ToolReport } from './merge.js';
 
@@ -31,6 +33,7 @@ export async function stageClaims(
   trx: Database,
   lock: ImportLock,
   claims: readonly Claim[],
+  stagedBefore: FingerprintFilter,
 ): Promise<Set<string>> {
   const batch = new Map<string, Staged>();
   for (const [fingerprint, alike] of groupBy(claims, ({ flaw }) => flaw.fingerprint)) {
@@ -50,8 +53,9 @@ export async function stageClaims(
     lock,
     claims.flatMap(({ resolved }) => resolved ?? []),
   );
-  const earlier = await mergeWithEarlierBatches(trx, lock, batch);
-  const fresh = [...batch].flatMap(([fingerprint, staged]) => (earlier.has(fingerprint) ? [] : [staged]));
+  const repeats = [...batch.keys()].filter((fingerprint) => stagedBefore.add(fingerprint));
+  const earlier = await mergeWithEarlierBatches(trx, lock, batch, repeats);
+  const fresh = [...batch.values()].filter(({ account }) => !earlier.has(account.flaw.fingerprint));
   const added = new Set<string>();
   for (const [source, ofSource] of groupBy(fresh, ({ account }) => account.source)) {
     const sightings = ofSource.map(({ sightingId, account, observedAt }) => ({
@@ -66,7 +70,8 @@ export async function stageClaims(
     )) {
       if (change !== 'new') continue;
       added.add(fingerprint);
-      await carryTriage(trx, seenBy(lock, source), findingId, batch.get(fingerprint)?.claims[0]?.triage);
+      const triage = batch.get(fingerprint)?.claims[0]?.triage;
+      if (triage) await carryTriage(trx, seenBy(lock, source), findingId, triage);
     }
   }
 
@@ -87,9 +92,10 @@ async function mergeWithEarlierBatches(
   trx: Database,
   { projectId, scanId }: ImportLock,
   batch: ReadonlyMap<string, Staged>,
+  repeats: readonly string[],
 ): Promise<Set<string>> {
   const earlier = new Set<string>();
-  await inChunks([...batch.keys()], async (fingerprints) => {
+  await inChunks(repeats, async (fingerprints) => {
     const findings = trx
       .selectFrom('findings')
       .select('id')
@@ -141,17 +147,17 @@ async function storeSources(
   { projectId }: ImportLock,
   batch: readonly Staged[],
 ): Promise<void> {
-  const rows = batch.flatMap(({ sightingId, claims }) =>
-    claims.flatMap(({ sources, subject, alias }) =>
-      sources.map((source) => ({
-        sighting_id: sightingId,
-        subject_key: subjectKeyOf(projectId, source, subject),
-        source: storable(source),
-        alias,
-        withdrawn: 0 as const,
-      })),
-    ),
-  );
+  const rows: Tables['sighting_sources'][] = [];
+  for (const { sightingId, claims } of batch)
+    for (const { sources, subject, alias } of claims)
+      for (const source of sources)
+        rows.push({
+          sighting_id: sightingId,
+          subject_key: subjectKeyOf(projectId, source, subject),
+          source: storable(source),
+          alias,
+          withdrawn: 0,
+        });
   await inChunks(rows, (chunk) =>
     insertRows(trx, 'sighting_sources', chunk)
       .onConflict((conflict) => conflict.doNothing())
@@ -164,9 +170,9 @@ async function carryTriage(
   trx: Database,
   seen: Seen,
   findingId: string,
-  triage: Claim['triage'],
+  triage: NonNullable<Claim['triage']>,
 ): Promise<void> {
-  if (!triage || (triage.status === 'open' && triage.assignee === null)) return;
+  if (triage.status === 'open' && triage.assignee === null) return;
   const created = await trx
     .updateTable('findings')
     .set({ ...triage, assignee: storable(triage.assignee) })

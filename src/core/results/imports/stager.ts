@@ -1,6 +1,7 @@
 import type { ImportSummary } from '../../shared/contracts/report.js';
 import type { Claim, Contents } from '../formats/import/record.js';
 import { underKnownNames } from './aliases.js';
+import { FingerprintFilter } from './fingerprint-filter.js';
 import type { ImportLock } from './lock.js';
 import { supersededAmong } from './recency.js';
 import { Routes } from './routes.js';
@@ -22,6 +23,7 @@ export class Stager {
   private pending: { claims: readonly Claim[]; observations: Keyed[]; isRecord: boolean }[] = [];
   private skipped: Claim[] = [];
   private size = 0;
+  private readonly staged = new FingerprintFilter();
 
   private readonly routes: Routes;
 
@@ -50,17 +52,14 @@ export class Stager {
     const { lock, pending, skipped } = this;
     [this.pending, this.skipped, this.size] = [[], [], 0];
     await lock.write(async (trx) => {
-      await this.routes.apply(trx, [...skipped, ...pending.flatMap((each) => each.claims)]);
+      const given = pending.flatMap((each) => each.claims);
+      await this.routes.apply(trx, skipped.concat(given));
       for (const { flaw } of await underKnownNames(trx, lock, skipped)) this.setAside.add(flaw.fingerprint);
-      const claims = await underKnownNames(
-        trx,
-        lock,
-        pending.flatMap((each) => each.claims),
-      );
+      const claims = await underKnownNames(trx, lock, given);
       const superseded = await supersededAmong(trx, lock, claims);
       this.superseded += superseded.size;
       const current = claims.filter((claim) => !superseded.has(claim));
-      const newFindings = await stageClaims(trx, lock, current);
+      const newFindings = await stageClaims(trx, lock, current, this.staged);
       const newObservations = await stageObservations(
         trx,
         lock,
@@ -70,12 +69,11 @@ export class Stager {
       // A record is new if it is the first to bring any finding or port that the project lacked.
       const gone = new Set([...superseded].map(({ flaw }) => flaw.fingerprint));
       for (const { claims: own, observations, isRecord } of pending) {
-        const firsts = [
-          ...own.map(({ flaw }) => newFindings.delete(flaw.fingerprint)),
-          ...observations.map(([key]) => newObservations.delete(key)),
-        ];
+        let isFirst = false;
+        for (const { flaw } of own) isFirst = newFindings.delete(flaw.fingerprint) || isFirst;
+        for (const [key] of observations) isFirst = newObservations.delete(key) || isFirst;
         const isGone = own.length > 0 && own.every(({ flaw }) => gone.has(flaw.fingerprint));
-        if (isRecord) this.tally[firsts.includes(true) ? 'new' : isGone ? 'skipped' : 'merged']++;
+        if (isRecord) this.tally[isFirst ? 'new' : isGone ? 'skipped' : 'merged']++;
       }
     });
   }

@@ -21,6 +21,7 @@ export function listSome(items: readonly string[], max: number): string {
 
 /** Orders text so that `10.0.0.9` comes before `10.0.0.10`, the same on every machine. */
 export const compareNaturally: (a: string, b: string) => number = (a, b) => {
+  if (a === b) return 0;
   collator ??= new Intl.Collator('en', { numeric: true });
   return collator.compare(a, b);
 };

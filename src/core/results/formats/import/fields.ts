@@ -41,11 +41,14 @@ export function cvesIn(...texts: readonly string[]): string[] {
 
 /** From texts that hold ids such as `CWE-79`, or are a bare number. */
 export function cwesIn(...texts: readonly string[]): number[] {
-  const ids = texts.flatMap((text) =>
-    [...text.matchAll(/^(\d{1,5})$|\bCWE[-:#_ ]{1,2}(\d{1,5})\b/gi)].map(([, bare, id]) =>
-      Number(bare ?? id),
-    ),
-  );
+  // `matchAll` copies its pattern, and most of these are empty.
+  const ids = texts
+    .filter(Boolean)
+    .flatMap((text) =>
+      [...text.matchAll(/^(\d{1,5})$|\bCWE[-:#_ ]{1,2}(\d{1,5})\b/gi)].map(([, bare, id]) =>
+        Number(bare ?? id),
+      ),
+    );
   return [...new Set(ids)].filter((id) => id > 0).sort((a, b) => a - b);
 }
 

@@ -34,6 +34,7 @@ export function tidy(text: string, length: number): string {
 }
 
 export function oneLine(text: string, length: number): string {
+  if (text === '') return text;
   return truncate(
     text
       .slice(0, length + MARGIN)
