@@ -22,7 +22,7 @@ import { benchScale } from './scale.js';
 import { serverRatios } from './server.js';
 import { benchSinglePage } from './single-page.js';
 import { benchSoak } from './soak.js';
-import { addLimit, addRatio, addRow, compare, printTable, verdict } from './table.js';
+import { addLimit, addRatio, addRow, chooser, compare, printTable, verdict } from './table.js';
 import { benchTemplates } from './templates.js';
 import type { Ratio } from './timing.js';
 import { benchFarWebFlaws, benchWebFlaws } from './web-flaws.js';
@@ -35,9 +35,11 @@ function need(...programs: string[]): void {
   if (lacks(...programs)) throw new Error(`This part needs ${programs.join(', ')}.`);
 }
 
-async function benchNetwork(isFar: boolean): Promise<void> {
+async function benchNetwork(isFar: boolean, words: string[]): Promise<void> {
   need('nginx', 'sshd', 'redis-server', 'nmap', 'sslscan', 'ffuf', ...(isFar ? FAR_HOST_NEEDS : []));
-  for (const bench of [benchPorts, benchTls, benchPaths]) await bench(isFar);
+  const benches = { ports: benchPorts, tls: benchTls, paths: benchPaths };
+  const names = Object.keys(benches) as (keyof typeof benches)[];
+  for (const name of chooser(words, names)(names)) await benches[name](isFar);
 }
 
 async function benchProcess(): Promise<void> {
@@ -78,7 +80,7 @@ async function benchRatios(ratios: Promise<Ratio[]>, measure: string): Promise<v
 }
 
 const PARTS: Record<string, (words: string[]) => unknown> = {
-  network: () => benchNetwork(false),
+  network: (words) => benchNetwork(false, words),
   web: () => {
     need('wapiti');
     return benchWebFlaws();
@@ -106,7 +108,7 @@ const PARTS: Record<string, (words: string[]) => unknown> = {
   templates: benchTemplates,
   order: benchOrder,
   scale: benchScale,
-  far: () => benchNetwork(true),
+  far: (words) => benchNetwork(true, words),
   // Both mostly wait, so they share the time.
   long: () => {
     need('wapiti', ...FAR_HOST_NEEDS);

@@ -5,7 +5,7 @@ import { runInNewContext } from 'node:vm';
 import { MEBIBYTE } from '../catalogue/units.js';
 
 /** Of the heap and of buffers. The resident size also holds the compiler's memory, which comes and goes. */
-const LARGE_BYTES = 100 * MEBIBYTE;
+const LARGE_BYTES = 128 * MEBIBYTE;
 const LARGE_IMPORT_BYTES = 290 * MEBIBYTE;
 const MAX_GROWTH = 1.15;
 const CHECK_EVERY_MS = 100;
