@@ -28,6 +28,7 @@ describe.skipIf(lacks('chromium'))('an action that is asked for twice', () => {
     });
     await tab.sees(/^whsec_/);
     await tab.press('Done');
+    await tab.press('Close for good');
     expect(writes).toHaveLength(1);
 
     await page.getByRole('button', { name: /^Pause/ }).click();
