@@ -1,4 +1,9 @@
-import type { Change, ChangeList } from '../../core/shared/contracts/index.js';
+import {
+  type Change,
+  type ChangeList,
+  type InputOf,
+  KEEP_ALIVE_MS,
+} from '../../core/shared/contracts/index.js';
 import { call } from './client.js';
 import { pause, RECONNECT_MS, readEvents, SILENCE_MS } from './read-events.js';
 
@@ -27,6 +32,12 @@ export class ChangeCursor {
   }
 }
 
+function poll(input: InputOf<'listChanges'>, signal: AbortSignal): Promise<ChangeList> {
+  return call('listChanges', input, {
+    signal: AbortSignal.any([signal, AbortSignal.timeout(KEEP_ALIVE_MS)]),
+  });
+}
+
 /** Follows the server's changes until the signal aborts: by a stream, or by polling where a stream does not work. */
 export async function followChanges(cursor: ChangeCursor, follower: Follower): Promise<void> {
   const { signal, onChanges, onConnection } = follower;
@@ -43,7 +54,7 @@ export async function followChanges(cursor: ChangeCursor, follower: Follower): P
     const input = { after: cursor.after };
     const isPolling = failures > 0 || Date.now() < pollsUntil;
     try {
-      if (isPolling) take(await call('listChanges', input, { signal }));
+      if (isPolling) take(await poll(input, signal));
       else {
         // This holds if the stream never opens.
         pollsUntil = Date.now() + POLLING_MS;

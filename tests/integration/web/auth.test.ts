@@ -114,6 +114,8 @@ describe.skipIf(lacks('chromium'))('signing in', () => {
     await tab.page.clock.install();
     await signIn(tab, server, member);
     await tab.go('/account');
+    // A call may be on its way when the session is renewed.
+    tab.allow(refusal(401, ''));
     let renewals = 0;
     tab.page.on('requestfinished', (request) => request.url().endsWith('/auth/v1/token') && renewals++);
 
@@ -127,9 +129,7 @@ describe.skipIf(lacks('chromium'))('signing in', () => {
     await tab.go('/dashboard');
     expect(renewals).toBe(2);
 
-    tab.allow(refusal(401, ''));
     await expireIn(member.user.id, -1);
-    await tab.page.evaluate("dispatchEvent(new Event('visibilitychange'))");
     await waitFor('a renewal', () => renewals >= 3);
     await tab.press('Account');
     await tab.press('Sessions');
@@ -137,7 +137,6 @@ describe.skipIf(lacks('chromium'))('signing in', () => {
     expect(renewals).toBe(3);
 
     await server.db.deleteFrom('sessions').where('user_id', '=', member.user.id).execute();
-    await tab.press('API tokens');
     await tab.sees('Your session has expired. Please log in again to continue.');
     expect(tab.path()).toBe('/auth');
   });

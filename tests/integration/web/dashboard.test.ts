@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { openTab, PHONE, settled, type Tab } from '../../support/browser.js';
 import { lacks } from '../../support/programs.js';
 import { finished, type Member, type TestServer, testServer } from '../../support/server.js';
-import { logIn, refusal, signIn } from './support.js';
+import { logIn, refusal, signIn, withoutLiveUpdates } from './support.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
@@ -137,6 +137,7 @@ describe.skipIf(lacks('chromium'))('the landing page and the dashboards', () => 
     await limited.call('updateAccount', { full_name: 'Once' });
     const tab = await openTab(server.url, { viewport: PHONE });
     await signIn(tab, server, limited);
+    await withoutLiveUpdates(tab);
     await tab.go('/dashboard');
     tab.allow(refusal(429, '/api/v1/subscription'));
     await tab.press('Upgrade to Enterprise');

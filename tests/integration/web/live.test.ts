@@ -5,9 +5,7 @@ import { openTab } from '../../support/browser.js';
 import { showChanges } from '../../support/live.js';
 import { lacks } from '../../support/programs.js';
 import { DATABASES, type TestServer, testServer } from '../../support/server.js';
-import { importText, refusal, signIn } from './support.js';
-
-const CHANGES = '**/api/v1/changes*';
+import { importText, refusal, signIn, withoutLiveUpdates } from './support.js';
 
 describe.skipIf(lacks('chromium'))('an open screen', () => {
   for (const { engine, isMissing, url } of DATABASES) {
@@ -114,7 +112,7 @@ describe.skipIf(lacks('chromium'))('an open screen', () => {
     const { tab, page, add } = await signedIn();
     tab.allow(/ERR_FAILED/);
     let isAway = false;
-    await page.route(CHANGES, (route) =>
+    await page.route('**/api/v1/changes*', (route) =>
       isAway || route.request().headers().accept === 'text/event-stream' ? route.abort() : route.continue(),
     );
     await tab.go('/findings');
@@ -133,7 +131,7 @@ describe.skipIf(lacks('chromium'))('an open screen', () => {
   it('reloads the account when a call is refused, even if it has heard of no change', async () => {
     const { user, tab, page } = await signedIn({ role: 'admin' });
     tab.allow(refusal(403, '/admin/users'));
-    await page.route(CHANGES, () => {});
+    await withoutLiveUpdates(tab);
     await tab.go('/admin');
     await server.folder.call('updateUser', { user: user.email, role: 'user' });
     await tab.press('Users');

@@ -153,7 +153,10 @@ describe.skipIf(lacks('chromium'))('starting, watching and listing scans', () =>
     const slow = await stalling();
     await server.allow(slow.origin, lab.origin);
     const first = await member.call('startScan', { target: slow.origin, steps: ['web_crawl'], timeout: 120 });
+    await tab.sees('Results So Far');
     const second = await member.call('startScan', { target: lab.origin, steps: ['web_crawl'] });
+    await tab.go('/scanner');
+    await tab.sees('Queued.');
     await tab.press('Refresh');
     await tab.sees('Queued.');
     expect(scanIn(tab).id).toBe(second.id);

@@ -21,6 +21,11 @@ export async function signIn({ page }: Tab, server: Pick<TestServer, 'url'>, { e
   return { [SESSION_KEY_HEADER]: key };
 }
 
+/** Keeps the page's next loads from hearing of changes, for a test of what it does by itself. */
+export async function withoutLiveUpdates({ page }: Tab): Promise<void> {
+  await page.route('**/api/v1/changes*', (route) => route.fulfill({ body: ':\n\n' }));
+}
+
 /** Signs in through the form that the tab shows. */
 export async function logIn(tab: Tab, email: string, password = PASSWORD) {
   await tab.fill({ Email: email, Password: password });

@@ -140,9 +140,12 @@ describe.skipIf(lacks('chromium'))('no click loses work', () => {
     await tab.fill({ Name: 'Nightly' });
     await clickBeside(tab);
     tab.allow(refusal(502, '/api/v1/tokens'));
-    await page.route('**/api/v1/tokens', (route) => route.fulfill({ status: 502 }), { times: 1 });
+    await page.route('**/api/v1/tokens', (route) =>
+      route.request().method() === 'POST' ? route.fulfill({ status: 502 }) : route.fallback(),
+    );
     await tab.press('Create token');
     await tab.sees('502');
+    await page.unrouteAll();
     expect(await typedIn(tab, 'Name')).toBe('Nightly');
 
     await tab.press('Create token');

@@ -4,7 +4,7 @@ import type { Database } from '../../../../src/core/platform/store/sql.js';
 import { type CallName, endpointOf } from '../../../../src/index.js';
 
 /** Nearly every call reads these, to decide who may see what. */
-const OF_ACCESS = ['users', 'projects', 'project_members', 'teams', 'team_members', 'settings'];
+const OF_ACCESS = ['users', 'projects', 'project_members', 'teams', 'team_members'];
 
 /** A database that notes the tables that are read through it. */
 export function traced(source: Database) {

@@ -71,7 +71,7 @@ export const COMPLIANCE = {
   getComplianceSettings: route('GET', '/api/v1/compliance/settings', {
     ...enterprise,
     summary: "A project's frameworks, schedule, leads and notifications",
-    follows: ['compliance'],
+    follows: ['compliance', 'site'],
     input: z.strictObject({ project }),
     response: settingsResponse,
   }),

@@ -70,7 +70,7 @@ export const FEEDS = {
   getFeedRefresh: route('GET', '/api/v1/feeds/refresh', {
     summary: 'When all feeds are next fetched in the background, and whether that goes on now',
     access: 'user',
-    follows: ['feeds'],
+    follows: ['feeds', 'site'],
     response: refreshSchema,
   }),
   scheduleFeedRefresh: route('PUT', '/api/v1/feeds/refresh', {

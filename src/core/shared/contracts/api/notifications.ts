@@ -71,7 +71,7 @@ export const NOTIFICATIONS = {
   listDeliveries: route('GET', '/api/v1/destinations/:id/deliveries', {
     summary: 'The events that have not reached a channel, a tracker or a SIEM',
     access: 'user',
-    follows: ['integrations'],
+    follows: ['integrations', 'site'],
     input: one.extend(PAGING),
     response: z.object({ deliveries: z.array(deliverySchema), ...PAGED }),
   }),

@@ -166,7 +166,7 @@ export const REPORTS = {
   getDraft: route('GET', '/api/v1/project/draft', {
     summary: "What authors have changed in the reports of a project, or of a scan's project",
     access: 'user',
-    follows: ['reports', 'scans', 'projects'],
+    follows: ['reports', 'scans', 'projects', 'findings'],
     input: z.strictObject({ scan_id: idSchema.optional(), project: projectRefSchema }),
     response: projectDraftSchema,
   }),

@@ -13,7 +13,7 @@ export const SITE = {
   getOpenApi: route('GET', '/api/v1/openapi.json', {
     summary: 'This description',
     access: 'public',
-    follows: [],
+    follows: ['site'],
     response: z.looseObject({ openapi: z.string() }),
   }),
   getSite: route('GET', '/api/v1/site', {

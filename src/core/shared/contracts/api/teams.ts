@@ -15,7 +15,7 @@ export const TEAMS = {
   getTeam: route('GET', '/api/v1/team', {
     summary: "The caller's team, with its members, seats and projects",
     access: 'user',
-    follows: ['team'],
+    follows: ['team', 'site'],
     response: z.object({
       team: teamSchema.nullable(),
       /** Whether an invitation of the caller's lets someone without an account make one. */
@@ -95,7 +95,7 @@ export const TEAMS = {
   readInvitation: route('POST', '/auth/v1/invitation', {
     summary: 'What an invitation offers',
     access: 'public',
-    follows: ['team'],
+    follows: ['team', 'site'],
     onlyReads: true,
     input: z.strictObject({ token }),
     response: z.object({
