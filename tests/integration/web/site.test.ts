@@ -43,7 +43,7 @@ test.skipIf(lacks('chromium'))(
     };
     expect(await press('ArrowDown')).toMatch(/about\s+Only read/);
     expect(await press('ArrowDown')).toMatch(/send\s+Withheld/);
-    expect(await press('ArrowDown', 'ArrowLeft')).toMatch(/shop\/\s+2 tested/);
+    expect(await press('ArrowDown', 'ArrowLeft')).toMatch(/shop\/\s+In all: 2 tested/);
     expect(await press('ArrowRight', 'ArrowRight')).toMatch(/list\?page=2\s+Tested/);
     expect(await press('End')).toMatch(/search\?q=stone.*high.*Tested/s);
     await tab.inspect('results-site');

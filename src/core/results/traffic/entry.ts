@@ -45,7 +45,7 @@ export const OMISSIONS = {
   requestBody: `no request body: the scan's passed ${inMebibytes(total.requestBodies)}`,
   responseHeaders: `no response headers: the scan's passed ${inMebibytes(total.responseHeaders)}`,
   responseBody: `no response body: the scan's passed ${inMebibytes(total.responseBodies)}`,
-  unasked: 'no response body: the scan was run without --har',
+  unasked: 'no response body: the scan was run without --har, or "Keep whole responses" in the dashboard',
   unread: 'no response body: the scan did not read it',
   binary: 'no response body: it is not text, and so cannot be redacted',
   signIn: 'no response body: that of a sign-in may hold the session in any form',

@@ -20,7 +20,8 @@ interface TreeProps {
 }
 
 function RowContent({ row: { place, isOpen } }: { row: TreeRow }): ReactNode {
-  const total = isOpen === false ? place.total : null;
+  const { total } = place;
+  const findings = isOpen === false && total ? total.findings : countBySeverity(place.findings);
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <>
@@ -29,10 +30,12 @@ function RowContent({ row: { place, isOpen } }: { row: TreeRow }): ReactNode {
       </span>
       <span className="min-w-0 flex-1 py-0.5">
         <span className="wrap-anywhere line-clamp-2 font-mono text-xs leading-5">{place.name}</span>
-        {total && <span className="block text-muted text-xs">{describePlaceCounts(total.places)}</span>}
+        {total && (
+          <span className="block text-muted text-xs">In all: {describePlaceCounts(total.places)}</span>
+        )}
       </span>
       <span className="flex flex-wrap items-center justify-end gap-x-2 max-sm:max-w-28">
-        <ui.SeverityCounts counts={total?.findings ?? countBySeverity(place.findings)} />
+        <ui.SeverityCounts counts={findings} />
         {place.status && <PlaceStatusBadge status={place.status} />}
       </span>
     </>
@@ -108,7 +111,7 @@ export function Tree({ rows, chosen, onChoose, onToggle }: TreeProps): ReactNode
                 onChoose(row);
               }}
               className={cx(
-                'absolute inset-x-0 flex min-h-9 cursor-pointer items-center gap-1 py-1 pr-3',
+                'absolute inset-x-0.5 flex min-h-9 cursor-pointer items-center gap-1 py-1 pr-3',
                 row === chosen ? 'bg-canvas shadow-[inset_3px_0_var(--pp-accent)]' : 'hover:bg-canvas',
               )}
               style={{ top: start, paddingLeft: 6 + Math.min(depth, INDENT.maxLevels) * INDENT.pixels }}
