@@ -29,7 +29,7 @@ function RowContent({ row: { place, isOpen } }: { row: TreeRow }): ReactNode {
         {isOpen !== undefined && <Chevron />}
       </span>
       <span className="min-w-0 flex-1 py-0.5">
-        <span className="wrap-anywhere line-clamp-2 font-mono text-xs leading-5">{place.name}</span>
+        <span className="line-clamp-2 break-all font-mono text-xs leading-5">{place.name}</span>
         {total && (
           <span className="block text-muted text-xs">In all: {describePlaceCounts(total.places)}</span>
         )}
