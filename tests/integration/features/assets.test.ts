@@ -318,7 +318,10 @@ describe.for(DATABASES)('the inventory on $engine', ({ isMissing, url }) => {
       '10.0.0.20',
     ]);
     const { id } = await set('10.0.0.2', { name: 'Payroll' });
-    expect(await findings({ search: 'payr' })).toMatchObject([{ asset_id: id, asset_name: 'Payroll' }]);
+    expect(await findings({ search: 'payr' })).toHaveLength(1);
+    expect(await findings({ search: 'payr', full_text: true })).toMatchObject([
+      { asset_id: id, asset_name: 'Payroll' },
+    ]);
   });
 
   it('keeps the sites of one host apart, in one file or in several, and through an export', async () => {

@@ -32,7 +32,7 @@ export const handlers: Handlers<'findings'> = {
     if (filter.full_text || filter.asset_id)
       await (await import('../../features/assets/sync.js')).syncAssets(db, chosen.id);
     const page = await pageOfFindings(db, chosen, filter);
-    return listed('findings', { ...page, items: await withAssets(db, page.items) });
+    return listed('findings', filter.full_text ? { ...page, items: await withAssets(db, page.items) } : page);
   },
 
   async listRecentFindings({ store: { db }, actor }, { project, limit }) {

@@ -130,7 +130,7 @@ export async function withAssets<Item extends { id: string }>(
   const assets = new Map(rows.map((row) => [row.id, assetOf(row)]));
   return findings.map((finding) => {
     const asset = assets.get(finding.id);
-    return { ...finding, asset_id: asset?.id ?? null, asset_name: asset?.name ?? null };
+    return asset ? { ...finding, asset_id: asset.id, asset_name: asset.name } : finding;
   });
 }
 

@@ -125,7 +125,7 @@ async function withDetail(db: Database, finding: Finding): Promise<FindingDetail
     .select(['projects.name as project', 'project_id'])
     .where('findings.id', '=', finding.id)
     .executeTakeFirstOrThrow();
-  const [linked] = await withAssets(db, [finding]);
+  const [linked = finding] = await withAssets(db, [finding]);
   const sightings = await db
     .selectFrom('sightings')
     .leftJoin('sighting_sources as tools', 'tools.sighting_id', 'sightings.id')
@@ -136,10 +136,8 @@ async function withDetail(db: Database, finding: Finding): Promise<FindingDetail
     .orderBy('seen_at')
     .execute();
   return {
-    ...finding,
+    ...linked,
     ...project,
-    asset_id: linked?.asset_id ?? null,
-    asset_name: linked?.asset_name ?? null,
     history: await historyOf(db, finding.id),
     sightings,
     tickets: await ticketsOf(db, [finding.id]),

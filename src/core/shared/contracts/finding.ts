@@ -197,8 +197,8 @@ export const ticketSchema = z.object({
 });
 export type Ticket = z.infer<typeof ticketSchema>;
 
-/** The asset of the inventory that a finding belongs to. Null in a file, and on a host that the inventory has yet to take in. */
-const inventoryLinkSchema = z.object({ asset_id: z.string().nullable(), asset_name: z.string().nullable() });
+/** A finding's asset in the inventory. A list has it only with `full_text`, and a finding in a file has none. */
+const inventoryLinkSchema = z.object({ asset_id: z.string().optional(), asset_name: z.string().optional() });
 export type InventoryLink = z.infer<typeof inventoryLinkSchema>;
 
 export const listedFindingSchema = findingSchema.extend(inventoryLinkSchema.shape);

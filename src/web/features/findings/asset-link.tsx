@@ -6,7 +6,7 @@ export function AssetLink({ finding }: { finding: ListedFinding }): ReactNode {
   const { asset, asset_id, asset_name } = finding;
   if (!asset_id) return asset ?? <span className="text-muted">—</span>;
   return (
-    <ui.TextLink data-leaves to={`/assets?asset=${asset_id}`} title={asset_name ?? undefined}>
+    <ui.TextLink data-leaves to={`/assets?asset=${asset_id}`} title={asset_name}>
       {asset_name}
     </ui.TextLink>
   );
