@@ -154,3 +154,28 @@ describe.concurrent('access control', () => {
     expect(await work.verdicts(ofAccess(report))).toEqual(['cannot_tell']);
   });
 });
+
+test.skipIf(lacks('chromium'))(
+  'a view that fails in the browser leaves access control partly tested',
+  async () => {
+    process.env.PARAPET_CHROMIUM = programPath('chromium');
+    const app = await site({
+      '/': (_, { headers }) =>
+        headers.authorization
+          ? `<div></div><script>
+          if (${headers.authorization.endsWith('bob')}) document.body.innerHTML += '<a href="/' + 'files">Files</a>';
+          </script><p>For ${headers.authorization.slice(-3)}</p>`
+          : { status: 401 },
+      '/files': (_, request) => void request.socket.destroy(),
+    });
+    const identities = ['ann', 'bob'].map((name) => ({
+      name,
+      headers: [`Authorization: Bearer token-${name}`],
+    }));
+    const { coverage } = await (await engagement()).scan(app.origin, steps, { identities });
+
+    expect(coverage.filter(({ reason }) => reason?.includes('stopped early as bob'))).toMatchObject([
+      { status: 'partial' },
+    ]);
+  },
+);

@@ -102,7 +102,8 @@ export async function render(
     const reason = [NetError, RefusedError, TimeoutError].some((kind) => error instanceof kind)
       ? 'a page did not load'
       : 'a page broke off';
-    survey.bounds.add(`The browser stopped early as ${visitor.name}, since ${reason}`);
+    const reasons = error instanceof RefusedError ? survey.bounds : survey.mishaps;
+    reasons.add(`The browser stopped early as ${visitor.name}, since ${reason}`);
   }
   return links;
 }

@@ -68,6 +68,8 @@ export const surveyTask: Task<z.infer<typeof inputSchema>> = {
       unit.cover({ status: 'failed', place: `${template.method} ${template.url}`, reason });
     for (const reason of survey.bounds)
       unit.cover({ status: 'skipped', place: `${origin}/… (${reason})`, reason });
+    for (const reason of survey.mishaps)
+      unit.cover({ status: 'partial', place: `${origin}/… (${reason})`, reason });
 
     const strangers = survey.users.filter((user) => !controls.get(user));
     const isTarget = unit.plan.targets.some((text) => text.startsWith(origin));

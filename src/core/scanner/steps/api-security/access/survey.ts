@@ -21,6 +21,8 @@ export class Survey {
   readonly failures = new Map<Read, string>();
   /** The bounds at which something was left out. */
   readonly bounds = new Set<string>();
+  /** Why the browser did not see all that an identity is shown. */
+  readonly mishaps = new Set<string>();
   private readonly userNames: Map<string, string>;
 
   constructor(
