@@ -220,7 +220,7 @@ async function world(databaseUrl: string) {
     testSignIn: ['scan', () => ({ ...order, identities: [{ name: 'first', headers: ['X-Key: 1'] }] })],
     startPracticeScan: ['own', () => ({})],
     uploadApp: ['own', () => ({})],
-    upload: ['own', () => ({ kind: 'js', name: 'a.json', content: '[]' })],
+    upload: ['own', () => ({ kind: 'subdomains', name: 'a.json', content: '[]' })],
     listScans: ['read', () => ({ project: [project] })],
     listActiveScans: ['own', () => ({})],
     getScan: ['read', () => ({ id })],
@@ -452,6 +452,8 @@ describe.for(DATABASES)('every route on $engine', ({ isMissing, url }) => {
   });
 
   it("once the project is a team's, its Auditor only reads it, and another team finds nothing of it", async () => {
+    // An earlier test may have left her a team.
+    await w.db.deleteFrom('teams').where('owner_id', '=', w.alice.user.id).execute();
     await w.alice.call('createTeam', { name: 'Blue' });
     await w.alice.call('shareProject', { project: w.project });
     const [auditor, rival] = [
