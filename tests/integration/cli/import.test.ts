@@ -76,9 +76,9 @@ test.for(['SIGKILL', 'SIGINT'] as const)(
     const running = cli.run(['import', '-'], { input });
     let told = '';
     running.stderr.on('data', (text) => (told += text));
-    input.write(nucleiLines(manyFlaws(signal === 'SIGKILL' ? 10_500 : 2500)));
+    input.write(nucleiLines(manyFlaws(signal === 'SIGKILL' ? 12_500 : 4500)));
     await waitFor('progress', async () =>
-      signal === 'SIGKILL' ? told.includes('[progress] 10,000 records') : (await rows()).length,
+      signal === 'SIGKILL' ? told.includes('[progress] 12,000 records') : (await rows()).length,
     );
     running.kill(signal);
     expect((await running).exitCode).toBe(signal === 'SIGINT' ? 130 : undefined);
