@@ -319,7 +319,7 @@ test('the OpenAPI document is valid, and describes every call', async () => {
     document.paths['/api/v1/scan/start'].post.requestBody.content['application/json'].schema.properties,
   ).toHaveProperty('scan_type');
   expect(document.components.schemas.listFindingsReply.properties.findings.items).toEqual({
-    $ref: '#/components/schemas/Finding',
+    $ref: '#/components/schemas/ListedFinding',
   });
 });
 

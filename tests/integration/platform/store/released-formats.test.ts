@@ -17,7 +17,7 @@ const FIXTURES = resolve('tests/fixtures');
 const FILES = ['secret.key', 'site.json'];
 
 /** What `fillEstate` stores, as its users read it back. */
-async function expectWhole(home: string, databaseUrl: string, token: string) {
+async function expectWhole(home: string, databaseUrl: string, token: string, format: number) {
   const server = await testServer({ home, databaseUrl });
   const lead = clientOf(server.url, token);
   expect(
@@ -63,18 +63,23 @@ async function expectWhole(home: string, databaseUrl: string, token: string) {
   await lead.call('updateRequirement', { framework: 'soc2', requirement: 'CC1.1', remove_files: [file!.id] });
   expect(await textOf(await lead.call('getEvidenceFile', { id: file!.id }))).toBe('Be good');
   expect((await lead.call('getTeam', {})).team).toMatchObject({ name: 'Blue' });
+  if (format < 23) return;
+
+  expect(JSON.stringify(await lead.call('getDraft', {}))).toContain(JSON.stringify(ODD_TEXT).slice(1, -1));
+  const { log } = JSON.parse(await textOf(await lead.call('getScanHar', { id: scan!.id })));
+  expect(log.entries).not.toHaveLength(0);
 }
 
 // A fixture is never made again: every later version must open it as it is.
 describe.for(readdirSync(FIXTURES).filter((name) => name.startsWith('format-')))('the data of %s', (name) => {
   const read = (file: string) => readFileSync(join(FIXTURES, name, file));
-  const token = read('token').toString();
+  const [token, format] = [read('token').toString(), Number(name.replace('format-', ''))];
 
   test('opens as a data folder', async () => {
     const home = scratchFolder();
     writeFileSync(join(home, 'parapet.db'), gunzipSync(read('parapet.db.gz')));
     for (const file of FILES) writeFileSync(join(home, file), read(file));
-    await expectWhole(home, '', token);
+    await expectWhole(home, '', token, format);
   });
 
   test.skipIf(lacks('postgres'))('restores from its backup into PostgreSQL', async () => {
@@ -83,7 +88,7 @@ describe.for(readdirSync(FIXTURES).filter((name) => name.startsWith('format-')))
       env: { PARAPET_DATABASE_URL: url },
     });
     expect(restored.exitCode, restored.stderr).toBe(0);
-    await expectWhole(cli.home, url, token);
+    await expectWhole(cli.home, url, token, format);
   });
 });
 
