@@ -65,7 +65,8 @@ async function expectWhole(home: string, databaseUrl: string, token: string, for
   expect((await lead.call('getTeam', {})).team).toMatchObject({ name: 'Blue' });
   if (format < 23) return;
 
-  expect(JSON.stringify(await lead.call('getDraft', {}))).toContain(JSON.stringify(ODD_TEXT).slice(1, -1));
+  // A draft keeps no space at the end of a line.
+  expect((await lead.call('getDraft', {})).texts.summary?.text).toBe(ODD_TEXT.replace(' \n', '\n'));
   const { log } = JSON.parse(await textOf(await lead.call('getScanHar', { id: scan!.id })));
   expect(log.entries).not.toHaveLength(0);
 }
