@@ -105,6 +105,7 @@ async function expectHiddenYetUsable(server: TestServer) {
   expect(channel!.settings.url).toBe(`${lab.origin}/hooks/[redacted]`);
   lab.requests.length = 0;
   await user.call('updateChannel', { id: channel!.id, settings: channel!.settings });
+  await user.call('testDestination', { id: channel!.id });
   expect(lab.paths()).toContain(`/hooks/${KEYS.hook}`);
   const asset = await user.call('getAsset', { id: '127.0.0.1' });
   await user.call('updateAsset', { id: asset.id, target: asset.target, owner: 'Web' });

@@ -5,6 +5,7 @@ const newPair = () => ({ yes: '1=1', no: '1=2' });
 const control = [{ yes: '1=1 =,=', no: '1=2 =,=' }];
 const answering = (textOf) =>
   ({
+    timesShown: () => 0,
     send: async (value) => ({
       text: textOf(value),
       response: { status: 200, headers: {}, url: new URL('http://a.test/') },

@@ -11,3 +11,12 @@ test('a probe in a path does not tell its own response from another', () => {
   expect(signsAt('/users/ann)(cn%3Da')).toEqual(signsAt('/users/ann)(%3Dcna'));
   expect(signsAt('/users/ann')).not.toEqual(signsAt('/sign-in'));
 });
+
+test('an archive that is new each time is told from another by its size alone', () => {
+  const signsOfZip = (text: string) => {
+    const [url, headers] = [new URL('http://shop.test/dump'), { 'content-type': 'application/zip' }];
+    return signsOf({ response: { status: 200, url, headers, body: Buffer.from(text) } as never, text });
+  };
+  expect(signsOfZip('PK\0 one')).toEqual(signsOfZip('PK\0 two'));
+  expect(signsOfZip('PK\0 one')).not.toEqual(signsOfZip('PK\0 one'.repeat(10)));
+});

@@ -40,11 +40,12 @@ export async function whyNotTested(
     isOfItsLength(response, before) || haveSameFrame(profileOf(response), profileOf(before));
   // A last probe that got the ordinary page has shown as much as one more request would.
   const last = probe.sent.at(-1);
-  const isInDoubt =
-    last &&
-    !isOfItsLength(last.response, before) &&
-    !isExactly(last.response, before, last.value) &&
-    !(probe.takesShortcuts && isRich(profileOf(before)) && isOrdinary(last.response));
+  const isInDoubt = last
+    ? !isOfItsLength(last.response, before) &&
+      !isExactly(last.response, before, last.value) &&
+      !(probe.takesShortcuts && isRich(profileOf(before)) && isOrdinary(last.response))
+    : // A page that has gone rejects any value too. The injection checks probe it all the same, and then ask.
+      probe.isRejecting && !probe.unit.plan.steps.includes('vuln_scan');
   const whyLapsed = async (): Promise<string | undefined> => {
     for (let tries = TRIES_AFTERWARDS; ; tries--) {
       const after = await controls.ordinary();

@@ -13,7 +13,7 @@ export function wordsIn(text: string): string[] {
 /** An echo may come back without its punctuation, which glues its words together. */
 function ownWordsOf({ response, text }: ProbeResponse, echoed: string): string[] {
   // The bytes of an archive or a picture may be new each time, so only its rough size tells.
-  if (response.body.includes(0) && kindOf(response) === 'binary')
+  if (text.includes('\0') && kindOf(response) === 'binary')
     return [`size${Math.round(Math.log2(response.body.length))}`];
   const echoes = new Set(wordsIn(echoed));
   const glued = wordsIn(echoed).join('');
