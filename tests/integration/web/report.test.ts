@@ -41,8 +41,8 @@ test.skipIf(lacks('chromium'))(
     await tab.fill({ Title: 'Anyone can walk in' });
     await previews('Anyone can walk in');
     await previews('left 1 open finding out');
-    await tab.inspect('report-findings');
     expect(await preview.evaluate((view) => view.scrollTop)).toBeGreaterThan(0);
+    await tab.inspect('report-findings');
 
     // What is typed outlasts a visit to another page, and a colleague's save.
     await tab.press('Scans');

@@ -191,3 +191,14 @@ test.skipIf(lacks('postgres', ...MARIADB_PROGRAMS)).for(Object.entries(DATABASES
     expect(lab.paths().filter((path) => /SLEEP/.test(path) && !/SLEEP.*PG_SLEEP/.test(path))).toEqual([]);
   },
 );
+
+test('many redirects of one kind do not keep another kind from being tested', async () => {
+  const moved = wordPaths(40).slice(20);
+  const lab = await largeSite([...moved, '/later'], {
+    ...Object.fromEntries(moved.map((path) => [path, () => redirect(`/more?from=${path.slice(1)}`)])),
+    '/later': links('/canonical'),
+    '/canonical': (_, { headers }) => ({ status: 301, headers: { location: `http://${headers.host}/more` } }),
+  });
+  const { findings } = await scan(lab.origin, { steps: ['web_security_advanced'], browser: false });
+  expect(findings.map(({ check }) => check)).toContain('host-header-injection');
+});

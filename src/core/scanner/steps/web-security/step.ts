@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { type HttpResponse, isRedirect } from '../../../platform/net/http-message.js';
 import { MEBIBYTE } from '../../../shared/catalogue/units.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
@@ -36,7 +36,7 @@ const step = 'web_security_advanced';
 
 const POLICY_HEADERS = ['content-security-policy', 'x-frame-options', 'cache-control', 'vary'];
 const REQUESTS_OF_A_BRANCH = 3;
-const REDIRECTS_OF_AN_ORIGIN = 8;
+const REDIRECTS_OF_A_KIND = 6;
 const MAX_POSTS = 100;
 const HEAVY_PAGE_BYTES = MEBIBYTE / 2;
 
@@ -58,8 +58,8 @@ const urlSchema = z.object({
   pageType: z.string().optional(),
   isOfBranch: z.boolean().optional(),
   isHeavy: z.boolean().optional(),
-  /** Of a large application. */
-  isRedirect: z.boolean().optional(),
+  /** The status of a large application's redirect. */
+  redirect: z.int().optional(),
 });
 
 /** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
@@ -83,8 +83,8 @@ function pageTask({
       place: url,
       identity: pageType ?? url,
     }),
-    quotas: ({ url, isOfBranch, isRedirect }) => [
-      ...(isRedirect ? [redirectQuota(new URL(url))] : []),
+    quotas: ({ url, isOfBranch, redirect }) => [
+      ...(redirect ? [redirectQuota(new URL(url), redirect)] : []),
       ...(isOfBranch ? [branchQuota(new URL(url))] : []),
       {
         place: `${new URL(url).origin}/…`,
@@ -199,7 +199,7 @@ export const webSecurity: Step = {
         ...page,
         pageType: policyTypeOf(lead.data, work),
         isOfBranch: isLargeApplication && lead.data.kind === 'json',
-        isRedirect: isLargeApplication && lead.data.status >= 300,
+        redirect: isLargeApplication && isRedirect(response) ? response.status : undefined,
       });
       work.enqueue(foldersTask, { ...page, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });
     } else if (lead.kind === 'request_template' && lead.data.method === 'GET' && !isWrite(lead.data)) {
@@ -228,11 +228,17 @@ function policyTypeOf(page: Page, work: StepContext): string {
   if (kind === 'json' || !(siteMap.isLargeApplication || siteMap.clusterOf(url)?.isRich))
     return siteMap.pageTypeOf(url);
   const policies = POLICY_HEADERS.map((name) => page.header(name)?.replace(/'nonce-[^']*'|\d+/g, ''));
-  const branch = url.origin + (/^\/[^/]*(?=\/.)/.exec(url.pathname)?.[0] ?? '');
   const hasPostForm = forms.some(({ method }) => method === 'POST');
   // Each kind of redirect builds its address in its own way.
   const { headers, destination } = profileOf(response);
-  return JSON.stringify([branch, hasPostForm, destination, [...headers].sort(), policies]);
+  return JSON.stringify([
+    branchOf(url),
+    response.status,
+    hasPostForm,
+    destination,
+    [...headers].sort(),
+    policies,
+  ]);
 }
 
 function branchQuota({ origin, pathname }: URL): Quota {
@@ -244,10 +250,15 @@ function branchQuota({ origin, pathname }: URL): Quota {
   };
 }
 
-function redirectQuota({ origin }: URL): Quota {
+/** A redirect to the canonical address and one to the sign-in are made by different code. */
+function redirectQuota(url: URL, status: number): Quota {
   return {
-    place: `${origin}/… (redirects)`,
-    limit: REDIRECTS_OF_AN_ORIGIN,
-    reason: `Deduplicated: the headers of ${REDIRECTS_OF_AN_ORIGIN} redirects are tested in a large application`,
+    place: `${branchOf(url)}/… (${status})`,
+    limit: REDIRECTS_OF_A_KIND,
+    reason: `Deduplicated: the headers of ${REDIRECTS_OF_A_KIND} redirects with one status are tested in each branch`,
   };
+}
+
+function branchOf({ origin, pathname }: URL): string {
+  return origin + (/^\/[^/]*(?=\/.)/.exec(pathname)?.[0] ?? '');
 }

@@ -125,7 +125,12 @@ function factsOf({ facts }: BlockOf<'facts'>): Markup {
 }
 
 function tableOf({ columns, rows }: BlockOf<'table'>): Markup {
-  const names = columns.map(({ name, width }) => html`<th scope="col" width="${width}%">${name}</th>`);
+  const names = columns.map(({ name, width, kind }) =>
+    // A badge does not wrap, so a narrow page must not squeeze its column.
+    kind === 'severity'
+      ? html`<th scope="col" class="badges">${name}</th>`
+      : html`<th scope="col" width="${width}%">${name}</th>`,
+  );
   const body = rows.map(
     (row) =>
       html`<tr${row.isMuted && html` class="muted"`}>${columns.map((column, index) => cellOf(row, column, index))}</tr>\n`,

@@ -47,6 +47,7 @@ dd { margin: 0; }
 table { width: 100%; margin: .8em 0; border-collapse: collapse; table-layout: fixed; font-size: .9em; }
 th, td { padding: .5em .6em; text-align: left; vertical-align: baseline; border-bottom: 1px solid ${rule}; }
 th { background: ${panel}; color: ${muted}; font-size: .92em; }
+th.badges { width: 6rem; }
 tr, figure, .tiles, .charts, dl div { break-inside: avoid; }
 .badge {
   display: inline-block; min-width: 6.4em; padding: .15em .5em; border-radius: 3px; white-space: nowrap;
