@@ -154,3 +154,8 @@ test('signed in, a POST that names an action is no mere load of a page, unless t
   ]);
   expect(classOf('/ajax.php', form('action=health-result'))).toBe('post');
 });
+
+test("a user's POST whose action is a mere plural does not go out with its page", () => {
+  const classFor = (action: string) => classOf('/api.php', { ...form(`action=${action}`), isSignedIn: true });
+  expect(['options', 'query'].map(classFor)).toEqual(['action-word', 'post']);
+});

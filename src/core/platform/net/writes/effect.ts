@@ -3,7 +3,7 @@ import type { HttpRequest } from '../http-message.js';
 import { graphqlKindOf } from './graphql.js';
 import { bodyPairsOf, namesAction, type Pair } from './parameters.js';
 import { destructionAt, namesIn, signOfUrl, type UrlContext } from './url-signs.js';
-import { destructionIn, gravityIn, MAX_COMMAND_WORDS, onlyShows } from './words.js';
+import { destructionIn, gravityIn, MAX_COMMAND_WORDS, saysItShows } from './words.js';
 
 const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS', 'TRACE'];
 const METHOD_OVERRIDES = ['x-http-method-override', 'x-http-method', 'x-method-override'];
@@ -56,7 +56,7 @@ function signOfPost(
   if (graphql === 'query' || purpose === 'search' || purpose === 'sign-in form') return undefined;
   // A page may post as it loads, unless it names an action for a user.
   const namesChange =
-    context.isSignedIn && body.some(([name, value]) => namesAction(name) && !onlyShows(value));
+    context.isSignedIn && body.some(([name, value]) => namesAction(name) && !saysItShows(value));
   return namesChange || signOfUrl(url, context) === 'action-word' ? 'action-word' : 'post';
 }
 

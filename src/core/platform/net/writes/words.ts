@@ -86,8 +86,13 @@ export function mayChange(word: string): boolean {
 /** Whether a name is known to only show something: `view`, `getUser`, or a plural such as `comments`. */
 export function onlyShows(name: string): boolean {
   const [first = '', ...rest] = wordsOf(name);
-  if (rest.some((word) => word === 'and' || mayChange(word))) return false;
-  return SHOWS.has(first) || (rest.length === 0 && /^[a-z]{2,}[^sui]s$/.test(first));
+  return saysItShows(name) || (rest.length === 0 && /^[a-z]{2,}[^sui]s$/.test(first));
+}
+
+/** The same without the plurals, which in a POST name what is saved, as `options` does. */
+export function saysItShows(name: string): boolean {
+  const [first = '', ...rest] = wordsOf(name);
+  return SHOWS.has(first) && !rest.some((word) => word === 'and' || mayChange(word));
 }
 
 /** In lower case, with camelCase split and the accents of Latin letters dropped. */
