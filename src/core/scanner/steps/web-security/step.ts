@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf } from '../../../platform/net/host.js';
-import { type HttpResponse, isRedirect } from '../../../platform/net/http-message.js';
+import type { HttpResponse } from '../../../platform/net/http-message.js';
 import { MEBIBYTE } from '../../../shared/catalogue/units.js';
 import { Semaphore } from '../../../shared/support/semaphore.js';
 import { applicable, type Check, idsOf } from '../../engine/check.js';
@@ -36,7 +36,6 @@ const step = 'web_security_advanced';
 
 const POLICY_HEADERS = ['content-security-policy', 'x-frame-options', 'cache-control', 'vary'];
 const REQUESTS_OF_A_BRANCH = 3;
-const REDIRECTS_OF_A_KIND = 6;
 const MAX_POSTS = 100;
 const HEAVY_PAGE_BYTES = MEBIBYTE / 2;
 
@@ -58,8 +57,6 @@ const urlSchema = z.object({
   pageType: z.string().optional(),
   isOfBranch: z.boolean().optional(),
   isHeavy: z.boolean().optional(),
-  /** The status of a large application's redirect. */
-  redirect: z.int().optional(),
 });
 
 /** A task that fetches a page and probes it. Of the URLs in one group, only the first is taken. */
@@ -83,8 +80,7 @@ function pageTask({
       place: url,
       identity: pageType ?? url,
     }),
-    quotas: ({ url, isOfBranch, redirect }) => [
-      ...(redirect ? [redirectQuota(new URL(url), redirect)] : []),
+    quotas: ({ url, isOfBranch }) => [
       ...(isOfBranch ? [branchQuota(new URL(url))] : []),
       {
         place: `${new URL(url).origin}/…`,
@@ -199,7 +195,6 @@ export const webSecurity: Step = {
         ...page,
         pageType: policyTypeOf(lead.data, work),
         isOfBranch: isLargeApplication && lead.data.kind === 'json',
-        redirect: isLargeApplication && isRedirect(response) ? response.status : undefined,
       });
       work.enqueue(foldersTask, { ...page, pageType: siteMapOf(url, work).routeOf(new URL('.', url)) });
     } else if (lead.kind === 'request_template' && lead.data.method === 'GET' && !isWrite(lead.data)) {
@@ -247,15 +242,6 @@ function branchQuota({ origin, pathname }: URL): Quota {
     place,
     limit: REQUESTS_OF_A_BRANCH,
     reason: `Deduplicated: the headers of ${REQUESTS_OF_A_BRANCH} requests are tested in each branch of an API`,
-  };
-}
-
-/** A redirect to the canonical address and one to the sign-in are made by different code. */
-function redirectQuota(url: URL, status: number): Quota {
-  return {
-    place: `${branchOf(url)}/… (${status})`,
-    limit: REDIRECTS_OF_A_KIND,
-    reason: `Deduplicated: the headers of ${REDIRECTS_OF_A_KIND} redirects with one status are tested in each branch`,
   };
 }
 
