@@ -27,16 +27,16 @@ export function noteBodyRead(bytes: number): void {
  * Returns the way to undo it.
  */
 export function keepHeapSmall(): () => void {
-  let isLarge = false;
-  let isTight = false;
+  /** Unset until the process is large. */
+  let wasTight: boolean | undefined;
   const isRecent = (what: keyof typeof lastRead): boolean =>
     performance.now() - lastRead[what] < REMEMBERED_MS[what];
   const timer = setInterval(() => {
     const { total_heap_size, external_memory } = getHeapStatistics();
-    if (!isLarge && total_heap_size + external_memory < LARGE_BYTES) return;
-    const wasTight = isLarge ? isTight : undefined;
-    [isLarge, isTight] = [true, isRecent('huge') || !isRecent('page')];
+    if (wasTight === undefined && total_heap_size + external_memory < LARGE_BYTES) return;
+    const isTight = isRecent('huge') || !isRecent('page');
     if (isTight === wasTight) return;
+    wasTight = isTight;
     setGrowth(isTight, isTight ? 0 : GROWTH_PERCENT);
     // The flags count from the next full collection, before which the process can pass 300 MB.
     collectGarbage();

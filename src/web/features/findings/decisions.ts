@@ -3,6 +3,7 @@ import { useSyncExternalStore } from 'react';
 import type { CallName, Finding, FindingRow } from '../../../core/shared/contracts/index.js';
 import { call } from '../../api/client.js';
 import { ACCOUNT_CALLS, FINDING_CALLS } from '../../api/hooks.js';
+import { askBeforeUnload } from '../../support/unload.js';
 import type { TriageChange, TriageTarget } from './actions.js';
 
 /** A triage that the server has not confirmed yet. */
@@ -25,6 +26,7 @@ interface Waiting extends Decision {
 const LISTS: readonly CallName[] = ['listFindings', 'getScanOverview', 'diffScans'];
 
 let waiting: readonly Waiting[] = [];
+let stopAsking: (() => void) | undefined;
 const listeners = new Set<() => void>();
 
 function subscribe(listener: () => void): () => void {
@@ -32,14 +34,10 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
-function askBeforeLeaving(event: BeforeUnloadEvent): void {
-  event.preventDefault();
-}
-
 function setWaiting(decisions: readonly Waiting[]): void {
   waiting = decisions;
-  if (waiting.length > 0) addEventListener('beforeunload', askBeforeLeaving);
-  else removeEventListener('beforeunload', askBeforeLeaving);
+  stopAsking?.();
+  stopAsking = waiting.length > 0 ? askBeforeUnload() : undefined;
   for (const listener of listeners) listener();
 }
 

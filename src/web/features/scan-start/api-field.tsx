@@ -1,6 +1,7 @@
 import { FileCode } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { OPTION_LABELS } from '../../../core/shared/catalogue/dashboard-wording.js';
+import { inMebibytes } from '../../../core/shared/catalogue/units.js';
 import { type InputFile, LIMITS } from '../../../core/shared/contracts/index.js';
 import { toast, toastError } from '../../support/toast.js';
 import { FileSlot } from './file-slot.js';
@@ -15,7 +16,7 @@ export function ApiField({
 }): ReactNode {
   const take = async (chosen: File[]): Promise<void> => {
     if (chosen.reduce((sum, { size }) => sum + size, 0) > LIMITS.inputFileBytes) {
-      const text = `The files may have ${LIMITS.inputFileBytes / 2 ** 20} MiB in all.`;
+      const text = `The files may have ${inMebibytes(LIMITS.inputFileBytes)} in all.`;
       return toast({ title: 'File Too Large', text, destructive: true });
     }
     try {

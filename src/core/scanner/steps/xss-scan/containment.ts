@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/support/group.js';
 import { newMarker } from '../../web/pages/marker.js';
 import { type Breakout, waysOutOf } from './breakouts.js';
 import type { Echo, Look } from './escape.js';
@@ -25,15 +26,12 @@ export async function testContainment(
   const endings = [...new Set(reflections.map(endingOf))].join('');
   const echo = await look(marker + OPENING + MARKS + endings + OPEN_TAG + marker + CLOSING, marker);
 
-  return (context, breakout) => {
-    const inContext = (all: Reflection[]): Reflection[] => all.filter((one) => one.context === context);
-    const copies = inContext(echo.reflections);
-    return (
-      ways.has(breakout(plain)) &&
-      copies.length >= inContext(reflections).length &&
-      copies.every((copy) => isContained(copy, marker))
-    );
-  };
+  const copiesByContext = groupBy(echo.reflections, ({ context }) => context);
+  const holding = [...groupBy(reflections, ({ context }) => context)].flatMap(([context, { length }]) => {
+    const copies = copiesByContext.get(context) ?? [];
+    return copies.length >= length && copies.every((copy) => isContained(copy, marker)) ? context : [];
+  });
+  return (context, breakout) => holding.includes(context) && ways.has(breakout(plain));
 }
 
 function endingOf(reflection: Reflection): string {

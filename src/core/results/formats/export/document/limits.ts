@@ -44,6 +44,10 @@ function leftOutOf({ coverage }: Report): Coverage[] {
   );
 }
 
+export function testsNotRun(report: Report): string[] {
+  return stepsNotRun(report).flatMap((id) => (id === 'ai' ? [] : STEP_CATALOGUE[id].name));
+}
+
 function placesIn(entries: readonly Coverage[]): string[] {
   return [...new Set(entries.map(({ place }) => place))];
 }
@@ -52,7 +56,7 @@ export function notTestedIn(report: Report): string {
   const { scan, withheld, cleanup, scope } = report;
   if (scan.kind === 'import') return `${notAttemptedIn(report)} What the other tool left out is not known.`;
   const skipped = placesIn(leftOutOf(report).filter((entry) => !isGap(entry))).length;
-  const steps = stepsNotRun(report).flatMap((id) => (id === 'ai' ? [] : STEP_CATALOGUE[id].name));
+  const steps = testsNotRun(report);
   const isRetest = scan.kind === 'retest';
   const sentences = [
     ...(isComplete(report) ? [] : incompletenessOf(report)),

@@ -17,11 +17,10 @@ import {
   periodOf,
   STATUS_NAMES,
   scopeOf,
-  stepsNotRun,
 } from '../common/statements.js';
 import { type Block, facts, heading, paragraphs, type Section } from './blocks.js';
 import { type ColumnsOf, titledTable } from './inventory.js';
-import { shortfallTables } from './limits.js';
+import { shortfallTables, testsNotRun } from './limits.js';
 
 const MAX_SCANS = 30;
 const MAX_REFUSALS = 5;
@@ -59,7 +58,7 @@ export function scopeSection(report: Report): Section {
 
 function notRunIn(report: Report): string | undefined {
   if (report.scan.kind === 'import' || report.scan.kind === 'retest') return notAttemptedIn(report);
-  const names = stepsNotRun(report).flatMap((id) => (id === 'ai' ? [] : STEP_CATALOGUE[id].name));
+  const names = testsNotRun(report);
   return names.length > 0 ? `These tests were not run: ${names.join(', ')}.` : undefined;
 }
 

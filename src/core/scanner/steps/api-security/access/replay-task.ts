@@ -13,7 +13,7 @@ import { requestTemplateSchema } from '../../../web/requests/request-template.js
 import { missingRoleCheck, otherUsersRecord } from '../checks/registry.js';
 import { holdsMost, marksOf } from './content.js';
 import { accessOf } from './read.js';
-import { hasCsrfToken, sendAs, withCsrfTokens } from './survey.js';
+import { hasCsrfHeader, sendAs, withCsrfTokens } from './survey.js';
 
 const MAX_FIELDS_NAMED = 20;
 
@@ -125,7 +125,7 @@ function nameInPlan({ name, user }: Replay['owner'], { plan }: Unit): string | u
 
 /** A lapsed session or CSRF token is refused just as a fix would refuse it. */
 async function isSignedIn(name: string, { operation, control }: Replay, unit: Unit): Promise<boolean> {
-  if (!control || (hasCsrfToken(operation) && !hasCsrfToken(control.operation))) return false;
+  if (!control || (hasCsrfHeader(operation) && !hasCsrfHeader(control.operation))) return false;
   const send = (as: string): Promise<HttpResponse> =>
     unit.http.send({ ...requestOf(control.operation), as }, { isControl: true });
   const own = await send(name);

@@ -12,7 +12,7 @@ import { compareIdentities } from './compare.js';
 import { type Exposure, Judge } from './judge.js';
 import type { Read } from './read.js';
 import { type Replay, replayTask } from './replay-task.js';
-import { hasCsrfToken, Survey, withCsrfTokens } from './survey.js';
+import { hasCsrfHeader, Survey, withCsrfTokens } from './survey.js';
 import type { Visitor } from './visitor.js';
 
 const MAX_MARKS_KEPT = 40;
@@ -100,7 +100,7 @@ function controlOf(user: Visitor, { nobody }: Survey): Replay['control'] | undef
     );
   const closed = own.filter((one) => !nobody.gets(one)).sort((a, b) => a.slots.length - b.slots.length);
   const telling = [...closed, ...own.filter((one) => marksAt(one).length > 0)];
-  const read = telling.find(({ template }) => hasCsrfToken(template)) ?? telling[0];
+  const read = telling.find(({ template }) => hasCsrfHeader(template)) ?? telling[0];
   return (
     read && {
       operation: withCsrfTokens(read.template, user.csrfTokens),

@@ -108,6 +108,6 @@ export function withCsrfTokens(
   return { ...template, headers: Object.fromEntries(headers) };
 }
 
-export function hasCsrfToken({ headers }: RequestTemplate): boolean {
+export function hasCsrfHeader({ headers }: RequestTemplate): boolean {
   return Object.keys(headers).some(isCsrfHeader);
 }

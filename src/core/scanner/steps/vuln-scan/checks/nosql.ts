@@ -128,7 +128,7 @@ function scriptConditions(): Pair {
   return { yes: `${call}==${result}`, no: `${call}==${Number(result) + 1}` };
 }
 
-/** In a large application: the value is looked up, or signs in, on a stack that often has such a database. */
+/** Whether the value or the stack is of a kind that often comes with such a database. */
 function mayQueryDocuments(input: InsertionPoint, { headers }: HttpResponse): boolean {
   return (
     input.in === 'json' ||
