@@ -27,9 +27,16 @@ test.for(['closes', 'drops'])('each gets its own response when the server %s a c
   vi.spyOn(Pipelining.prototype, 'admits').mockReturnValue(true);
   const paths = wordPaths(400);
   let [mostAtOnce, hasEnded] = [0, false];
-  const lab = await tcpLab((socket) =>
-    socket.on('data', (data) => {
-      const asked = [...`${data}`.matchAll(/^GET (\S+)/gm)].map(([, path]) => path!);
+  const due = new Set<() => void>();
+  const answerAll = () => {
+    for (const answer of due) answer();
+    due.clear();
+  };
+  const lab = await tcpLab((socket) => {
+    let received = '';
+    const answer = () => {
+      const asked = [...received.matchAll(/^GET (\S+)/gm)].map(([, path]) => path!);
+      received = '';
       mostAtOnce = Math.max(mostAtOnce, asked.length);
       for (const path of asked) {
         const ends = !hasEnded && asked.length > 2 && path === asked[1];
@@ -40,8 +47,14 @@ test.for(['closes', 'drops'])('each gets its own response when the server %s a c
         if (ends) return socket.end();
       }
       return socket;
-    }),
-  );
+    };
+    // Answers that leave in one turn arrive in one, so the next requests are gathered whatever the machine's timing.
+    socket.on('data', (data) => {
+      if (due.size === 0) setTimeout(answerAll, 5);
+      due.add(answer);
+      received += data;
+    });
+  });
   const origin = `http://${lab.endpoint}`;
   const { http } = gateTo([origin]);
 
