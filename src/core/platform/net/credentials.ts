@@ -93,9 +93,13 @@ export class Credentials {
     return this.certified.matches(destination) ? this.identity?.certificate : undefined;
   }
 
+  get isEmpty(): boolean {
+    return this.grants.length === 0 && !this.identity;
+  }
+
   /** Whether requests to a URL carry a credential of the user's. */
   identifies(url: URL): boolean {
-    if (this.grants.length === 0 && !this.identity) return false;
+    if (this.isEmpty) return false;
     const destination = destinationOf(url);
     // An application may call its key anything.
     const isOwn = ({ name }: Header): boolean => !HARMLESS_HEADERS.test(name);

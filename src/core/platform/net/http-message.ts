@@ -52,9 +52,9 @@ export interface HttpResponse extends ResponseHead {
   isLanding?: boolean;
 }
 
-export function headerValues(head: Pick<ResponseHead, 'headers'>, name: string): string[] {
+export function headerValues(head: Pick<ResponseHead, 'headers'>, name: string): readonly string[] {
   const value = Object.hasOwn(head.headers, name) ? head.headers[name] : undefined;
-  return value === undefined ? [] : [value].flat();
+  return typeof value === 'string' ? [value] : (value ?? []);
 }
 
 /** The first value of a header. */

@@ -131,6 +131,10 @@ export class Pacing {
     private readonly concurrency?: number,
   ) {}
 
+  get isLimited(): boolean {
+    return this.concurrency !== undefined;
+  }
+
   /** Waits for a place among the requests in flight to an address, if their number is limited. */
   enter(address: string, signal: AbortSignal): Promise<Release> | undefined {
     if (this.concurrency === undefined) return undefined;

@@ -24,6 +24,10 @@ export class Reach {
     this.exact = new RuleSet(rules.filter(({ under }) => under === undefined));
   }
 
+  get hasPaths(): boolean {
+    return this.all.hasPaths;
+  }
+
   allows(destination: Destination, address: string): boolean {
     return this.judge(destination.host, address, (rules, host) => rules.matches({ ...destination, host }));
   }

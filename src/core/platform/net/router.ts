@@ -3,7 +3,7 @@ import { forEachConcurrently } from '../../shared/support/semaphore.js';
 import { isAddress } from './address.js';
 import type { AddressBook } from './address-book.js';
 import { NetError, RefusedError } from './errors.js';
-import { type Destination, formatDestination, formatEndpoint } from './host.js';
+import { type Destination, destinationOf, formatDestination, formatEndpoint } from './host.js';
 import { type Denial, EXCLUDED, type Scope } from './scope.js';
 import { dial } from './tcp.js';
 
@@ -52,6 +52,21 @@ export class Router {
     signal?.throwIfAborted();
     this.assertInScope(destination);
     return this.choose(destination, addresses);
+  }
+
+  /** Those of one origin's URLs that may be asked for without a lookup, and their address. */
+  routeTogether(urls: readonly URL[]): { urls: readonly URL[]; address: string } | undefined {
+    const addressOf = (url: URL): string | undefined => {
+      try {
+        return this.routeAtOnce(destinationOf(url))?.[0];
+      } catch (error) {
+        if (error instanceof RefusedError) return undefined;
+        throw error;
+      }
+    };
+    const allowed = this.scope.judgesPaths ? urls.filter(addressOf) : urls;
+    const address = allowed[0] && addressOf(allowed[0]);
+    return address === undefined ? undefined : { urls: allowed, address };
   }
 
   private assertInScope(destination: Connection): void {

@@ -117,6 +117,7 @@ function pathMatches(pattern: string, given: string): boolean {
 
 /** Rules, indexed so that a list of 65,536 hosts answers as fast as a short one. */
 export class RuleSet {
+  hasPaths = false;
   private readonly byHost = new Map<string, Rule[]>();
   private readonly others: Rule[] = [];
 
@@ -129,6 +130,7 @@ export class RuleSet {
   }
 
   add(rule: Rule): void {
+    this.hasPaths ||= rule.path !== undefined;
     if (rule.host === undefined) this.others.push(rule);
     else this.byHost.set(rule.host, [...(this.byHost.get(rule.host) ?? []), rule]);
   }

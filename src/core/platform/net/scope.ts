@@ -73,6 +73,11 @@ export class Scope {
     this.authorized = new RuleSet(definition.authorized.map(parseScopeRule));
   }
 
+  /** Whether two URLs of one origin can be judged differently. */
+  get judgesPaths(): boolean {
+    return [this.included, this.excluded, this.allowed, this.reach].some((rules) => rules?.hasPaths);
+  }
+
   /** Judges a destination as written, before its name is resolved. */
   check(destination: Destination): Denial | undefined {
     return this.checkConnect(destination) ?? this.checkSending(destination);

@@ -24,9 +24,9 @@ export class Traffic {
   /** @param exchanged Is told of each HTTP request once it is over. */
   constructor(readonly exchanged?: (exchange: Exchanged) => void) {}
 
-  request(kind: string, host: string, address: string, port: number): void {
-    this.requests++;
-    this.note(`${kind} ${host} ${address} ${port}`, kind, host, address, port);
+  request(kind: string, host: string, address: string, port: number, count = 1): void {
+    this.requests += count;
+    this.note(`${kind} ${host} ${address} ${port}`, kind, host, address, port, count);
   }
 
   connect(host: string, address: string, port: number): void {
@@ -41,7 +41,7 @@ export class Traffic {
     return contacts;
   }
 
-  private note(key: string, kind: string, host: string, address: string, port: number): void {
+  private note(key: string, kind: string, host: string, address: string, port: number, count = 1): void {
     const at = Date.now();
     const contact = this.contacts.get(key);
     if (!contact) {
@@ -51,13 +51,13 @@ export class Traffic {
         address,
         lowestPort: port,
         highestPort: port,
-        count: 1,
+        count,
         firstAt: at,
         lastAt: at,
       });
       return;
     }
-    contact.count++;
+    contact.count += count;
     contact.lastAt = at;
     contact.lowestPort = Math.min(contact.lowestPort, port);
     contact.highestPort = Math.max(contact.highestPort, port);

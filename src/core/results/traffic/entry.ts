@@ -40,7 +40,10 @@ const inKibibytes = (bytes: number): string => `${bytes / 1024} KiB`;
 export const OMISSIONS = {
   earlier: 'not listed: sent before Parapet kept this record',
   request: `not listed: the scan's requests passed ${inMebibytes(total.requests)}`,
-  miss: `not listed: a guessed path that got 404, after the first ${formatNumber(TRAFFIC_LIMITS.misses)}. --har lists them all`,
+  // On demand, so that a short scan need not load the locale.
+  get miss(): string {
+    return `not listed: a guessed path that got 404, after the first ${formatNumber(TRAFFIC_LIMITS.misses)}. --har lists them all`;
+  },
   missHeaders: 'no response headers: a guessed path that got 404. --har keeps them',
   requestBody: `no request body: the scan's passed ${inMebibytes(total.requestBodies)}`,
   responseHeaders: `no response headers: the scan's passed ${inMebibytes(total.responseHeaders)}`,

@@ -1,5 +1,5 @@
 import type { Http } from '../../platform/net/http/client.js';
-import type { SendOptions } from '../../platform/net/http/send-options.js';
+import type { Burst, SendOptions } from '../../platform/net/http/send-options.js';
 import { HttpWrapper } from '../../platform/net/http/wrapper.js';
 import type { HttpRequest, HttpResponse } from '../../platform/net/http-message.js';
 import { type Release, Semaphore, WaitingLine } from '../../shared/support/semaphore.js';
@@ -203,6 +203,21 @@ export class OrderedHttp extends HttpWrapper {
       const response = await this.http.send(request, options);
       turns.noteResponse(response);
       return response;
+    } finally {
+      this.counts.inFlight--;
+      release?.();
+    }
+  }
+
+  /** A burst is on one connection, and takes one turn. */
+  override async sendBurst(urls: readonly URL[], options?: SendOptions): Promise<Burst> {
+    const turn = urls[0] && this.order.of(unbracketed(urls[0])).take(this.ranked, this.signal);
+    const release = turn instanceof Promise ? await this.waitFor(turn) : turn;
+    this.counts.inFlight++;
+    try {
+      const burst = await this.http.sendBurst(urls, options);
+      this.counts.sent += burst.statuses.size;
+      return burst;
     } finally {
       this.counts.inFlight--;
       release?.();

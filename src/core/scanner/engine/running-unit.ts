@@ -1,7 +1,7 @@
 import { ExternalError } from '../../platform/external/errors.js';
 import { NetError, RefusedError, refusalOf } from '../../platform/net/errors.js';
 import type { Gate } from '../../platform/net/gate.js';
-import type { Sender, SendOptions } from '../../platform/net/http/send-options.js';
+import type { Burst, Sender, SendOptions } from '../../platform/net/http/send-options.js';
 import { SentBy } from '../../platform/net/http/sent-by.js';
 import { HttpWrapper } from '../../platform/net/http/wrapper.js';
 import type { HttpRequest, HttpResponse } from '../../platform/net/http-message.js';
@@ -64,6 +64,10 @@ class FirstResponses extends HttpWrapper {
       if (this.kept.length < MAX_KEPT_RESPONSES) this.kept.push(response);
       return response;
     });
+  }
+
+  override sendBurst(urls: readonly URL[], options?: SendOptions): Promise<Burst> {
+    return this.http.sendBurst(urls, options);
   }
 }
 

@@ -12,7 +12,7 @@ import {
 import { type AttemptOptions, Delivery, type DeliveryOptions } from './delivery.js';
 import { Identities, type IdentitiesOptions } from './identities.js';
 import type { SessionChannel } from './identity.js';
-import type { SendOptions } from './send-options.js';
+import type { Burst, SendOptions } from './send-options.js';
 import { SIGN_IN } from './send-options.js';
 
 interface HttpClientOptions extends DeliveryOptions, IdentitiesOptions {
@@ -24,6 +24,7 @@ export type Http = Pick<
   HttpClient,
   | 'get'
   | 'send'
+  | 'sendBurst'
   | 'classify'
   | 'hasIdentity'
   | 'sendsUserHeaders'
@@ -77,6 +78,18 @@ export class HttpClient extends Identities {
     if (withheld || options.isGuess || options.pageLoad)
       throw new WithheldError(withheld ?? withheldOf(request, write));
     return this.sendInSession(request, { ...options, isWrite: true });
+  }
+
+  /**
+   * Asks for the status of guessed URLs of one origin, all at once. It sends only reads, and only where nothing limits
+   * the pace. A session has to look at each response, so its requests are left out too.
+   */
+  sendBurst(urls: readonly URL[], options: SendOptions = {}): Promise<Burst> {
+    const identity = this.identityOf(undefined);
+    const { session } = identity;
+    const isPlain = (url: URL): boolean =>
+      (!session || (session.generation > 0 && !session.covers(url))) && !this.classify({ url }).write;
+    return this.delivery.sendBurst(urls.filter(isPlain), identity, options);
   }
 
   private sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {

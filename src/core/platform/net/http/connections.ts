@@ -4,18 +4,18 @@ import { negotiated } from '../tls.js';
 
 export const MAX_HEAD_BYTES = 128 * 1024;
 const KEEP_ALIVE_MS = 2000;
-const PIPELINE_DEPTH = 10;
+/** How many requests are pipelined on one connection. */
+export const BURST_SIZE = 25;
 const CLOSED = Object.assign(new Error('The connection was closed'), { code: 'ECONNRESET' });
 
 let UndiciClient: typeof Client | undefined;
 
-/** But for pipelined guesses it carries one request at a time, also in HTTP/2, so that a failure touches no other. */
+/** But for a burst of guesses it carries one request at a time, also in HTTP/2, so that a failure touches no other. */
 export interface Connection {
   origin: string;
   client: Client;
   socket?: Socket;
   isHttp2: boolean;
-  requests: number;
   /** undici keeps an idle HTTP/2 connection open for ever. */
   idleTimer?: NodeJS.Timeout;
 }
@@ -27,27 +27,24 @@ export interface Connection {
 export class Connections {
   private readonly idle = new Map<string, Connection[]>();
   private readonly all = new Set<Connection>();
-  /** The connection on which this turn of the event loop gathers pipelined requests. */
-  private filling: Connection | undefined;
   private isClosed = false;
 
   constructor(private readonly connect: (origin: URL) => Promise<Socket>) {}
 
   /** The most recently used one, which is the likeliest to be open. */
-  take(origin: string, isPipelined: boolean): Connection | Promise<Connection> {
-    if (!UndiciClient) return loadClient().then(() => this.take(origin, isPipelined));
+  take(origin: string): Connection | Promise<Connection> {
+    if (!UndiciClient) return loadClient().then(() => this.take(origin));
     if (this.isClosed) throw new Error('The connections are closed');
-    const { filling } = this;
-    const hasRoom = isPipelined && filling?.origin === origin && filling.requests < PIPELINE_DEPTH;
-    const connection = hasRoom ? filling : (this.idle.get(origin)?.pop() ?? this.open(origin, UndiciClient));
-    if (isPipelined && !hasRoom) this.startFilling(connection);
-    connection.requests++;
-    return connection;
+    return this.idle.get(origin)?.pop() ?? this.open(origin, UndiciClient);
+  }
+
+  takeOpenHttp1(origin: string): Connection | undefined {
+    const idle = this.idle.get(origin);
+    const last = idle?.at(-1);
+    return last?.socket?.writable && !last.isHttp2 ? idle?.pop() : undefined;
   }
 
   giveBack(connection: Connection): void {
-    if (--connection.requests > 0) return;
-    if (this.filling === connection) this.filling = undefined;
     const idle = this.idle.get(connection.origin);
     if (idle) idle.push(connection);
     else this.idle.set(connection.origin, [connection]);
@@ -59,7 +56,6 @@ export class Connections {
   /** Closes one whose exchange has failed. */
   discard(connection: Connection): void {
     this.all.delete(connection);
-    if (this.filling === connection) this.filling = undefined;
     // undici must first put the requests behind the failed one back in its queue.
     queueMicrotask(() => void connection.client.destroy());
   }
@@ -67,19 +63,6 @@ export class Connections {
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.all([...this.all].map(({ client }) => client.destroy()));
-  }
-
-  /** Has the requests of this turn written together, if the server has kept the connection open before. */
-  private startFilling(connection: Connection): void {
-    const { socket, isHttp2 } = connection;
-    if (!socket?.writable || isHttp2) return;
-    this.filling = connection;
-    socket.cork();
-    // undici writes in an immediate of its own, which must come first.
-    process.nextTick(setImmediate, () => {
-      if (this.filling === connection) this.filling = undefined;
-      socket.uncork();
-    });
   }
 
   private open(origin: string, Loaded: typeof Client): Connection {
@@ -99,12 +82,12 @@ export class Connections {
       headersTimeout: 0,
       bodyTimeout: 0,
       pingInterval: 0,
-      pipelining: PIPELINE_DEPTH,
+      pipelining: BURST_SIZE,
       keepAliveTimeout: KEEP_ALIVE_MS,
       keepAliveMaxTimeout: KEEP_ALIVE_MS,
       maxHeaderSize: MAX_HEAD_BYTES,
     });
-    const connection: Connection = { origin, client, isHttp2: false, requests: 0 };
+    const connection: Connection = { origin, client, isHttp2: false };
     this.all.add(connection);
     client.on('disconnect', () => this.forgetIfIdle(connection));
     return connection;

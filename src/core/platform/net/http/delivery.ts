@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import { sleep } from '../../../shared/support/abort.js';
 import { createResolve } from '../dns.js';
-import { NetError, type NetErrorKind, RefusedError } from '../errors.js';
+import { NetError, type NetErrorKind, RefusedError, toNetError } from '../errors.js';
 import { destinationOf, type WebDestination } from '../host.js';
 import { type HttpRequest, type HttpResponse, type ResponseHead, retryAfterMs } from '../http-message.js';
 import { FREE_TICKET } from '../pacer.js';
@@ -11,11 +11,11 @@ import { connectThrough, type HttpProxy } from '../proxy.js';
 import type { Router } from '../router.js';
 import { type Alpn, secure } from '../tls.js';
 import type { Traffic } from '../traffic.js';
-import { type ExchangeRequest, exchange } from './exchange.js';
+import { type ExchangeRequest, exchange, NO_BYTES } from './exchange.js';
 import { headersFor, type Outgoing } from './headers.js';
 import { OriginHealth } from './health.js';
 import type { Identity, IdentityDefinition } from './identity.js';
-import type { SendOptions } from './send-options.js';
+import type { Burst, SendOptions } from './send-options.js';
 import { Transport } from './transport.js';
 import { openWebSocket, type WebSocketClient } from './web-socket.js';
 
@@ -107,6 +107,62 @@ export class Delivery {
     }
   }
 
+  /** Leaves out what `send` would refuse or hold back, and repeats nothing. */
+  async sendBurst(wanted: readonly URL[], identity: Identity, options: SendOptions): Promise<Burst> {
+    const { router, pacing, traffic, timeoutMs, signal } = this.options;
+    const burst: Burst = { statuses: new Map(), hasFailed: false };
+    const { urls = [], address = '' } = router.routeTogether(wanted) ?? {};
+    const [first] = urls;
+    if (!first || pacing.isLimited || !pacing.of(address).isFree || this.isBarred(first)) return burst;
+
+    const { origin } = first;
+    const items = urls.map((url) => ({ url, outgoing: headersFor({ url }, identity) }));
+    const sentAt = performance.now();
+    const sent = this.transport.sendBurst(origin, {
+      items,
+      timeoutMs,
+      signal,
+      onHead: ({ url, outgoing }, status, headers) => {
+        const [request, { userHeaders }] = [{ url }, outgoing];
+        const elapsedMs = performance.now() - sentAt;
+        const response = {
+          url,
+          status,
+          headers,
+          isHttp2: false,
+          request,
+          elapsedMs,
+          body: NO_BYTES,
+          cut: null,
+          userHeaders,
+        };
+        traffic.exchanged?.({ request, outgoing, options, address, sentAt, response });
+        if (burst.statuses.size === 0 || isBusy(response))
+          this.noteAnswer(origin, response, pacing.of(address));
+        burst.statuses.set(url, status);
+      },
+    });
+    if (!sent) return burst;
+    const { scheme, host, port } = destinationOf(first);
+    traffic.request(`${scheme} GET`, host, address, port, items.length);
+    await sent.catch((cause: unknown) => {
+      burst.hasFailed = true;
+      for (const { url, outgoing } of items.slice(burst.statuses.size))
+        traffic.exchanged?.({
+          request: { url },
+          outgoing,
+          options,
+          address,
+          sentAt,
+          error: toNetError(cause),
+        });
+      // A server that skips a request gives each later one the answer to the next.
+      burst.statuses.clear();
+    });
+    signal.throwIfAborted();
+    return burst;
+  }
+
   close(): Promise<void> {
     this.closing.abort(new NetError('local', 'The scan is over'));
     return this.transport.close();
@@ -130,7 +186,7 @@ export class Delivery {
     options: AttemptOptions,
   ): Promise<Attempt> {
     const { url, as } = request;
-    const { wantsBody, firstBytes, isGuess, keepsCookies, isVisit, signal = this.options.signal } = options;
+    const { wantsBody, firstBytes, keepsCookies, isVisit, signal = this.options.signal } = options;
     const { traffic, timeoutMs } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
@@ -174,7 +230,6 @@ export class Delivery {
         timeoutMs,
         signal,
         firstBytes,
-        isGuess,
         onHead,
       });
       const response = {

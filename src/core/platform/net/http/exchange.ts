@@ -7,7 +7,7 @@ import type { Transport } from './transport.js';
 
 // A body may take this many response time-outs in all, however steadily it drips.
 const BODY_TIMEOUTS = 2;
-const NO_BYTES = Buffer.alloc(0);
+export const NO_BYTES = Buffer.alloc(0);
 
 export interface ExchangeRequest {
   /** With every header that is to be sent. */
@@ -15,7 +15,6 @@ export interface ExchangeRequest {
   timeoutMs: number;
   signal: AbortSignal;
   firstBytes?: number;
-  isGuess?: boolean;
   /** Called when the head arrives; says whether the body is wanted. */
   onHead(head: ResponseHead): boolean;
 }
@@ -38,7 +37,7 @@ export async function exchange(
 
   try {
     allow(timeoutMs, 'No response');
-    const head = await transport.send(message, cancellation, request.onHead, request.isGuess);
+    const head = await transport.send(message, cancellation, request.onHead);
     const { url, status, headers, isHttp2, body: stream } = head;
     if (!stream) return { url, status, headers, isHttp2, bytes: NO_BYTES, failure: undefined };
 

@@ -57,7 +57,7 @@ export class Identity {
 
   /** Those that the user gave. */
   givenHeadersFor(url: URL): Header[] {
-    return this.credentials.headersFor(destinationOf(url));
+    return this.credentials.isEmpty ? [] : this.credentials.headersFor(destinationOf(url));
   }
 
   headersFor(url: URL, method?: string): Header[] {

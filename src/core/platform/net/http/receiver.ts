@@ -6,7 +6,7 @@ import type { ResponseHead, ResponseHeaders } from '../http-message.js';
 import type { Cancellation } from './cancellation.js';
 
 // An unwanted body up to this size is read anyway, which is cheaper than a new connection.
-const DRAINED_BYTES = 64 * 1024;
+export const DRAINED_BYTES = 64 * 1024;
 // HTTP/2 often states no length, and the end of even the shortest body comes after its head.
 const DRAINING_MS = 250;
 

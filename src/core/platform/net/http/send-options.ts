@@ -13,6 +13,12 @@ export interface Sender {
 
 export const SIGN_IN: Sender = { step: 'sign_in' };
 
+/** What came of guesses that were pipelined. A URL without a status is still to be asked for. */
+export interface Burst {
+  statuses: Map<URL, number>;
+  hasFailed: boolean;
+}
+
 export interface SendOptions {
   /** By default every body is read. */
   wantsBody?: (head: ResponseHead) => boolean;

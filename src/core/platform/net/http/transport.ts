@@ -6,9 +6,9 @@ import type { HttpRequest, ResponseHead } from '../http-message.js';
 import type { HttpProxy } from '../proxy.js';
 import { negotiated } from '../tls.js';
 import { targetOf } from '../written-url.js';
+import { type BurstRequest, pipeline } from './burst.js';
 import type { Cancellation } from './cancellation.js';
 import { Connections, MAX_HEAD_BYTES } from './connections.js';
-import { Pipelining } from './pipelining.js';
 import { type RawResponse, Receiver } from './receiver.js';
 import { type Connect, fitForHttp2, Http1Refused, Versions } from './versions.js';
 
@@ -17,7 +17,6 @@ export class Transport {
   private readonly versions: Versions;
   private readonly either = new Connections((origin) => this.versions.connectEither(origin));
   private readonly http1 = new Connections((origin) => this.versions.connectHttp1(origin));
-  private readonly pipelining = new Pipelining();
   /** Origins and pages that sent malformed HTTP, which browsers accept and undici's parser does not. */
   private readonly malformedPlaces = new Set<string>();
   private readonly soundOrigins = new Set<string>();
@@ -39,7 +38,6 @@ export class Transport {
     message: HttpRequest,
     cancellation: Cancellation,
     wantsBody: (head: ResponseHead) => boolean,
-    isGuess = false,
   ): Promise<RawResponse> {
     const { url, method = 'GET' } = message;
     const { origin } = url;
@@ -59,20 +57,18 @@ export class Transport {
       return wantsBody(head) ? { ...head, body: stream } : head;
     }
     const pool = this.versions.needsHttp1(origin, message) ? this.http1 : this.either;
-    const isPipelined = isGuess && method === 'GET' && !this.proxy && this.pipelining.admits(origin);
     try {
-      const taken = pool.take(origin, isPipelined);
+      const taken = pool.take(origin);
       const connection = taken instanceof Promise ? await taken : taken;
       const release = (isSound: boolean): void => {
         if (!isSound && connection.isHttp2 && !cancellation.reason) this.versions.noteHttp2Failure(origin);
-        if (!isSound && isPipelined) this.pipelining.noteFailure(origin);
         if (isSound) pool.giveBack(connection);
         else pool.discard(connection);
       };
       const response = await new Promise<RawResponse>((resolve, reject) => {
         const receiver = new Receiver(url, cancellation, { connection, wantsBody, resolve, reject, release });
         connection.client.dispatch(
-          { path, method, headers: fitForHttp2(headers), body: bytesOf(message), blocking: !isPipelined },
+          { path, method, headers: fitForHttp2(headers), body: bytesOf(message), blocking: true },
           receiver,
         );
       });
@@ -86,6 +82,22 @@ export class Transport {
       if (error instanceof errors.HTTPParserError) this.malformedPlaces.add(place);
       throw error;
     }
+  }
+
+  /** Pipelines GETs on a connection that the server has kept open. Undefined if there is none, and nothing is sent. */
+  sendBurst(origin: string, request: BurstRequest): Promise<void> | undefined {
+    const pool = this.either;
+    const connection = this.proxy || this.malformedPlaces.size > 0 ? undefined : pool.takeOpenHttp1(origin);
+    return (
+      connection &&
+      pipeline(connection, request).then(
+        () => pool.giveBack(connection),
+        (error: unknown) => {
+          pool.discard(connection);
+          throw error;
+        },
+      )
+    );
   }
 
   async close(): Promise<void> {

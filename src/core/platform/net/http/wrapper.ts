@@ -1,7 +1,7 @@
 import type { HttpRequest, HttpResponse } from '../http-message.js';
 import type { RequestClass } from '../writes/policy.js';
 import type { Http } from './client.js';
-import type { SendOptions } from './send-options.js';
+import type { Burst, SendOptions } from './send-options.js';
 
 /** Base class for decorators of the gate's HTTP client, which override `send`. */
 export abstract class HttpWrapper implements Http {
@@ -11,6 +11,11 @@ export abstract class HttpWrapper implements Http {
 
   get(url: URL, options?: SendOptions): Promise<HttpResponse> {
     return this.send({ url }, { isVisit: true, ...options });
+  }
+
+  /** Sends none, so that every request passes `send`. */
+  async sendBurst(_urls: readonly URL[], _options?: SendOptions): Promise<Burst> {
+    return { statuses: new Map(), hasFailed: false };
   }
 
   classify(request: HttpRequest): RequestClass {

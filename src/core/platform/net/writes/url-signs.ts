@@ -2,7 +2,15 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { WriteReason } from '../../../shared/catalogue/writes.js';
 import { writtenPathOf } from '../written-url.js';
 import { isToken, namesAction, namesDestination, type Pair } from './parameters.js';
-import { destructionIn, isCommand, MAX_COMMAND_WORDS, mayChange, onlyShows, wordsOf } from './words.js';
+import {
+  destructionIn,
+  isCommand,
+  MAX_COMMAND_WORDS,
+  mayChange,
+  mayHoldChange,
+  onlyShows,
+  wordsOf,
+} from './words.js';
 
 const STATIC_FILE = /\.(?:s?css|less|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|pdf)$/i;
 const PROGRAM_ENDING = /\.(?:php|aspx?|ashx|jsp|cgi|do|action|html?|json)$/i;
@@ -61,6 +69,8 @@ export function destructionAt(url: URL): WriteReason | undefined {
 /** The sign of an action that a URL shows by itself, if it shows one. */
 export function signOfUrl(url: URL, context: UrlContext): WriteReason | undefined {
   if (isStaticFile(url)) return undefined;
+  // Most of a word list ends here.
+  if (url.search === '' && !/\d/.test(url.pathname) && !mayHoldChange(url.pathname)) return undefined;
   const query = queryOf(url);
   if (query.some((pair) => pair[1] !== '' && isToken(pair))) return 'token';
   if (query.some((pair) => choosesAction(pair, context.isSignedIn))) return 'action-parameter';

@@ -79,6 +79,13 @@ export function isCommand(word: string): boolean {
   return COMMANDS.has(word);
 }
 
+const CHANGE_OR_ESCAPE = new RegExp([...COMMANDS, ...CHANGES, '%'].join('|'), 'i');
+
+/** A quick no for a URL's path that has none of the words of `mayChange`. */
+export function mayHoldChange(path: string): boolean {
+  return CHANGE_OR_ESCAPE.test(path);
+}
+
 export function mayChange(word: string): boolean {
   return COMMANDS.has(word) || CHANGES.has(word);
 }

@@ -6,7 +6,7 @@ import { kindOf } from '../../web/extract/index.js';
 import { partsOf, randomStem, siblingOf } from '../../web/pages/sibling.js';
 import type { Requester } from '../../web/probing/requester.js';
 
-const ABSENT = [400, 404, 410, 414];
+export const ABSENT = [400, 404, 410, 414];
 /** In bytes. They differ, so that a page which echoes the name shows how much it can vary. */
 const SAMPLE_STEMS = [3, 5, 8, 12];
 const KINDS_KEPT = 32;
@@ -41,9 +41,13 @@ export class Calibration {
     return this.plainName.pathname.endsWith('/') && /(?:^|\/)[^/.?]+$/.test(word) ? `${word}/` : word;
   }
 
-  async exists(url: URL): Promise<boolean> {
+  /** @param onAbsent Is called if the status alone says no. */
+  async exists(url: URL, onAbsent: () => void): Promise<boolean> {
     const response = await this.requester.ask({ url }, READING);
-    if (ABSENT.includes(response.status)) return false;
+    if (ABSENT.includes(response.status)) {
+      onAbsent();
+      return false;
+    }
     const guess = new GuessedResponse(response);
     if (this.plain.explains(guess)) return false;
     if (await this.hasChangedTo(guess)) return false;

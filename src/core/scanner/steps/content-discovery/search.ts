@@ -6,6 +6,7 @@ import type { CoverageNote, Unit } from '../../engine/step.js';
 import { visitOf } from '../../web/crawl/visit.js';
 import { isPathFailure, type Requester } from '../../web/probing/requester.js';
 import type { Calibration } from './calibration.js';
+import { Sieve } from './sieve.js';
 
 const WORDS_AT_ONCE = 40;
 const CHECKPOINT_MS = 100;
@@ -20,6 +21,7 @@ export class Search {
   private answered = 0;
   private firstMissed = Infinity;
   private readonly leftAlone = new Map<string, number>();
+  private readonly sieve: Sieve;
 
   constructor(
     private readonly folder: string,
@@ -27,7 +29,9 @@ export class Search {
     private readonly calibration: Calibration,
     private readonly requester: Requester,
     private readonly unit: Unit,
-  ) {}
+  ) {
+    this.sieve = new Sieve(unit);
+  }
 
   async run(): Promise<void> {
     this.next = checkpointSchema.parse(this.unit.resumesFrom).offset;
@@ -50,20 +54,30 @@ export class Search {
   }
 
   private async work(worker: number): Promise<void> {
-    while (!this.requester.hasGivenUp && this.calibration.block === undefined) {
-      const word = this.words[this.next];
-      if (word === undefined) return;
-      const offset = this.next++;
-      this.underWay[worker] = offset;
-      await this.try(new URL(this.folder + this.calibration.spell(word)), offset);
+    while (this.goesOn && this.next < this.words.length) {
+      const start = this.next;
+      const words = this.words.slice(start, start + this.sieve.size);
+      this.next += words.length;
+      this.underWay[worker] = start;
+      const urls = words.map((word) => new URL(this.folder + this.calibration.spell(word)));
+      const absent = await this.sieve.absentAmong(urls);
+      this.answered += absent.size;
+      for (const url of urls.filter((one) => !absent.has(one))) {
+        if (!this.goesOn) return;
+        await this.try(url, start + urls.indexOf(url));
+      }
       this.underWay[worker] = Infinity;
-      this.unit.advance(1);
+      this.unit.advance(words.length);
     }
+  }
+
+  private get goesOn(): boolean {
+    return !this.requester.hasGivenUp && this.calibration.block === undefined;
   }
 
   private async try(url: URL, offset: number): Promise<void> {
     try {
-      if (await this.calibration.exists(url)) {
+      if (await this.calibration.exists(url, () => this.sieve.noteAbsent())) {
         this.unit.share({
           kind: 'link',
           data: visitOf(url.href, 'found', { isUnlinked: true, foundOn: this.folder, depth: 1 }),

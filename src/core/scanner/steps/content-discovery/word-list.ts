@@ -30,7 +30,9 @@ function listIn(file: InputFile): WordList {
 export function readWordList(content: string): WordList {
   const words = new Set<string>();
   const unusableLines: number[] = [];
-  for (const [index, line] of content.split(/\r\n?|\n/).entries()) {
+  let number = 0;
+  for (const line of content.split(/\r\n?|\n/)) {
+    number++;
     if (PLAIN_WORD.test(line)) {
       words.add(line);
       continue;
@@ -38,7 +40,7 @@ export function readWordList(content: string): WordList {
     const word = wordOf(line);
     if (word === '') continue;
     if (isUsable(word)) words.add(word.replaceAll('#', '%23'));
-    else unusableLines.push(index + 1);
+    else unusableLines.push(number);
   }
   return { words: [...words], unusableLines };
 }
