@@ -6,6 +6,7 @@ import { build } from 'esbuild';
 import { root } from './checkout.js';
 
 const SERVER_PROCESSES = ['scan-process', 'call-process', 'job-process'];
+const HEAP_MODULE = 'src/core/shared/support/heap.js';
 
 // These read files that lie beside them, or are large and seldom used.
 const NOT_INLINED = [
@@ -99,7 +100,7 @@ function inAscii(code) {
 
 /** @returns The paths of what went into it. */
 export async function buildCli() {
-  const paths = new Set();
+  const paths = new Set([HEAP_MODULE]);
   const main = await build({
     ...shared,
     entryPoints: ['src/cli/main.ts'],
@@ -138,7 +139,10 @@ export async function buildCli() {
     outdir: 'dist/cli',
     outExtension: { '.js': '.cjs' },
     external: ['./ink-packages.js'],
-    define: { BUNDLE_HASH: `"${createHash('sha256').update(text).digest('hex')}"` },
+    define: {
+      BUNDLE_HASH: `"${createHash('sha256').update(text).digest('hex')}"`,
+      HEAP_MODULE: `"${HEAP_MODULE}"`,
+    },
   });
   const ink = await build({
     ...production,

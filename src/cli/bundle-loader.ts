@@ -5,12 +5,15 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import envPaths from 'env-paths';
-import { keepHeapBounded, keepHeapSmall } from '../core/shared/support/heap.js';
+import type * as Heap from '../core/shared/support/heap.js';
 
 type Modules = Record<string, () => unknown>;
 
 /** Set by the build. V8 itself would accept the bytecode of any source of the same length. */
 declare const BUNDLE_HASH: string;
+
+/** The bundle's own copy, which is the one that hears what the scan reads. */
+declare const HEAP_MODULE: string;
 
 const BUNDLE = join(__dirname, 'bundle.cjs');
 const CACHE_FOLDER = envPaths('parapet', { suffix: '' }).cache;
@@ -24,9 +27,10 @@ let modules: Modules | undefined;
 export function load(path: string): unknown {
   if (!modules) {
     modules = loadBundle(FILLS_CACHE.test(path));
-    if (path.includes('commands/import.')) keepHeapBounded();
+    const heap = modules[HEAP_MODULE]?.() as typeof Heap;
+    if (path.includes('commands/import.')) heap.keepHeapBounded();
     // That process chooses for each call.
-    else if (!path.includes('call-process.')) keepHeapSmall();
+    else if (!path.includes('call-process.')) heap.keepHeapSmall();
   }
   return modules[path]?.();
 }

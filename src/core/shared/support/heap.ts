@@ -12,13 +12,18 @@ const CHECK_EVERY_MS = 100;
 
 /** Bodies of this size are an application's pages. Huge ones are what a tight heap is for. */
 const PAGE_BYTES = { least: 16 * 1024, most: 8 * MEBIBYTE };
-const REMEMBERED_MS = { page: 5000, huge: 30_000 };
-const GROWTH_PERCENT = 25;
+const PAGES_OF_AN_APPLICATION = 100;
+const REMEMBERED_MS = 30_000;
+const GROWTH_PERCENT = 40;
 
 const lastRead = { page: -Infinity, huge: -Infinity };
+let pagesRead = 0;
 
-export function noteBodyRead(bytes: number): void {
-  if (bytes >= PAGE_BYTES.least) lastRead[bytes > PAGE_BYTES.most ? 'huge' : 'page'] = performance.now();
+/** For each chunk of a body, with the body's size before and after it. */
+export function noteBodyRead(before: number, after: number): void {
+  if (after > PAGE_BYTES.most) lastRead.huge = performance.now();
+  else if (before < PAGE_BYTES.least && after >= PAGE_BYTES.least && ++pagesRead > PAGES_OF_AN_APPLICATION)
+    lastRead.page = performance.now();
 }
 
 /**
@@ -30,7 +35,7 @@ export function keepHeapSmall(): () => void {
   /** Unset until the process is large. */
   let wasTight: boolean | undefined;
   const isRecent = (what: keyof typeof lastRead): boolean =>
-    performance.now() - lastRead[what] < REMEMBERED_MS[what];
+    performance.now() - lastRead[what] < REMEMBERED_MS;
   const timer = setInterval(() => {
     const { total_heap_size, external_memory } = getHeapStatistics();
     if (wasTight === undefined && total_heap_size + external_memory < LARGE_BYTES) return;

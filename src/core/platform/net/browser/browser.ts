@@ -29,7 +29,7 @@ export type Fetcher = (
 ) => Promise<HttpResponse | undefined>;
 
 const CLOSING_MS = 10_000;
-const TABS_AT_ONCE = 2;
+const TABS_AT_ONCE = 4;
 const MAX_REDIRECTS = 5;
 const NEVER_LOADED = ['image', 'media', 'font', 'websocket', 'ping'];
 const QUIET = [

@@ -45,8 +45,8 @@ export async function readBody(
     for await (const chunk of decompress(source, contentEncoding)) {
       if (piece) chunk.copy(piece, size);
       else chunks.push(chunk);
+      noteBodyRead(size, size + chunk.length);
       size += chunk.length;
-      noteBodyRead(size);
       if (size >= firstBytes) break;
       if (size > LIMITS.bodyBytes) {
         throw new NetError(

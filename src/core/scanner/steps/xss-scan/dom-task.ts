@@ -37,7 +37,7 @@ export const domXssTask: Task<Input> = {
   priority: 'late',
   usesBrowser: true,
   // With fewer tabs than rendering it follows behind, and so is spared each page's first load.
-  concurrency: { total: 2, perHost: 1 },
+  concurrency: { total: 2, perHost: 2 },
   describe: ({ url, pageType }) => ({
     host: hostOf(url),
     place: url,

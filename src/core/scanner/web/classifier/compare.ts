@@ -14,7 +14,7 @@ export function isSamePage(a: HttpResponse, b: HttpResponse): boolean {
 
 /** Whether two responses differ in nothing but echoes, ids and times. */
 export function isExactly(a: HttpResponse, b: HttpResponse, echoed: string): boolean {
-  return compare(a, b, echoed, (first, second) => areEqual(featuresOf(first), featuresOf(second)));
+  return compare(a, b, echoed, haveSameFeatures);
 }
 
 /** Whether two responses say the same, in whatever order, in nearly the same markup. */
@@ -53,6 +53,14 @@ function compare(
   if (a.body.length > 0 && a.body.equals(b.body)) return true;
   const words = `${echoed} ${[a, b].flatMap(({ request }) => [...request.url.searchParams.values()]).join(' ')}`;
   return areSame(profileOf(a, words), profileOf(b, words));
+}
+
+function haveSameFeatures(a: Profile, b: Profile): boolean {
+  return (
+    a.format === b.format &&
+    a.destination === b.destination &&
+    (['structure', 'phrases', 'numbers'] as const).every((kind) => areEqual(a[kind], b[kind]))
+  );
 }
 
 function areEqual(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {

@@ -1,4 +1,4 @@
-import { withoutCodes } from '../../../web/classifier/profile.js';
+import { withoutCodes } from '../../../web/classifier/outline.js';
 import { newMarker } from '../../../web/pages/marker.js';
 import {
   type InputCheck,

@@ -33,7 +33,7 @@ export const renderTask: Task<Input> = {
   step: 'web_crawl',
   input: inputSchema,
   checks: ['rendering'],
-  concurrency: { total: 2, perHost: 2 },
+  concurrency: { total: 3, perHost: 3 },
   usesBrowser: true,
   describe: (input) => ({
     host: hostOf(input.url),
