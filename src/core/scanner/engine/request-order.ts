@@ -11,6 +11,10 @@ const RANKS: Record<Priority, number> = { first: 0, normal: 1, late: 2, last: 3 
 const LEAD = { byValue: 12, shared: 1.5 };
 /** Requests in flight. A distant host gets as many as it takes to keep up this rate. */
 const WIDTH = { min: 10, max: 64, perSecond: 250 };
+/** Under a rate, requests beyond twice what it takes would only queue in the gate, ahead of better ones. */
+const WIDTH_AT_RATE = { min: 4, spare: 2 };
+/** The weight of the latest response in a host's usual time. */
+const SMOOTHING = 0.1;
 const MIN_LAPSE_MS = 500;
 /** What opening a tab counts as. */
 const TURNS_OF_A_TAB = 2;
@@ -44,6 +48,7 @@ class HostTurns {
   private lapse: NodeJS.Timeout | undefined;
   private sole: { onQuiet(): void } | undefined;
   private fastestMs = Infinity;
+  private usualMs: number | undefined;
 
   constructor(private readonly order: RequestOrder) {}
 
@@ -61,6 +66,7 @@ class HostTurns {
 
   noteResponse({ elapsedMs }: HttpResponse): void {
     this.fastestMs = Math.min(this.fastestMs, elapsedMs);
+    this.usualMs = SMOOTHING * elapsedMs + (1 - SMOOTHING) * (this.usualMs ?? elapsedMs);
   }
 
   async alone<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
@@ -96,8 +102,15 @@ class HostTurns {
   private hasRoomFor(flow: Flow, isOnlyWaiter = true): boolean {
     if (this.sole) return false;
     if (isOnlyWaiter && flow.inFlight === this.inFlight) return true;
-    const toKeepUp = Number.isFinite(this.fastestMs) ? (WIDTH.perSecond * this.fastestMs) / 1000 : 0;
-    return this.busy < Math.min(this.order.maxWidth, Math.max(WIDTH.min, toKeepUp));
+    return this.busy < this.width;
+  }
+
+  private get width(): number {
+    const { maxWidth, rate } = this.order;
+    if (this.usualMs === undefined) return Math.min(maxWidth, WIDTH.min);
+    const toKeepUp = Math.max(WIDTH.min, (WIDTH.perSecond * this.fastestMs) / 1000);
+    const atRate = Math.max(WIDTH_AT_RATE.min, (WIDTH_AT_RATE.spare * rate * (this.usualMs || 1)) / 1000);
+    return Math.min(maxWidth, toKeepUp, atRate);
   }
 
   private begin(flow: Flow): Release {
@@ -140,6 +153,7 @@ class HostTurns {
 
 /** Orders a scan's requests to each host by the priority of their tasks. */
 export class RequestOrder {
+  readonly rate: number;
   readonly maxWidth: number;
   /** After one or two of these, a request counts as hanging. Waiting for a low rate is no hang. */
   readonly lapseMs: number;
@@ -148,6 +162,7 @@ export class RequestOrder {
 
   constructor({ rates, concurrency }: Pick<Plan, 'rates' | 'concurrency'>) {
     const rate = Math.min(rates.rate ?? Infinity, rates.globalRate ?? Infinity);
+    this.rate = rate;
     this.maxWidth = Math.min(WIDTH.max, concurrency ?? Infinity, Math.ceil(rate));
     this.lapseMs = Math.max(MIN_LAPSE_MS, (2000 * WIDTH.min) / rate);
   }

@@ -35,6 +35,21 @@ describe('the order of requests', () => {
   test('once time runs short, it gets a share', async () => {
     expect((await race(true)).filter((priority) => priority === 'last').length).toBeGreaterThan(20);
   });
+
+  test.each([
+    { rate: 150, elapsedMs: 1, width: 4 },
+    { rate: 150, elapsedMs: 200, width: 50 },
+    { rate: null, elapsedMs: 1, width: 10 },
+  ])('at a rate of $rate and $elapsedMs ms, $width are in flight', ({ rate, elapsedMs, width }) => {
+    const order = new RequestOrder({
+      rates: { rate, connectRate: null, globalRate: null },
+      concurrency: null,
+    });
+    const [turns, { signal }] = [order.of('host'), new AbortController()];
+    turns.noteResponse({ elapsedMs } as never);
+    const taken = Array.from({ length: 70 }, () => turns.take({}, signal));
+    expect(taken.filter((turn) => !(turn instanceof Promise))).toHaveLength(width);
+  });
 });
 
 describe('the time left', () => {

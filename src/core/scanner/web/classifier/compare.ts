@@ -89,17 +89,17 @@ export interface Difference {
 
 /** Asks for both in turn, a few times over. Undefined as soon as nothing is left that tells them apart. */
 export async function tellApart(
-  first: () => Promise<HttpResponse>,
-  second: () => Promise<HttpResponse>,
+  first: (round: number) => Promise<HttpResponse>,
+  second: (round: number) => Promise<HttpResponse>,
   echoed = '',
 ): Promise<Difference | undefined> {
   let difference: Difference | undefined;
   let rounds = ROUNDS.steady;
   for (let round = 0; round < rounds; round++) {
     // In alternating order, or a page that alternates would differ every time.
-    const early = round % 2 === 1 ? await second() : undefined;
-    const ofFirst = featuresOf(profileOf(await first(), echoed));
-    const ofSecond = featuresOf(profileOf(early ?? (await second()), echoed));
+    const early = round % 2 === 1 ? await second(round) : undefined;
+    const ofFirst = featuresOf(profileOf(await first(round), echoed));
+    const ofSecond = featuresOf(profileOf(early ?? (await second(round)), echoed));
     const only = (own: Set<string>, other: Set<string>, before = own): Set<string> =>
       new Set([...before].filter((feature) => own.has(feature) && !other.has(feature)));
     const before = difference && sizeOf(difference);

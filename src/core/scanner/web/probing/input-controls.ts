@@ -5,22 +5,35 @@ import { type Difference, tellApart } from '../classifier/compare.js';
 import { decodeBody } from '../extract/index.js';
 import { isMadeUp, newMarker } from '../pages/marker.js';
 import { madeUpBeside } from '../pages/sibling.js';
-import { type InsertionPoint, withIgnoredParameter, withValue } from '../requests/insertion-points.js';
+import {
+  type InsertionPoint,
+  markerOfRead,
+  withIgnoredParameter,
+  withValue,
+} from '../requests/insertion-points.js';
 import type { RequestTemplate } from '../requests/request-template.js';
+import type { Probe } from './probe.js';
 import { sendTemplate } from './sender.js';
 
 /** Harmless requests that show how an input behaves, and who answers it. */
 export class InputControls {
   /** A value of the input's own kind that no record has. */
   private readonly madeUp: string;
+  /** That value is the marker which the checks of a read share. */
+  private readonly usesMarker: boolean;
+  private readonly unit: Unit;
   private madeUpResponse: Promise<HttpResponse> | undefined;
   private difference: Promise<Difference | undefined> | undefined;
 
   constructor(
     private readonly input: InsertionPoint,
-    private readonly unit: Unit,
+    private readonly probe: Probe,
   ) {
-    this.madeUp = /^\d+$/.test(input.value) ? String(randomInt(900_000_000, 2_000_000_000)) : newMarker();
+    const isNumber = /^\d+$/.test(input.value);
+    this.unit = probe.unit;
+    this.usesMarker = !isNumber && probe.sharesResponses;
+    const word = this.usesMarker ? markerOfRead(input) : newMarker();
+    this.madeUp = isNumber ? String(randomInt(900_000_000, 2_000_000_000)) : word;
   }
 
   ordinary(follows = true): Promise<HttpResponse> {
@@ -28,7 +41,9 @@ export class InputControls {
   }
 
   withMadeUpValue(): Promise<HttpResponse> {
-    this.madeUpResponse ??= this.send(withValue(this.input, this.madeUp));
+    this.madeUpResponse ??= this.usesMarker
+      ? this.probe.sendMarker().then(({ response }) => response)
+      : this.send(withValue(this.input, this.madeUp));
     return this.madeUpResponse;
   }
 
@@ -41,9 +56,16 @@ export class InputControls {
 
   /** How the response to the original value (for a search, an empty one) differs from that to a made-up value. */
   recordOf(): Promise<Difference | undefined> {
-    const again = (): Promise<HttpResponse> => this.send(withValue(this.input, this.madeUp));
-    const own = isMadeUp(this.input.value) ? withValue(this.input, '') : this.input.operation;
-    this.difference ??= tellApart(() => this.send(own), again, `${this.input.value} ${this.madeUp}`);
+    const { input, madeUp } = this;
+    const isSearch = isMadeUp(input.value);
+    // The first round has been sent already.
+    const own = async (round: number): Promise<HttpResponse> =>
+      round === 0 && !isSearch
+        ? (await this.probe.baseline()).response
+        : this.send(isSearch ? withValue(input, '') : input.operation);
+    const other = (round: number): Promise<HttpResponse> =>
+      round === 0 ? this.withMadeUpValue() : this.send(withValue(input, madeUp));
+    this.difference ??= tellApart(own, other, `${input.value} ${madeUp}`);
     return this.difference;
   }
 

@@ -29,7 +29,7 @@ export class InputProof {
     private readonly input: InsertionPoint,
     private readonly probe: Probe,
   ) {
-    this.controls = new InputControls(input, probe.unit);
+    this.controls = new InputControls(input, probe);
   }
 
   /** Adds to a detection what its retest will compare with. A retest that sees the flaw again keeps what it had. */

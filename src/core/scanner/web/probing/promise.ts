@@ -18,8 +18,8 @@ export function promiseOf({ name, value }: InsertionPoint): number {
 }
 
 /**
- * The checks that are run before the other inputs have had their first probe, the likeliest first. Where none of them
- * can tell, that is all of them.
+ * The checks that are run before the other inputs have had their first probe, which are those that suit the input,
+ * or else those that show promise. Where none of them can tell, that is all of them.
  * @param isDue Whether a check is to send probes of its own here.
  */
 export async function promisingOf(
@@ -29,13 +29,13 @@ export async function promisingOf(
   isDue: (check: InputCheck) => Promise<boolean>,
 ): Promise<InputCheck[]> {
   if (probe.isRetest || !checks.some(({ showsPromise }) => showsPromise)) return [...checks];
+  const wanted = checks.filter(({ id }) => !skipsCheck(probe.unit.plan, id));
   const promising: InputCheck[] = [];
   try {
-    for (const check of checks) {
-      if (!check.showsPromise || skipsCheck(probe.unit.plan, check.id) || !(await isDue(check))) continue;
-      if (check.suits?.(input)) promising.unshift(check);
-      else if (await check.showsPromise(input, probe)) promising.push(check);
-    }
+    for (const check of wanted) if (check.suits?.(input) && (await isDue(check))) promising.push(check);
+    for (const check of promising.length > 0 ? [] : wanted)
+      if (check.showsPromise && (await isDue(check)) && (await check.showsPromise(input, probe)))
+        promising.push(check);
   } catch (error) {
     // The check itself meets it again, and reports it.
     if (!(error instanceof NetError)) throw error;

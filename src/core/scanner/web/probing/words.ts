@@ -42,6 +42,23 @@ function areSame(first: Iterable<string>, second: Iterator<string>): boolean {
   return second.next().done === true;
 }
 
+/**
+ * Whether a response differs from another only in words that change by themselves, as a counter or a time does.
+ * @param again Asks for that other response once more. It is called only if the words of the two line up.
+ */
+export async function differsOnlyInNoise(
+  probed: ProbeResponse,
+  other: ProbeResponse,
+  again: () => Promise<ProbeResponse>,
+  echoed: string,
+): Promise<boolean> {
+  if (probed.response.status !== other.response.status) return false;
+  const [own, first] = [[...ownWordsOf(probed, echoed)], [...ownWordsOf(other, echoed)]];
+  if (own.length !== first.length) return false;
+  const second = [...ownWordsOf(await again(), echoed)];
+  return second.length === first.length && first.every((word, at) => word === own[at] || word !== second[at]);
+}
+
 /** What could tell this response from another: its status, where it ended, and its words. */
 export function signsOf(probed: ProbeResponse, echoed = ''): Set<string> {
   const { status, url } = probed.response;

@@ -1,6 +1,6 @@
 import type { InputCheck } from '../../../web/probing/probe.js';
 import { proveFile, WEB_XML } from './known-files.js';
-import { pathTraversal, servletPathsFor } from './path-traversal.js';
+import { pathTraversal, seemsAFile, servletPathsFor } from './path-traversal.js';
 
 export const unvalidatedForward: InputCheck = {
   id: 'unvalidated-forward',
@@ -11,6 +11,7 @@ export const unvalidatedForward: InputCheck = {
   cwe: [552],
   isFixedByRefusal: true,
   impliedBy: pathTraversal.id,
+  suits: seemsAFile,
   triesRejectingInput: () => true,
   remediation: 'Map the input to a fixed list of pages, and forward to the page from that list.',
   topics: ['application'],

@@ -42,7 +42,8 @@ export const pathTraversal: InputCheck = {
   cwe: [22],
   isFixedByRefusal: true,
   suits: seemsAFile,
-  showsPromise: quotesHaveEffect,
+  // Quotes change nothing where no file was named to begin with.
+  showsPromise: async (input, probe) => input.value === '' || quotesHaveEffect(input, probe),
   // The ordinary value may name a file that does not exist.
   triesFailingRequest: (input) => input.in !== 'path' && !/^\d*$/.test(input.value) && seemsAFile(input),
   triesRejectingInput: seemsAFile,
@@ -160,7 +161,7 @@ function onlyNamesAFile({ operation: template }: InsertionPoint): boolean {
   return !isWrite(template) || (template.hazard === 'post' && insertionPointsOf(template).length === 1);
 }
 
-function seemsAFile({ name, value, in: where }: InsertionPoint): boolean {
+export function seemsAFile({ name, value, in: where }: InsertionPoint): boolean {
   const looksLikeOne = where !== 'header' && (/[/\\]/.test(value) || HAS_EXTENSION.test(value));
   return looksLikeOne || NAMES_A_FILE.test(name.replace(/^path segment|^header accept-language/, ''));
 }

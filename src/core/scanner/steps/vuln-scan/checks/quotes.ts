@@ -1,6 +1,6 @@
-import { isExactly } from '../../../web/classifier/compare.js';
 // One probe with both quotes breaks a string in any language. The checks share it, and go on only if it shows something.
 
+import { isExactly } from '../../../web/classifier/compare.js';
 import type { Probe, ProbeResponse } from '../../../web/probing/probe.js';
 import { SharedResponses } from '../../../web/probing/shared-responses.js';
 import { isAlike } from '../../../web/probing/words.js';

@@ -9,7 +9,7 @@ import {
   showing,
 } from '../../../web/probing/probe.js';
 import { Inconclusive } from '../../../web/probing/run-checks.js';
-import { isAlike, signsOf } from '../../../web/probing/words.js';
+import { differsOnlyInNoise, isAlike, signsOf } from '../../../web/probing/words.js';
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { proveByPairs } from './conditions.js';
 import type { Pair } from './differential.js';
@@ -127,9 +127,11 @@ async function byConditions(
   broken: ProbeResponse,
   probe: Probe,
 ): Promise<Proof | undefined> {
-  const isLikeBroken = (probed: ProbeResponse, echoed: string): boolean =>
-    isAlike(probed, broken, echoed) && probe.timesShown(probed) === probe.timesShown(broken);
-  const showsBreak = !isLikeBroken(await probe.baseline(), input.value);
+  const again = (): Promise<ProbeResponse> => sendQuotes(input, probe, 'quotes again');
+  const isLikeBroken = async (probed: ProbeResponse, echoed: string): Promise<boolean> =>
+    probe.timesShown(probed) === probe.timesShown(broken) &&
+    (isAlike(probed, broken, echoed) || (await differsOnlyInNoise(probed, broken, again, echoed)));
+  const showsBreak = !(await isLikeBroken(await probe.baseline(), input.value));
   let mendedBy = 0;
   let signsOfBreak: Map<string, boolean> | undefined;
   // Where quotes are taken out, they break nothing, and only a false condition shows that a number stands bare.
@@ -137,7 +139,7 @@ async function byConditions(
     ? []
     : [inNumber(input)]) {
     const opener = context(trueAndFalse().no);
-    if (isLikeBroken(await probe.send(opener), `${opener} ${input.value}`)) continue;
+    if (await isLikeBroken(await probe.send(opener), `${opener} ${input.value}`)) continue;
     const proof = await byPairs(context, probe, trueAndFalse, 'True and false conditions');
     if (proof) return proof;
   }
@@ -145,7 +147,7 @@ async function byConditions(
     // In the wrong context, a true condition is just one more value that breaks the statement or matches nothing.
     const opener = context(trueAndFalse().yes);
     const [opened, echoed] = [await probe.send(opener), `${opener} ${input.value}`];
-    if (isLikeBroken(opened, echoed)) continue;
+    if (await isLikeBroken(opened, echoed)) continue;
     if (probe.takesShortcuts && !isMadeUp(input.value)) {
       signsOfBreak ??= await steadySignsOfBreak(input, probe);
       if (signsOfBreak.size === 0) return undefined;
