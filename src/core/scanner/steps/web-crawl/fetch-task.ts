@@ -120,7 +120,7 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   );
   const redirectGap = isRedirect(response) ? followRedirect(page, visit, frontier, unit) : undefined;
   // The paths of an API description are not crawled: only its operations show which of them write.
-  if (!isDescription) frontier.followAll();
+  if (!isDescription) await frontier.followInTurns();
   const gap = redirectGap ?? (await coverageGapAt(page, visit, unit));
   unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
 

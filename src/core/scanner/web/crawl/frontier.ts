@@ -7,6 +7,7 @@ import { hasSafeMethod } from '../../../platform/net/writes/effect.js';
 import { isToken } from '../../../platform/net/writes/parameters.js';
 import { mayLoadWithPage, WithheldError } from '../../../platform/net/writes/policy.js';
 import type { Parameter } from '../../../shared/contracts/observations.js';
+import { ownTurn } from '../../../shared/support/abort.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { MASK, maskCredentials } from '../../secrets/credentials.js';
 import { hashOf } from '../classifier/sketch.js';
@@ -20,6 +21,8 @@ import type { RequestTemplate } from '../requests/request-template.js';
 import { siteMapOf } from '../site-map/site-map.js';
 import { isBlocked } from './block-page.js';
 import { candidateOf, isRequired, type Visit, visitOf } from './visit.js';
+
+const LINKS_A_TURN = 2000;
 
 export function denialFor(reason: string): Denial {
   return { reason, allowWith: null, planned: true };
@@ -55,11 +58,21 @@ export class Frontier {
   }
 
   followAll(): void {
+    for (const _ of this.turns());
+  }
+
+  /** A large sitemap would otherwise hold up Ctrl-C, the heartbeat and the watch on memory for seconds. */
+  async followInTurns(): Promise<void> {
+    for (const _ of this.turns()) await ownTurn(this.unit.signal);
+  }
+
+  private *turns(): Generator<void> {
     const { page, unit } = this;
     noteLinks(page, unit.gate.links, this.isSignedIn);
     const canRecheck = page.isSuccess && !isBlocked(page);
     const listing = isListing(page) ? (this.visit.listingRoot ?? this.foundOn) : null;
-    for (const link of page.links) {
+    for (const [index, link] of page.links.entries()) {
+      if ((index + 1) % LINKS_A_TURN === 0) yield;
       const { url, use, isSitemap = false } = link;
       if (link.scripted) {
         if (!unit.scope.check(destinationOf(url)))
