@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Report } from '../../../../src/index.js';
 import { scan } from '../../../../src/index.js';
 import { catalogueSite, laidOut, listOf } from '../../../labs/catalogue-site.js';
-import { type Handler, links, redirect, type Site, site, wordPaths } from '../../../labs/servers.js';
+import { type Handler, links, redirect, type Site, site, typed, wordPaths } from '../../../labs/servers.js';
 
 const CRAWL = { steps: ['web_crawl'], browser: false };
 const PROBES = { steps: ['xss_scan', 'vuln_scan', 'web_security_advanced'], browser: false };
@@ -69,6 +69,32 @@ describe('the crawl', () => {
     },
   );
 
+  test.for([404, 200])('leaves a wiki that answers any title with %i and links to more', async (status) => {
+    const script = names(40)
+      .map((name) => `load("/wiki/${name}.js");`)
+      .join('');
+    const lab = await site({
+      '/': '<script src="/app.js"></script>',
+      '/app.js': typed('text/javascript', script),
+      '*': ({ pathname }) => {
+        const more = ['Links', 'History', 'Search'].map((tool) => `/wiki/${tool}${pathname.slice(5)}`);
+        return pathname.startsWith('/wiki/')
+          ? { status, body: laidOut(['wiki'], links(...more)) }
+          : { status: 404 };
+      },
+    });
+    await scan(lab.origin, CRAWL);
+    expect(asked(lab, /^\/wiki\/Links/)).not.toEqual([]);
+    expect(asked(lab, /^\/wiki/).length).toBeLessThan(60);
+  });
+
+  test('takes a sample of the pictures that one script serves', async () => {
+    const pictures = names(100).map((name) => `<img src="/load.php?icon=${name}">`);
+    const lab = await site({ '/': pictures.join(''), '/load.php': typed('image/png', 'PNG') });
+    await scan(lab.origin, CRAWL);
+    expect(asked(lab, /icon=/)).toHaveLength(3);
+  });
+
   test('gives up on the files that a script names once five are missing', async () => {
     const script = names(200)
       .map((name) => `import("/src/${name}/${name}.js");`)
@@ -132,6 +158,27 @@ describe('the probes', () => {
     expect(coverage.filter(({ place }) => place.endsWith('(id)')).map(({ status }) => status)).toEqual([
       'partial',
     ]);
+  });
+
+  test.for([
+    ['a random page', 'completed'],
+    ['one other page', 'partial_success'],
+  ])('a link that leads to %s after its probes leaves the scan %s', async ([leads, status]) => {
+    const titles = names(500);
+    const page = (title: string) =>
+      laidOut(['wiki'], `<p>${'brick '.repeat(20 * (titles.indexOf(title) + 1))}</p>`);
+    let [isProbed, turn] = [false, 0];
+    const lab = await site({
+      '/': links('/random?kind=wall'),
+      '/random': ({ search }) => {
+        isProbed ||= search.includes('%27');
+        const isRandom = leads === 'a random page';
+        return redirect(`/wiki/${titles[isRandom ? turn++ % titles.length : Number(isProbed)]}`);
+      },
+      '*': ({ pathname }) => (pathname.startsWith('/wiki/') ? page(pathname.slice(6)) : { status: 404 }),
+    });
+    const report = await scan(lab.origin, { steps: ['vuln_scan'], browser: false });
+    expect(report.scan.status).toBe(status);
   });
 
   test('each kind of redirect is tested for the Host header', async () => {

@@ -120,7 +120,8 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   );
   const redirectGap = isRedirect(response) ? followRedirect(page, visit, frontier, unit) : undefined;
   // The paths of an API description are not crawled: only its operations show which of them write.
-  if (!isDescription) await frontier.followInTurns();
+  const isDeadEnd = !isRequired(visit) && siteMapOf(url, unit).isDeadEnd(page);
+  if (!isDescription && !isDeadEnd) await frontier.followInTurns();
   const gap = redirectGap ?? (await coverageGapAt(page, visit, unit));
   unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
 

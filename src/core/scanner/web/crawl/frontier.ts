@@ -93,6 +93,7 @@ export class Frontier {
         headers: link.headers,
         slot: link.slot && hashOf(link.slot),
         isMention: use === 'mention' || undefined,
+        isMedia: use === 'passive' || undefined,
       });
     }
     for (const form of page.forms) this.followForm(form);

@@ -19,6 +19,8 @@ export const visitSchema = z.object({
   form: z.object({ sign: storedSignSchema.nullable() }).optional(),
   /** The page that it was found on names it without linking to it. */
   isMention: z.boolean().optional(),
+  /** The page that it was found on takes it as a picture, a font or a sound. */
+  isMedia: z.boolean().optional(),
   /** What the page's library adds to the request. */
   headers: z.record(z.string(), z.string()).optional(),
   /** Content discovery found it. */
@@ -60,11 +62,12 @@ export function isRequired({ role, isUnlinked, isSitemap }: Visit): boolean {
   return role !== 'found' || isUnlinked === true || isSitemap;
 }
 
-export function candidateOf({ url, slot = '', depth, isMention, foundOn }: Visit): Candidate {
+export function candidateOf({ url, slot = '', depth, isMention, isMedia, foundOn }: Visit): Candidate {
   return {
     url: new URL(url),
     slot,
     isOnStartPage: depth <= 1 && slot !== '',
     mentionedIn: (isMention && foundOn) || undefined,
+    isMedia,
   };
 }

@@ -11,7 +11,7 @@ import type { Probe } from './probe.js';
 import { SharedResponses } from './shared-responses.js';
 
 const MAX_ORIGINS_KEPT = 100;
-const TRIES_AFTERWARDS = 2;
+const TRIES_AFTERWARDS = { page: 2, redirect: 5 };
 /** Times and ids change a page's length by about this much. */
 const LENGTH_NOISE = 40;
 const LARGE_PAGE_BYTES = 8192;
@@ -47,10 +47,13 @@ export async function whyNotTested(
     : // A page that has gone rejects any value too. The injection checks probe it all the same, and then ask.
       probe.isRejecting && !probe.unit.plan.steps.includes('vuln_scan');
   const whyLapsed = async (): Promise<string | undefined> => {
-    for (let tries = TRIES_AFTERWARDS; ; tries--) {
+    const landings = new Set<string>();
+    for (let tries = TRIES_AFTERWARDS[before.isLanding ? 'redirect' : 'page']; ; tries--) {
       const after = await controls.ordinary();
       const lapse = judge(after);
       if (!lapse && (input.operation.method !== 'GET' || isOrdinary(after))) return undefined;
+      // A link to a random page leads elsewhere each time, which a block does not.
+      if (!lapse && landsAlike(after, before) && landings.add(after.url.pathname).size > 1) return undefined;
       if (tries === 1) return lapse?.reason ?? 'it got another page';
     }
   };
@@ -83,6 +86,14 @@ export async function whyNotTested(
     for (const part of parts) unfiltered.add(part);
   }
   return undefined;
+}
+
+/** Both were redirected, to pages of one structure. */
+function landsAlike(a: HttpResponse, b: HttpResponse): boolean {
+  const [first, second] = [profileOf(a), profileOf(b)];
+  return (
+    !!a.isLanding && !!b.isLanding && haveSameFrame({ ...first, destination: second.destination }, second)
+  );
 }
 
 /** What a payload is without the input's own value, its markers and its numbers. Empty for a harmless one. */

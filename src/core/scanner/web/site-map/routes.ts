@@ -22,7 +22,7 @@ const SAMPLES = {
 };
 /** A link or a form that adds the same parameter to this many routes is part of the site's layout. */
 const ROUTES_OF_LAYOUT = 8;
-const NEVER_SAMPLED = /\.(?:[cm]?js|css|map|json|ya?ml|xml)$/i;
+export const CODE_OR_DATA_FILE = /\.(?:[cm]?js|css|map|json|ya?ml|xml)$/i;
 const WORD = /^[\p{L}/][\p{L}\p{M}\d_./:-]{0,99}$/u;
 
 /** A URL to visit, and where it was found. */
@@ -33,6 +33,8 @@ export interface Candidate {
   isOnStartPage: boolean;
   /** The document that names it without linking to it. */
   mentionedIn?: string | undefined;
+  /** A page takes it as a picture, a font or a sound. */
+  isMedia?: boolean | undefined;
 }
 
 interface Membership {
@@ -127,7 +129,7 @@ export class Routes {
   }
 
   private needOfPath({ url, slot, isOnStartPage }: Candidate, { route, pattern, name }: Path): Need {
-    if (NEVER_SAMPLED.test(name)) return 'needed';
+    if (CODE_OR_DATA_FILE.test(name)) return 'needed';
     const ofRoute = this.peek(`route ${route}`)?.need(isId(name) ? SAMPLES.ids : SAMPLES.records) ?? 'needed';
     if (isId(name))
       return isOnStartPage ? (this.peek(`route ${route}`)?.need(SAMPLES.onStartPage) ?? 'needed') : ofRoute;
@@ -143,7 +145,13 @@ export class Routes {
     return allNeeded([ofRoute, ofSiblings === 'redundant' && !isComparable ? 'needed' : ofSiblings]);
   }
 
-  private samplesOf(family: Family, name: string, value: string, { isOnStartPage }: Candidate): number {
+  private samplesOf(
+    family: Family,
+    name: string,
+    value: string,
+    { isOnStartPage, isMedia }: Candidate,
+  ): number {
+    if (isMedia && !namesRoute(name)) return SAMPLES.ids;
     const isWord = WORD.test(value) && !isId(value);
     if (isWord && family.isPoor) return SAMPLES.incomparable;
     if (isWord && namesRoute(name)) return SAMPLES.doubtfulWords;

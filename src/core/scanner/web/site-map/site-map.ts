@@ -1,15 +1,18 @@
 import * as z from 'zod';
+import { isRedirect } from '../../../platform/net/http-message.js';
 import type { Notebook } from '../../engine/notebook.js';
 import type { Page } from '../pages/page.js';
 import { type Cluster, Clusters, structureOf } from './clusters.js';
 import { allNeeded } from './family.js';
-import { type Candidate, Routes } from './routes.js';
+import { type Candidate, CODE_OR_DATA_FILE, Routes } from './routes.js';
 
 /** A script or a source map may name hundreds of files that were never deployed. */
 const MAX_MISSING_FILES = 5;
 
 /** Once so many of an origin's mentions have led nowhere, one missing file speaks for the rest of its source. */
 const MANY_MISSING = 50;
+/** Of one cluster. Such a page may link to further pages for its own name, and those to more, without end. */
+const STAND_INS_FOLLOWED = 3;
 const CLUSTERS_OF_A_LARGE_APPLICATION = 5;
 
 const structureSchema = z.object({ outline: z.string(), features: z.array(z.string()), isRich: z.boolean() });
@@ -39,6 +42,8 @@ export class SiteMap {
   private allMissing = 0;
   /** By the same key: how many of them are being requested. */
   private readonly asked = new Map<string, number>();
+  /** The pages that answered for something that is not there. */
+  private readonly standIns = new Map<Cluster, number>();
   private readonly waiting: (() => void)[] = [];
 
   constructor(
@@ -109,7 +114,8 @@ export class SiteMap {
       this.visited.set(url.href, cluster);
       const value = JSON.stringify([cluster.id, slot]);
       this.notes.write({ topic: `site map of ${this.origin}`, key: url.href, value }, Infinity);
-      if (mention)
+      const tellsNothing = page.status !== 404 && isNoFile(page);
+      if (mention && !tellsNothing)
         this.missing.set(mention, page.status === 404 ? (this.missing.get(mention) ?? 0) + 1 : -Infinity);
       if (mention && page.status === 404) this.allMissing++;
       return page;
@@ -118,6 +124,16 @@ export class SiteMap {
       countAsked(-1);
       for (const wake of this.waiting.splice(0)) wake();
     }
+  }
+
+  /** Whether it answers for something that is not there, as enough pages like it have whose links were followed. */
+  isDeadEnd(page: Page): boolean {
+    const cluster = this.clusterOf(page.url);
+    if (!cluster || page.kind !== 'html' || !([404, 410].includes(page.status) || isNoFile(page)))
+      return false;
+    const count = (this.standIns.get(cluster) ?? 0) + 1;
+    this.standIns.set(cluster, count);
+    return count > STAND_INS_FOLLOWED;
   }
 
   private need(candidate: Candidate): ReturnType<Routes['need']> {
@@ -143,6 +159,11 @@ export class SiteMap {
     this.notes.write(note, Infinity);
     return cluster;
   }
+}
+
+/** A file's name got a page or a redirect, as any title does of a wiki. */
+function isNoFile({ url, kind, response }: Page): boolean {
+  return CODE_OR_DATA_FILE.test(url.pathname) && (kind === 'html' || isRedirect(response));
 }
 
 function mentionOf({ url, mentionedIn }: Candidate): string | undefined {
