@@ -176,3 +176,34 @@ describe('rate limits', () => {
     expect(report.scan.status).toBe('completed');
   });
 });
+
+test('a server that accepts no connection while its open ones keep it busy is scanned whole', async () => {
+  const [paths, accepted, backlog] = [wordPaths(200), new WeakSet<object>(), [] as (() => void)[]];
+  let [busy, served] = [0, 0];
+  const acceptIfFree = () => {
+    if (busy === 0) for (const serve of backlog.splice(0)) serve();
+  };
+  const lab = await site({
+    '/': links(...paths.map((path) => `${path}.php`)),
+    '*': (_url, { socket }, response) => {
+      const serve = () => {
+        accepted.add(socket);
+        busy++;
+        setTimeout(() => {
+          response.end(`<p>Page ${served++}</p>`);
+          // Time for the next request on this connection to arrive.
+          setTimeout(() => {
+            busy--;
+            acceptIfFree();
+          }, 150);
+        }, 100);
+      };
+      if (accepted.has(socket)) serve();
+      else backlog.push(serve);
+      acceptIfFree();
+      return undefined;
+    },
+  });
+  const report = await scan(lab.origin, { steps: ['web_crawl'], browser: false, timeout: 5 });
+  expect(gapsIn(report)).toEqual([]);
+}, 60_000);

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
-import { sleep } from '../../../shared/support/abort.js';
+import { sleep, unlessAborted } from '../../../shared/support/abort.js';
 import { createResolve } from '../dns.js';
 import { NetError, type NetErrorKind, RefusedError, toNetError } from '../errors.js';
 import { destinationOf, type WebDestination } from '../host.js';
@@ -15,6 +15,7 @@ import { type ExchangeRequest, exchange, NO_BYTES } from './exchange.js';
 import { headersFor, type Outgoing } from './headers.js';
 import { OriginHealth } from './health.js';
 import type { Identity, IdentityDefinition } from './identity.js';
+import { Lulls } from './lulls.js';
 import type { Burst, SendOptions } from './send-options.js';
 import { Transport } from './transport.js';
 import { openWebSocket, type WebSocketClient } from './web-socket.js';
@@ -63,6 +64,7 @@ interface Attempt {
 export class Delivery {
   private readonly transport: Transport;
   private readonly health = new OriginHealth((url) => this.stillAnswers(url));
+  private readonly lulls = new Lulls();
   /** Origins that asked for a longer pause than a scan waits, and until when. */
   private readonly barredUntil = new Map<string, number>();
   /** Connections outlast the scan's stop, for the requests that put a form's values back. */
@@ -190,10 +192,13 @@ export class Delivery {
     const { traffic, timeoutMs } = this.options;
     if (this.isBarred(url))
       throw new NetError('unreachable', 'The server asked for a longer pause than a scan waits');
+    const lull = this.lulls.before(origin);
+    if (lull) await unlessAborted(lull, signal);
     const pacing = this.options.pacing.of(address);
     const ticket = pacing.isFree ? FREE_TICKET : await pacing.request(signal);
 
     const sentAt = performance.now();
+    const stopAwaiting = this.lulls.sent(origin, sentAt);
     let elapsedMs = 0;
     const record: WriteRecord | undefined = options.isWrite
       ? { request, at: new Date(), status: null, restores: options.restores ?? false }
@@ -204,6 +209,7 @@ export class Delivery {
       elapsedMs = performance.now() - sentAt;
       if (record) record.status = head.status;
       ticket.done();
+      stopAwaiting();
       if (as !== ANONYMOUS && (keepsCookies?.() ?? isVisit)) identity.cookies.keep(head);
       this.noteAnswer(origin, head, pacing);
       return wantsBody?.(head) ?? true;
@@ -258,6 +264,7 @@ export class Delivery {
       throw error;
     } finally {
       ticket.done();
+      stopAwaiting();
       if (record && hasLeft) this.options.onWrite?.(record);
     }
   }

@@ -130,7 +130,8 @@ async function byConditions(
   const again = (): Promise<ProbeResponse> => sendQuotes(input, probe, 'quotes again');
   const isLikeBroken = async (probed: ProbeResponse, echoed: string): Promise<boolean> =>
     probe.timesShown(probed) === probe.timesShown(broken) &&
-    (isAlike(probed, broken, echoed) || (await differsOnlyInNoise(probed, broken, again, echoed)));
+    (isAlike(probed, broken, echoed) ||
+      (!probe.takesShortcuts && (await differsOnlyInNoise(probed, broken, again, echoed))));
   const showsBreak = !(await isLikeBroken(await probe.baseline(), input.value));
   let mendedBy = 0;
   let signsOfBreak: Map<string, boolean> | undefined;
