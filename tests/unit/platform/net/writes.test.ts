@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { nameOf } from '../../../../src/core/platform/net/writes/describe.js';
 import { LinkFacts } from '../../../../src/core/platform/net/writes/link-facts.js';
 import {
   READS_ONLY,
@@ -46,6 +47,8 @@ describe('a GET', () => {
     ['/index.php?route=/orders/5/zz', 'verb'],
     ['/x.php?action=zz&c=3', 'action-parameter'],
     ['/x.php?aktion=weg', 'action-parameter'],
+    ['/index.php?topic=1.0;action=zz', 'action-parameter'],
+    ['/index.php?topic=1.0;c9f2a1=8f14e45fceea167a5a36', 'token'],
     ['/approve/5', 'action-word'],
     ['/graphql?query=mutation{a}', 'mutation'],
     ['/orders/5/refund', 'payment'],
@@ -158,4 +161,9 @@ test('signed in, a POST that names an action is no mere load of a page, unless t
 test("a user's POST whose action is a mere plural does not go out with its page", () => {
   const classFor = (action: string) => classOf('/api.php', { ...form(`action=${action}`), isSignedIn: true });
   expect(['options', 'query'].map(classFor)).toEqual(['action-word', 'post']);
+});
+
+test.for(['&', ';'])('a withheld link is listed without the token after its %s', (separator) => {
+  const { url } = nameOf({ url: new URL(`http://shop.test/?topic=1${separator}sesskey=abc&page=2`) });
+  expect(url).toBe(`http://shop.test/?topic=1${separator}sesskey=redacted&page=2`);
 });

@@ -32,6 +32,13 @@ describe('carriers', () => {
     expect(sent(templateOf('GET', `${SITE}?a=x+y&q=1`), 'q', '1 +2').url.search).toBe('?a=x+y&q=1%20%2B2');
   });
 
+  test('a semicolon separates parameters where a name follows it', () => {
+    const template = templateOf('GET', `${SITE}?p=walls;a=log&ids=1;2&q=a%3Bb=c`);
+    expect(namesOf(template)).toEqual(['p', 'a', 'ids', 'q']);
+    expect(sent(template, 'p', 'x;y=1').url.search).toBe('?p=x%3By%3D1;a=log&ids=1;2&q=a%3Bb=c');
+    expect(sent(template, 'a', 'x').url.search).toBe('?p=walls;a=x&ids=1;2&q=a%3Bb=c');
+  });
+
   test('JSON takes typed values, and a number stays a number', () => {
     const template = post({ type: 'json', value: { id: 7, name: '7' } });
     expect(sent(template, 'id', '8').body).toBe('{"id":8,"name":"7"}');

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { SentWrite } from '../../../shared/contracts/observations.js';
 import { truncate } from '../../../shared/support/text.js';
 import type { HttpRequest } from '../http-message.js';
+import { queryOf, queryPartsOf } from '../query.js';
 import { bodyPairsOf, isToken, namesAction, namesDestination, type Pair } from './parameters.js';
 
 const MAX_FIELDS_LISTED = 30;
@@ -19,7 +20,7 @@ export interface WriteName {
 
 export function nameOf(request: HttpRequest): WriteName {
   const { method = 'GET', url } = request;
-  const query = [...url.searchParams].map(([name, value]) =>
+  const query = [...queryOf(url)].map(([name, value]) =>
     isToken([name, value]) || namesDestination(name) ? name : `${name}=${value}`,
   );
   const fields = [...new Set(bodyPairsOf(request).flatMap(fieldOf))];
@@ -33,11 +34,11 @@ export function nameOf(request: HttpRequest): WriteName {
 }
 
 export function withoutTokens(url: URL): string {
-  const parts = url.search.split(/(?<=[?&])/).map((part) => {
-    const [pair] = new URLSearchParams(part);
-    return pair?.[1] && isToken(pair) ? part.replace(/=[^&]*/, `=${HIDDEN}`) : part;
+  const parts = queryPartsOf(url).map((part) => {
+    const [pair] = new URLSearchParams(part.slice(1));
+    return pair?.[1] && isToken(pair) ? part.replace(/=.*/s, `=${HIDDEN}`) : part;
   });
-  return url.origin + url.pathname + parts.join('');
+  return url.origin + url.pathname + parts.join('').replace('&', '?');
 }
 
 /** What a write's body held, without its tokens. What differs from the form as it was comes first. */

@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { WriteReason } from '../../../shared/catalogue/writes.js';
+import { queryOf } from '../query.js';
 import { writtenPathOf } from '../written-url.js';
 import { isToken, namesAction, namesDestination, type Pair } from './parameters.js';
 import {
@@ -42,7 +43,7 @@ export function isStaticFile({ pathname }: URL): boolean {
 export function recordIdsOf(url: URL): string[] {
   const segments = url.pathname.replace(DATE_IN_PATH, '').split('/');
   const inPath = segments.filter((_, at) => !NAMES_A_POSITION.test(segments[at - 1] ?? ''));
-  const inQuery = queryOf(url).flatMap(([name, value]) => (NAMES_A_POSITION.test(name) ? [] : [value]));
+  const inQuery = pairsOf(url).flatMap(([name, value]) => (NAMES_A_POSITION.test(name) ? [] : [value]));
   return [...inPath.map((segment) => segment.replace(PROGRAM_ENDING, '')), ...inQuery].filter((part) =>
     RECORD_ID.test(part),
   );
@@ -51,7 +52,7 @@ export function recordIdsOf(url: URL): string[] {
 /** The short texts of a URL that may name what it does: segments, routes, and parameters' names and values. */
 export function namesIn(url: URL): string[] {
   const names = segmentsOf(writtenPathOf(url)).map((segment) => segment.replace(/\.[a-z]{2,5}$/i, ''));
-  for (const [name, value] of queryOf(url)) {
+  for (const [name, value] of pairsOf(url)) {
     names.push(...name.split('/'));
     if (isToken([name, value])) continue;
     if (!value.includes('/')) names.push(value);
@@ -71,7 +72,7 @@ export function signOfUrl(url: URL, context: UrlContext): WriteReason | undefine
   if (isStaticFile(url)) return undefined;
   // Most of a word list ends here.
   if (url.search === '' && !/\d/.test(url.pathname) && !mayHoldChange(url.pathname)) return undefined;
-  const query = queryOf(url);
+  const query = pairsOf(url);
   if (query.some((pair) => pair[1] !== '' && isToken(pair))) return 'token';
   if (query.some((pair) => choosesAction(pair, context.isSignedIn))) return 'action-parameter';
 
@@ -143,6 +144,6 @@ function segmentsOf(path: string): string[] {
   return path.includes('%') ? segments.map((segment) => percentDecode(segment)) : segments;
 }
 
-function queryOf(url: URL): Pair[] {
-  return url.search === '' ? [] : [...url.searchParams];
+function pairsOf(url: URL): Pair[] {
+  return url.search === '' ? [] : [...queryOf(url)];
 }

@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type HttpResponse, headerValue, redirectOf } from '../../../platform/net/http-message.js';
+import { queryOf } from '../../../platform/net/query.js';
 import { type Format, type Outline, outlineOf, plainWordsIn } from './outline.js';
 
 const MAX_FEATURES = 20_000;
@@ -38,7 +39,7 @@ function withoutEchoes(response: HttpResponse, outline: Outline, echoed: string)
   const { elements, paths, runs, numbers, ...rest } = outline;
   const next = redirectOf(response) ?? (isLanding ? url : undefined);
   const server = headerValue(response, 'server')?.replace(/[/\s].*/s, '');
-  const echoes = new Set(plainWordsIn(`${[...request.url.searchParams.values()].join(' ')} ${echoed}`));
+  const echoes = new Set(plainWordsIn(`${[...queryOf(request.url).values()].join(' ')} ${echoed}`));
   const isOwn = (word: string): boolean => !echoes.has(word);
 
   const structure = [...paths];

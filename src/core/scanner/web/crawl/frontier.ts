@@ -1,6 +1,7 @@
 import { refusalOf } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import type { HttpRequest } from '../../../platform/net/http-message.js';
+import { queryOf } from '../../../platform/net/query.js';
 import type { Denial } from '../../../platform/net/scope.js';
 import { nameOf } from '../../../platform/net/writes/describe.js';
 import { hasSafeMethod } from '../../../platform/net/writes/effect.js';
@@ -37,7 +38,7 @@ export function sampledNote({ origin, pathname }: URL): CoverageNote {
 }
 
 export function queryParameters(url: URL): Parameter[] {
-  return [...new Set(url.searchParams.keys())].map((name) => ({ name, in: 'query', type: null }));
+  return [...new Set(queryOf(url).keys())].map((name) => ({ name, in: 'query', type: null }));
 }
 
 /** Decides which of a page's links and forms are followed, and records the rest. */
@@ -179,8 +180,8 @@ export class Frontier {
     if (hazard && url.href !== this.foundOn) this.unit.gate.links.noteDoubt(url, hazard);
     if (!hazard) this.unit.gate.links.notePlainLink(url);
     if (withheld) this.unit.withhold({ ...withheld, found_on: this.foundOn });
-    const slot = hashOf([...url.searchParams.keys()].join());
-    const needsItsPage = hazard !== null || [...url.searchParams].some(isToken);
+    const slot = hashOf([...queryOf(url).keys()].join());
+    const needsItsPage = hazard !== null || [...queryOf(url)].some(isToken);
     const form = needsItsPage ? { sign: this.unit.http.classify({ url }).write ? hazard : null } : undefined;
     const own = Object.keys(headers).length > 0 ? headers : undefined;
     return !withheld && !this.follow(url, { depth: this.visit.depth + 1, slot, form, headers: own });
@@ -193,7 +194,7 @@ export class Frontier {
     // Any page may move. A sign-in page replaces the root, or has a parameter with the path to return to.
     const wasLedHere = visit.redirects.some((href) => {
       const { pathname } = new URL(href);
-      const leadsBack = [...page.url.searchParams.values()].some((value) => value.includes(pathname));
+      const leadsBack = [...queryOf(page.url).values()].some((value) => value.includes(pathname));
       return pathname !== page.url.pathname && (pathname === '/' || leadsBack);
     });
     return (

@@ -1,3 +1,4 @@
+import { queryOf } from '../../../platform/net/query.js';
 import type { Plan } from '../../engine/plan.js';
 import type { Quota } from '../../engine/step.js';
 import { namedRouteOf } from '../../places/route.js';
@@ -27,7 +28,7 @@ const PROGRAM = /\.(?:php\d?|phtml|as[hmp]x|asp|jspx?|jsf|xhtml|cfm|cgi|pl|py|do
 /** A URL with its numbers, dates and tokens replaced by `{n}`. Only responses can show that URLs of one shape are one page. */
 export function shapeOf(url: URL): string {
   const parameters = new Set(
-    [...url.searchParams].map(([name, value]) => `${shapeOfPart(name)}=${shapeOfPart(value)}`),
+    [...queryOf(url)].map(([name, value]) => `${shapeOfPart(name)}=${shapeOfPart(value)}`),
   );
   const query = parameters.size > 0 ? `?${[...parameters].sort().join('&')}` : '';
   return url.origin + url.pathname.split('/').map(shapeOfPart).join('/') + query;
@@ -85,8 +86,8 @@ export function quotasOf(url: URL, foundOn: URL | undefined, depth: number, plan
   }
   quotas.push(quota(shape, MAX_URLS.alike, 'URLs of this shape'));
   if (url.search) {
-    const route = namedRouteOf([...url.searchParams], null);
-    const names = [...new Set(url.searchParams.keys())].map((name) => `${shapeOfPart(name)}=…`).sort();
+    const route = namedRouteOf([...queryOf(url)], null);
+    const names = [...new Set(queryOf(url).keys())].map((name) => `${shapeOfPart(name)}=…`).sort();
     const place = `${url.origin}${url.pathname}?${[route, ...names].filter(Boolean).join('&')}`;
     quotas.push(quota(place, MAX_URLS.queries, 'queries of one path'));
   }

@@ -1,3 +1,4 @@
+import { queryOf } from '../../../platform/net/query.js';
 import { hasSafeMethod } from '../../../platform/net/writes/effect.js';
 import { namesAction } from '../../../platform/net/writes/parameters.js';
 import { namesIn, recordIdsOf } from '../../../platform/net/writes/url-signs.js';
@@ -135,7 +136,7 @@ function isSearchForm(
   if (method !== 'POST' || asked.length === 0 || asked.some(({ type }) => NOT_SEARCHED_BY.includes(type)))
     return false;
   const commands = [
-    ...[...action.searchParams].filter(([name]) => namesAction(name)).map(([, value]) => value),
+    ...[...queryOf(action)].filter(([name]) => namesAction(name)).map(([, value]) => value),
     ...controls.filter(({ name }) => namesAction(name)).map(({ value }) => value),
   ].filter((value) => !says(value, SAYS_SEARCH));
   const words = [text, ...namesIn(action), ...controls.map(({ name }) => name)].flatMap(wordsOf);

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { queryOf } from '../../../platform/net/query.js';
 import type { LinkFacts } from '../../../platform/net/writes/link-facts.js';
 import { isStaticFile, recordIdsOf, recordPathOf } from '../../../platform/net/writes/url-signs.js';
 import {
@@ -100,7 +101,7 @@ function signOfLink(
 function textOf({ text = '', picture, url }: Link): string {
   if (text !== '' || picture === undefined) return text;
   const isNumbered = recordIdsOf(url).some((id) => picture.split(/[/.=_&-]/).includes(id));
-  const isNamed = [...url.searchParams.values()].some(
+  const isNamed = [...queryOf(url).values()].some(
     (value) => IMAGE_NAME.test(value) && percentDecode(picture).includes(value),
   );
   return isNumbered || isNamed ? 'photo' : text;
@@ -136,14 +137,14 @@ function routeOf(url: URL): string {
   const segments = url.pathname.split('/').filter(Boolean);
   const ids = recordIdsOf(url);
   const name = segments.findLast((segment) => !ids.includes(segment.replace(/\..*/, '')));
-  return `${segments.length} ${name} ${[...url.searchParams.keys()]}`;
+  return `${segments.length} ${name} ${[...queryOf(url).keys()]}`;
 }
 
 /** Whether a link's text is the name of its record: as the URL spells it, or as the scan itself typed it. */
 function names(text: string, url: URL): boolean {
   if (text.startsWith(MARKER_PREFIX)) return true;
   const parts = text.split(/[^\p{L}\d]+/u);
-  const values = [...url.searchParams.values()];
+  const values = [...queryOf(url).values()];
   const isFileName = /[./]/.test(text) && url.pathname.endsWith(text);
   return isFileName || values.includes(text) || recordIdsOf(url).some((id) => parts.includes(id));
 }
@@ -188,7 +189,7 @@ function pagesAmong(page: Page, links: readonly Link[]): URL[] {
 }
 
 function isPaging(url: URL): boolean {
-  return [...url.searchParams].some(
+  return [...queryOf(url)].some(
     ([name, value]) => /^(?:page|paged|offset|pos)$/i.test(name) && /^\d+$/.test(value),
   );
 }

@@ -1,3 +1,4 @@
+import { queryOf } from '../../../platform/net/query.js';
 import { namesRoute } from '../../places/route.js';
 import { isId, isProgram, shapeOfPart } from '../pages/shape.js';
 import type { Cluster } from './clusters.js';
@@ -241,5 +242,5 @@ export class Routes {
 }
 
 function pairsOf(url: URL): [string, string][] {
-  return url.search === '' ? [] : [...url.searchParams].map(([name, value]) => [shapeOfPart(name), value]);
+  return url.search === '' ? [] : [...queryOf(url)].map(([name, value]) => [shapeOfPart(name), value]);
 }

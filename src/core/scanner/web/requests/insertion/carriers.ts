@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { queryOf, queryPartsOf } from '../../../../platform/net/query.js';
 import { isToken } from '../../../../platform/net/writes/parameters.js';
 import type { Json } from '../../../../shared/readers/parse-json.js';
 import { isRecord } from '../../../../shared/support/objects.js';
@@ -28,7 +29,7 @@ const PICTURE = {
 
 const query = {
   slotsOf({ url, hazard, formOn }) {
-    const { searchParams } = new URL(url);
+    const searchParams = queryOf(new URL(url));
     return [...new Set(searchParams.keys())].flatMap((name) => {
       const value = searchParams.get(name) ?? '';
       // A bare number, as in ?1700000000, only gets round caches, and would be a new input every second.
@@ -39,14 +40,17 @@ const query = {
   /** The others stay as they are spelled, in whatever encoding. */
   put(template, { name }, value) {
     const url = new URL(template.url);
-    const parts = url.search === '' ? [] : url.search.slice(1).split('&');
-    const at = parts.findIndex((part) => new URLSearchParams(part).has(name));
-    const spelled = parts[at]?.replace(/=.*/s, '') ?? encodeURIComponent(name);
+    const parts = queryPartsOf(url);
+    const at = parts.findIndex((part) => new URLSearchParams(part.slice(1)).has(name));
+    const spelled = parts[at]?.replace(/=.*/s, '') ?? `&${encodeURIComponent(name)}`;
     // Not every server reads + as a space, and all read %20 so.
     const written = bracketed(value).map(
       (pair) => spelled + new URLSearchParams([pair]).toString().replaceAll('+', '%20'),
     );
-    url.search = parts.toSpliced(at < 0 ? parts.length : at, 1, ...written).join('&');
+    url.search = parts
+      .toSpliced(at < 0 ? parts.length : at, 1, ...written)
+      .join('')
+      .slice(1);
     return { ...template, url: url.href };
   },
 } satisfies Carrier;
