@@ -12,7 +12,7 @@ const LEAD = { byValue: 12, shared: 1.5 };
 /** Requests in flight. A distant host gets as many as it takes to keep up this rate. */
 const WIDTH = { min: 10, max: 64, perSecond: 250 };
 /** Under a rate, requests beyond twice what it takes would only queue in the gate, ahead of better ones. */
-const WIDTH_AT_RATE = { min: 4, spare: 2 };
+const WIDTH_AT_RATE = { min: 3, spare: 2 };
 /** The weight of the latest response in a host's usual time. */
 const SMOOTHING = 0.1;
 const MIN_LAPSE_MS = 500;

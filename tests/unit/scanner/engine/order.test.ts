@@ -37,7 +37,7 @@ describe('the order of requests', () => {
   });
 
   test.each([
-    { rate: 150, elapsedMs: 1, width: 4 },
+    { rate: 150, elapsedMs: 1, width: 3 },
     { rate: 150, elapsedMs: 200, width: 50 },
     { rate: null, elapsedMs: 1, width: 10 },
   ])('at a rate of $rate and $elapsedMs ms, $width are in flight', ({ rate, elapsedMs, width }) => {
