@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openStore } from '../../../../src/core/api/open-store.js';
+import { BURST_SIZE } from '../../../../src/core/platform/net/http/connections.js';
 import { REASON_CODES } from '../../../../src/core/scanner/engine/services.js';
 import { type Report, reportSchema } from '../../../../src/index.js';
 import { HARDENED, type Handler, links, site, tcpLab, wordPaths } from '../../../labs/servers.js';
@@ -127,8 +128,8 @@ describe('scans resume', () => {
 
     const resumed = await cli.json(['scans', 'resume']);
     expect(resumed.urls.map(({ url }: any) => new URL(url).pathname)).toEqual(['/', words[100], words[500]]);
-    // The crawl may not have come to the early hit before the kill.
-    const missesBefore = words.slice(0, 300).filter((word) => word !== words[100]);
+    // The crawl may not have come to the early hit before the kill, and a burst that met the stall was in flight whole.
+    const missesBefore = words.slice(0, 300 - BURST_SIZE).filter((word) => word !== words[100]);
     expect(app.paths().filter((path) => missesBefore.includes(path))).toEqual([]);
     expect(gapsIn(resumed)).toEqual([]);
   });
