@@ -19,22 +19,21 @@ export async function requestTickets(
   return db.transaction().execute(async (trx) => {
     let added = 0;
     for (const finding of findings) {
-      const ticket = await trx
+      const own = { finding_id: finding.id, destination_id: tracker.id };
+      const { numInsertedOrUpdatedRows = 0n } = await trx
         .insertInto('tickets')
-        .values({
-          id: newId(),
-          project_id: tracker.project_id,
-          destination_id: tracker.id,
-          finding_id: finding.id,
-          state: 'waiting',
-          created_at: now(),
-        })
+        .values({ ...own, id: newId(), project_id: tracker.project_id, state: 'waiting', created_at: now() })
         .onConflict((conflict) => conflict.columns(['finding_id', 'destination_id']).doNothing())
-        .returningAll()
         .executeTakeFirst();
-      if (ticket) await queueForTracker(trx, ticket, finding, actor.name);
+      const ticket = await trx
+        .selectFrom('tickets')
+        .selectAll()
+        .where((eb) => eb.and(own))
+        .executeTakeFirstOrThrow();
+      // A full outbox may have dropped one that was asked for before.
+      if (ticket.state === 'waiting') await queueForTracker(trx, ticket, finding, actor.name);
       else if (OPEN_STATUSES.includes(finding.status)) await retestClosed(trx, tracker, finding);
-      added += Number(ticket !== undefined);
+      added += Number(numInsertedOrUpdatedRows);
     }
     if (added > 0) await audit(trx, actor, 'finding.ticket', tracker.name, plural(added, 'finding'));
     return added;

@@ -109,6 +109,25 @@ describe.for(DATABASES)('tickets on $engine', ({ isMissing, url }) => {
     ]);
   });
 
+  it('a ticket that the outbox dropped is made when it is asked for again', async () => {
+    const lab = await githubLab();
+    const { call, run, id, byHand } = await connected(lab);
+    const findings = [(await byHand('One')).id];
+    const pause = (paused: boolean) => base.folder.call('updateTracker', { id, paused });
+    await pause(true);
+    await call('createTickets', { findings });
+    await base.store.db.deleteFrom('outbox').where('destination_id', '=', id).execute();
+    await pause(false);
+    await run('outbox', id);
+    expect(lab.issues).toEqual([]);
+
+    expect(await call('createTickets', { findings })).toMatchObject({
+      added: 0,
+      tickets: [{ state: 'open' }],
+    });
+    expect(lab.issues).toHaveLength(1);
+  });
+
   it("a target's text stays text, however long", async () => {
     const hostile = '@everyone #12 [x](http://a.test) !a.png! [~admin] {noformat}\n```\nh1. Big\n';
     const [github, jira] = [await githubLab(), await jiraLab('Cloud')];
