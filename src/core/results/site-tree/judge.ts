@@ -1,5 +1,4 @@
 import type { PlaceStatus } from '../../shared/catalogue/place-statuses.js';
-import { isGap } from '../../shared/contracts/coverage.js';
 import type { SitePlace } from '../../shared/contracts/site-tree.js';
 import { groupBy } from '../../shared/support/group.js';
 import { isOfFetch } from './gather.js';
@@ -27,7 +26,7 @@ export function judge(node: Node): Judged {
     reason,
   }));
   const unprobed = unprobedInputsOf(node);
-  const hasGap = withheld.length + unprobed.length > 0 || left.some((row) => row.method || isGap(row));
+  const hasGap = withheld.length + unprobed.length + left.length > 0;
   const status = node.isKnown ? statusOf(node, probes.length > 0, hasGap) : null;
   const answered = requests.filter((request) => request.status !== null);
 

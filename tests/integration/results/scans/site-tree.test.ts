@@ -1,4 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
+import type { Survey } from '../../../../src/core/results/site-tree/gather.js';
+import { siteTreeOf } from '../../../../src/core/results/site-tree/site-tree.js';
 import { type SitePlace, sitePlaceSchema } from '../../../../src/core/shared/contracts/site-tree.js';
 import { links, type Site, site } from '../../../labs/servers.js';
 import { Cli } from '../../../support/cli.js';
@@ -51,6 +53,17 @@ test('each place has the status of what the server really received there', () =>
   expect(at('/contact/send')?.withheld).toMatchObject([{ method: 'POST' }]);
   expect(at('/private/pay')?.untested[0]?.reason).toMatch(/exclude/i);
   expect(places.filter(({ url }) => /gone|other\.invalid|robots/.test(url))).toEqual([]);
+});
+
+test('a place where a check was left out is only partly tested', () => {
+  const reason = 'DOM XSS was not tested: there is no browser';
+  const url = 'http://shop.test/?q=1';
+  const row = { step: 'xss_scan' as const, status: 'completed' as const, reason: null };
+  const probed = { ...row, place: `GET ${url} (q)`, checks: ['reflected-xss'] };
+  const left = { ...row, place: url, checks: ['dom-xss'], status: 'skipped' as const, reason };
+  const statusWith = (...coverage: Survey['coverage']) =>
+    siteTreeOf({ urls: [], withheld: [], refused: [], findings: [], coverage }).places.at(-1)?.status;
+  expect([statusWith(probed), statusWith(probed, left)]).toEqual(['tested', 'partly_tested']);
 });
 
 test('a page that stands behind one like it is not shown as tested', () => {
