@@ -83,7 +83,10 @@ describe('the crawl', () => {
           : { status: 404 };
       },
     });
-    await scan(lab.origin, CRAWL);
+    const { coverage } = await scan(lab.origin, CRAWL);
+    expect(coverage).toContainEqual(
+      expect.objectContaining({ status: 'skipped', reason: expect.stringContaining('not-found pages') }),
+    );
     expect(asked(lab, /^\/wiki\/Links/)).not.toEqual([]);
     expect(asked(lab, /^\/wiki/).length).toBeLessThan(60);
   });

@@ -10,7 +10,7 @@ import { layoutBeside } from '../../web/classifier/known-pages.js';
 import { profileOf } from '../../web/classifier/profile.js';
 import { briefOf, sketchOf } from '../../web/classifier/sketch.js';
 import { coverageGapAt } from '../../web/crawl/block-page.js';
-import { Frontier, queryParameters, sampledNote } from '../../web/crawl/frontier.js';
+import { deadEndNote, Frontier, queryParameters, sampledNote } from '../../web/crawl/frontier.js';
 import { followRedirect } from '../../web/crawl/redirect.js';
 import { candidateOf, isRequired, type Visit, visitOf, visitSchema } from '../../web/crawl/visit.js';
 import { kindOf } from '../../web/extract/index.js';
@@ -119,9 +119,9 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
     unit.enqueue(fetchTask, reachedFrom(visit, next)),
   );
   const redirectGap = isRedirect(response) ? followRedirect(page, visit, frontier, unit) : undefined;
+  if (!isRequired(visit) && !siteMapOf(url, unit).admitLinksOf(page)) unit.cover(deadEndNote(url));
   // The paths of an API description are not crawled: only its operations show which of them write.
-  const isDeadEnd = !isRequired(visit) && siteMapOf(url, unit).isDeadEnd(page);
-  if (!isDescription && !isDeadEnd) await frontier.followInTurns();
+  else if (!isDescription) await frontier.followInTurns();
   const gap = redirectGap ?? (await coverageGapAt(page, visit, unit));
   unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
 

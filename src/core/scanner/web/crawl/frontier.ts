@@ -29,12 +29,22 @@ export function denialFor(reason: string): Denial {
   return { reason, allowWith: null, planned: true };
 }
 
-/** One line of coverage for each top folder stands for all the URLs in it that were passed over. */
-export function sampledNote({ origin, pathname }: URL): CoverageNote {
-  const [, folder = ''] = /^(\/[^/]*)\/./.exec(pathname) ?? [];
+export function sampledNote(url: URL): CoverageNote {
   const reason =
     'Deduplicated: the URLs like these gave pages of one structure, so the crawl requests only a sample';
-  return { status: 'skipped', place: `${origin}${shapeOfPart(folder)}/…`, reason };
+  return { status: 'skipped', place: topFolderOf(url), reason };
+}
+
+export function deadEndNote(url: URL): CoverageNote {
+  const reason =
+    'Deduplicated: the crawl follows the links and forms of only a few not-found pages of one structure';
+  return { status: 'skipped', place: `${topFolderOf(url)} (not found)`, reason };
+}
+
+/** One line of coverage for each top folder stands for all the URLs in it that were passed over. */
+function topFolderOf({ origin, pathname }: URL): string {
+  const [, folder = ''] = /^(\/[^/]*)\/./.exec(pathname) ?? [];
+  return `${origin}${shapeOfPart(folder)}/…`;
 }
 
 export function queryParameters(url: URL): Parameter[] {

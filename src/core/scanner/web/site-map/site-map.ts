@@ -126,14 +126,14 @@ export class SiteMap {
     }
   }
 
-  /** Whether it answers for something that is not there, as enough pages like it have whose links were followed. */
-  isDeadEnd(page: Page): boolean {
+  /** Asked once a page. Of those that answer for something that is not there, only a few of a cluster are admitted. */
+  admitLinksOf(page: Page): boolean {
     const cluster = this.clusterOf(page.url);
     if (!cluster || page.kind !== 'html' || !([404, 410].includes(page.status) || isNoFile(page)))
-      return false;
+      return true;
     const count = (this.standIns.get(cluster) ?? 0) + 1;
     this.standIns.set(cluster, count);
-    return count > STAND_INS_FOLLOWED;
+    return count <= STAND_INS_FOLLOWED;
   }
 
   private need(candidate: Candidate): ReturnType<Routes['need']> {
