@@ -11,3 +11,17 @@ export function queryOf({ search, searchParams }: URL): URLSearchParams {
 export function queryPartsOf({ search }: URL): string[] {
   return search === '' ? [] : `&${search.slice(1)}`.split(BEFORE_SEPARATOR);
 }
+
+export function namesParameter(part: string, name: string): boolean {
+  return new URLSearchParams(part.slice(1)).has(name);
+}
+
+/** The others stay as they are spelled. */
+export function withoutParameter(url: URL, name: string): URL {
+  const rest = new URL(url);
+  rest.search = queryPartsOf(url)
+    .filter((part) => !namesParameter(part, name))
+    .join('')
+    .slice(1);
+  return rest;
+}

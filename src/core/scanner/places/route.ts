@@ -1,6 +1,7 @@
 // One path may serve many pages, as index.php does with ?page=search and ?page=admin. The parameters that choose the
 // page are an injection flaw's route, and another route is another finding.
 
+import { queryOf } from '../../platform/net/query.js';
 import { bodyPairsOf, namesAction, type Pair } from '../../platform/net/writes/parameters.js';
 import type { Finding } from '../../shared/contracts/finding.js';
 import { familyOf, withRoute } from './fingerprint.js';
@@ -41,9 +42,9 @@ export function namedRouteOf(pairs: readonly Pair[], parameter: string | null): 
 /** A URL's query, and as `#` the path in its fragment. */
 export function pairsInUrl(place: string): Pair[] {
   if (!isUrl(place)) return [];
-  const { searchParams, hash } = new URL(place);
-  const [, path] = /^#!?(\/[^?]+)/.exec(hash) ?? [];
-  return [...searchParams, ...(path === undefined ? [] : [['#', path] satisfies Pair])];
+  const url = new URL(place);
+  const [, path] = /^#!?(\/[^?]+)/.exec(url.hash) ?? [];
+  return [...queryOf(url), ...(path === undefined ? [] : [['#', path] satisfies Pair])];
 }
 
 export function includesRoute(whole: string, part: string): boolean {

@@ -49,6 +49,8 @@ describe('a GET', () => {
     ['/x.php?aktion=weg', 'action-parameter'],
     ['/index.php?topic=1.0;action=zz', 'action-parameter'],
     ['/index.php?topic=1.0;c9f2a1=8f14e45fceea167a5a36', 'token'],
+    ['/index.php?topic=1;lock', 'action-word'],
+    ['/graphql?v=1;query=mutation{a}', 'mutation'],
     ['/approve/5', 'action-word'],
     ['/graphql?query=mutation{a}', 'mutation'],
     ['/orders/5/refund', 'payment'],
@@ -161,6 +163,19 @@ test('signed in, a POST that names an action is no mere load of a page, unless t
 test("a user's POST whose action is a mere plural does not go out with its page", () => {
   const classFor = (action: string) => classOf('/api.php', { ...form(`action=${action}`), isSignedIn: true });
   expect(['options', 'query'].map(classFor)).toEqual(['action-word', 'post']);
+});
+
+test('the flag that a withheld link names allows its action alone, also after a semicolon', () => {
+  const withheldOf = (query: string, submit: string[] = []) =>
+    new WritePolicy({ ...READS_ONLY, submit }, new LinkFacts()).classify(
+      { url: new URL(`http://forum.test/index.php?topic=1;${query}`) },
+      false,
+    ).withheld;
+  expect(withheldOf('action=zz')?.allow_with).toBe("--submit '/index.php?action=zz'");
+  for (const rule of ['/index.php?action=zz', '/index.php?topic=1;action=zz']) {
+    expect(withheldOf('action=zz', [rule])).toBeUndefined();
+    expect(withheldOf('action=yy', [rule])).toBeDefined();
+  }
 });
 
 test.for(['&', ';'])('a withheld link is listed without the token after its %s', (separator) => {

@@ -1,5 +1,6 @@
 import { NEVER_SENT, type WriteReason } from '../../../shared/catalogue/writes.js';
 import type { HttpRequest } from '../http-message.js';
+import { queryOf } from '../query.js';
 import { graphqlKindOf } from './graphql.js';
 import { bodyPairsOf, namesAction, type Pair } from './parameters.js';
 import { destructionAt, namesIn, signOfUrl, type UrlContext } from './url-signs.js';
@@ -41,7 +42,7 @@ function overridesMethod(headers: HttpRequest['headers']): boolean {
 function signOfGet(request: HttpRequest, context: UrlContext): WriteReason | undefined {
   const { url, headers } = request;
   if (overridesMethod(headers)) return 'method';
-  if (url.search !== '' && graphqlKindOf([...url.searchParams]) === 'mutation') return 'mutation';
+  if (url.search !== '' && graphqlKindOf([...queryOf(url)]) === 'mutation') return 'mutation';
   return signOfUrl(url, context);
 }
 

@@ -3,6 +3,7 @@ import type { Withheld } from '../../../shared/contracts/observations.js';
 import { shellQuote } from '../../../shared/support/text.js';
 import { RefusedError } from '../errors.js';
 import type { HttpRequest } from '../http-message.js';
+import { queryOf } from '../query.js';
 import { nameOf } from './describe.js';
 import { hasSafeMethod, writeReasonOf } from './effect.js';
 import type { LinkFacts } from './link-facts.js';
@@ -136,11 +137,13 @@ function isSubmittable(request: HttpRequest, reason: WriteReason): boolean {
 }
 
 /** Where one script serves a whole application, its path alone would allow too much. */
-function patternOf({ pathname, searchParams }: URL): string {
-  const routing = [...searchParams].filter(
+function patternOf(url: URL): string {
+  const routing = [...queryOf(url)].filter(
     ([name, value]) => /^[\w/.-]{1,80}$/.test(value) && (namesAction(name) || isRoute([name, value])),
   );
-  return pathname + routing.map(([name, value], at) => `${at === 0 ? '?' : '&'}${name}=${value}`).join('');
+  return (
+    url.pathname + routing.map(([name, value], at) => `${at === 0 ? '?' : '&'}${name}=${value}`).join('')
+  );
 }
 
 function placeOf({ hostname, pathname, search }: URL): string {

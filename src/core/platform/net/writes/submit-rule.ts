@@ -1,5 +1,6 @@
 import { ParapetError } from '../../../shared/support/errors.js';
 import { truncate } from '../../../shared/support/text.js';
+import { queryOf } from '../query.js';
 import { comparablePath } from '../rules.js';
 
 /**
@@ -16,7 +17,7 @@ export function parseSubmitRule(text: string): (url: URL) => boolean {
   }
   const origin = site === undefined ? undefined : new URL(site).origin;
   const pattern = comparablePath(path).replace(/^\/\*/, '*');
-  const parameters = [...new URLSearchParams(query)];
+  const parameters = [...queryOf(new URL(`http://rule.invalid/?${query}`))];
 
   return (url) => {
     const own = comparablePath(url.pathname);
@@ -24,7 +25,9 @@ export function parseSubmitRule(text: string): (url: URL) => boolean {
       (origin === undefined || url.origin === origin) &&
       (matchesGlob(pattern, own) || (pattern !== '/' && matchesGlob(`${pattern}/*`, own))) &&
       parameters.every(([name, value]) =>
-        url.searchParams.getAll(name).some((one) => matchesGlob(value, one)),
+        queryOf(url)
+          .getAll(name)
+          .some((one) => matchesGlob(value, one)),
       )
     );
   };

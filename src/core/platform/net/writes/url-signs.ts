@@ -145,5 +145,8 @@ function segmentsOf(path: string): string[] {
 }
 
 function pairsOf(url: URL): Pair[] {
-  return url.search === '' ? [] : [...queryOf(url)];
+  if (url.search === '') return [];
+  // A semicolon without `name=` after it may be part of a value, or begin a flag such as `;lock`. Both are judged.
+  const split = url.search.includes(';') ? new URLSearchParams(url.search.replaceAll(';', '&')) : [];
+  return [...queryOf(url), ...split];
 }

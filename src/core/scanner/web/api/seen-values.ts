@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { queryOf } from '../../../platform/net/query.js';
 import { isSecretName } from '../../../shared/redaction/fields.js';
 import type { Json } from './json.js';
 import {
@@ -69,7 +70,8 @@ export class SeenValues {
     for (const link of linksIn(json)) if (URL.canParse(link, base.href)) this.addUrl(new URL(link, base));
   }
 
-  addUrl({ pathname, searchParams }: URL): void {
+  addUrl(url: URL): void {
+    const { pathname } = url;
     const segments = pathname.split('/');
     for (const [at, segment] of segments.slice(0, -1).entries())
       this.paths.add(
@@ -77,7 +79,7 @@ export class SeenValues {
         segments.slice(0, at + 3).join('/'),
         segments.map((one) => percentDecode(one)),
       );
-    for (const [name, value] of searchParams) {
+    for (const [name, value] of queryOf(url)) {
       if (!isUsable(value) || isSecretName(name)) continue;
       const source = { route: pathname, path: [] };
       this.addField(normalName(name), value, source);

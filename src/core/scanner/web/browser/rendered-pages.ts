@@ -1,4 +1,5 @@
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { queryOf } from '../../../platform/net/query.js';
 import type { Quota } from '../../engine/step.js';
 import { namedRouteOf } from '../../places/route.js';
 import type { Page } from '../pages/page.js';
@@ -18,7 +19,7 @@ declare module '../../engine/step.js' {
 
 export function renderQuotas({ url, isView }: { url: string; isView?: boolean }): Quota[] {
   const page = new URL(url);
-  const route = namedRouteOf([...page.searchParams], null);
+  const route = namedRouteOf([...queryOf(page)], null);
   const ofPath = {
     place: `${pathShapeOf(page)}?${route && `${route}&`}…`,
     limit: QUERIES_RENDERED,

@@ -1,4 +1,5 @@
 import type { HttpResponse } from '../../../platform/net/http-message.js';
+import { queryOf } from '../../../platform/net/query.js';
 import { type Profile, profileOf, wordsOfPath } from './profile.js';
 
 const SAME_SHARE = 0.8;
@@ -51,7 +52,7 @@ function compare(
 ): boolean {
   if (a.status !== b.status) return false;
   if (a.body.length > 0 && a.body.equals(b.body)) return true;
-  const words = `${echoed} ${[a, b].flatMap(({ request }) => [...request.url.searchParams.values()]).join(' ')}`;
+  const words = `${echoed} ${[a, b].flatMap(({ request }) => [...queryOf(request.url).values()]).join(' ')}`;
   return areSame(profileOf(a, words), profileOf(b, words));
 }
 

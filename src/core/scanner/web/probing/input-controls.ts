@@ -1,6 +1,5 @@
 import { randomInt } from 'node:crypto';
 import type { HttpResponse } from '../../../platform/net/http-message.js';
-import type { Unit } from '../../engine/step.js';
 import { type Difference, tellApart } from '../classifier/compare.js';
 import { decodeBody } from '../extract/index.js';
 import { isMadeUp, newMarker } from '../pages/marker.js';
@@ -21,7 +20,6 @@ export class InputControls {
   private readonly madeUp: string;
   /** That value is the marker which the checks of a read share. */
   private readonly usesMarker: boolean;
-  private readonly unit: Unit;
   private madeUpResponse: Promise<HttpResponse> | undefined;
   private difference: Promise<Difference | undefined> | undefined;
 
@@ -30,7 +28,6 @@ export class InputControls {
     private readonly probe: Probe,
   ) {
     const isNumber = /^\d+$/.test(input.value);
-    this.unit = probe.unit;
     this.usesMarker = !isNumber && probe.sharesResponses;
     const word = this.usesMarker ? markerOfRead(input) : newMarker();
     this.madeUp = isNumber ? String(randomInt(900_000_000, 2_000_000_000)) : word;
@@ -51,7 +48,7 @@ export class InputControls {
   madeUpPath(payload?: string): Promise<HttpResponse> {
     const url = madeUpBeside(new URL(this.input.operation.url));
     url.search = payload === undefined ? '' : new URLSearchParams({ [newMarker()]: payload }).toString();
-    return this.unit.http.send({ url, original: { url: new URL('/', url) } }, { isControl: true });
+    return this.probe.unit.http.send({ url, original: { url: new URL('/', url) } }, { isControl: true });
   }
 
   /** How the response to the original value (for a search, an empty one) differs from that to a made-up value. */
@@ -82,7 +79,7 @@ export class InputControls {
     const url = new URL(withValue(this.input, this.madeUp).url);
     const { search } = url;
     url.href = madeUpBeside(url).href + search;
-    const response = await this.unit.http.send(
+    const response = await this.probe.unit.http.send(
       { url, original: { url: new URL('/', url) } },
       { isControl: true },
     );
@@ -104,7 +101,11 @@ export class InputControls {
   }
 
   private send(template: RequestTemplate, follows = true): Promise<HttpResponse> {
-    return sendTemplate(template, this.unit, { original: this.input.operation, follows, isControl: true });
+    return sendTemplate(template, this.probe.unit, {
+      original: this.input.operation,
+      follows,
+      isControl: true,
+    });
   }
 }
 

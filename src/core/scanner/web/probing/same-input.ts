@@ -1,3 +1,4 @@
+import { queryOf } from '../../../platform/net/query.js';
 import type { Quota, StepContext } from '../../engine/step.js';
 import { namedRouteOf, routeOf } from '../../places/route.js';
 import { isId, isProgram, pathShapeOf } from '../pages/shape.js';
@@ -57,7 +58,7 @@ export function groupOf(input: InsertionPoint, work: StepContext): InsertionPoin
   // Each row of a list may have a form of its own, of which a few are tested.
   if (method !== 'GET') return { route, variant: others.href, isRich };
   // Where the structure is too little to go by, the words beside the input may choose other code.
-  const variant = cluster?.isRich ? `${cluster.id}` : `${isServed} ${routeOf([...others.searchParams])}`;
+  const variant = cluster?.isRich ? `${cluster.id}` : `${isServed} ${routeOf([...queryOf(others)])}`;
   return { route, variant, isRich, isOfLargeSite: siteMap.isLargeApplication };
 }
 
@@ -65,7 +66,9 @@ export function groupOf(input: InsertionPoint, work: StepContext): InsertionPoin
 function blanked(input: InsertionPoint): URL {
   const url = new URL(withValue(input, '-').url);
   if (input.in === 'path') url.search = '';
-  url.searchParams.sort();
+  const query = queryOf(url);
+  query.sort();
+  url.search = query.toString();
   return url;
 }
 

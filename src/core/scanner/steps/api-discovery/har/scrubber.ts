@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { secretsOf } from '../../../../platform/net/credentials.js';
+import { queryOf } from '../../../../platform/net/query.js';
 import { type Json, listOf, recordOf, textOf } from '../../../web/api/json.js';
 import { BOUNDS } from '../bounds.js';
 import { namesCredential } from '../credentials.js';
@@ -53,9 +54,7 @@ export class Scrubber {
       .map((segment) => segment.replace(/;.*/, ''))
       .map((segment) => (this.isSecret('', percentDecode(segment)) ? '1' : segment));
     const query = new URLSearchParams(
-      [...url.searchParams].filter(
-        ([name, value]) => !this.isSecret(name, value) && !this.isSecret('', name),
-      ),
+      [...queryOf(url)].filter(([name, value]) => !this.isSecret(name, value) && !this.isSecret('', name)),
     );
     return `${url.origin}${path.join('/')}${query.size > 0 ? `?${query}` : ''}`;
   }

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { queryOf } from '../../../../platform/net/query.js';
 import { bodyPairsOf, isToken, namesDestination } from '../../../../platform/net/writes/parameters.js';
 import { recordIdsOf } from '../../../../platform/net/writes/url-signs.js';
 import { isRecord } from '../../../../shared/support/objects.js';
@@ -37,7 +38,7 @@ export function slotsOf(template: RequestTemplate): Slot[] {
   const inBody = bodyPairsOf(request).filter(
     ([name]) => !/^(?:query|operationName|extensions\..*)$/.test(name),
   );
-  const named = [...url.searchParams, ...inBody]
+  const named = [...queryOf(url), ...inBody]
     .filter((pair) => pair[1] !== '' && !isToken(pair) && !namesDestination(pair[0]))
     .map(([at, value]): Slot => {
       const name = at.replace(/.*\./, '');

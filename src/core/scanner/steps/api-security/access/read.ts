@@ -1,4 +1,5 @@
 import { type HttpResponse, redirectOf } from '../../../../platform/net/http-message.js';
+import { queryOf } from '../../../../platform/net/query.js';
 import { isToken, namesDestination } from '../../../../platform/net/writes/parameters.js';
 import { isStaticFile } from '../../../../platform/net/writes/url-signs.js';
 import { ApiResponse } from '../../../web/api/api-response.js';
@@ -55,11 +56,11 @@ export interface Read {
 
 /** The same for a link whatever its tokens, its order, and the page that it returns to. */
 export function idOfRead({ method, url, body }: Pick<RequestTemplate, 'method' | 'url' | 'body'>): string {
-  const { origin, pathname, searchParams } = new URL(url);
-  const query = [...searchParams].filter(
+  const parsed = new URL(url);
+  const query = [...queryOf(parsed)].filter(
     ([name, value]) => !namesDestination(name) && name !== '_' && (!isToken([name, value]) || isId(value)),
   );
-  return JSON.stringify([method, origin + pathname, query.sort(), body]);
+  return JSON.stringify([method, parsed.origin + parsed.pathname, query.sort(), body]);
 }
 
 /** Styles, scripts and pictures are nobody's records. A PDF may be. */

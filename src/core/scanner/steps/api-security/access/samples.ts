@@ -1,3 +1,4 @@
+import { queryOf } from '../../../../platform/net/query.js';
 import { shapeOf, shapeOfPart } from '../../../web/pages/shape.js';
 import type { RequestTemplate } from '../../../web/requests/request-template.js';
 
@@ -11,7 +12,7 @@ export class Samples {
     const url = new URL(href);
     const segments = url.pathname.split('/').map(shapeOfPart);
     const path = segments.join('/');
-    const names = [...new Set(url.searchParams.keys())].sort();
+    const names = [...new Set(queryOf(url).keys())].sort();
     const kinds: [string, number][] = [
       [`${shapeOf(url)} ${shapeOfPart(JSON.stringify(body).slice(0, 2000))}`, MAX_READS.ofShape],
     ];

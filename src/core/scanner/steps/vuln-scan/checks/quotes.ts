@@ -18,11 +18,16 @@ export interface QuoteEffect {
 /** Most checks ask, and comparing large pages is slow. */
 const effects = new WeakMap<ProbeResponse, QuoteEffect>();
 
-export function sendQuotes(
-  { name, value }: InsertionPoint,
-  probe: Probe,
-  turn = 'quotes',
-): Promise<ProbeResponse> {
+export function sendQuotes(input: InsertionPoint, probe: Probe): Promise<ProbeResponse> {
+  return sendInTurn('quotes', input, probe);
+}
+
+/** A second response to the same probe, which shows what the page changes by itself. */
+export function repeatQuotes(input: InsertionPoint, probe: Probe): Promise<ProbeResponse> {
+  return sendInTurn('quotes again', input, probe);
+}
+
+function sendInTurn(turn: string, { name, value }: InsertionPoint, probe: Probe): Promise<ProbeResponse> {
   const send = (): Promise<ProbeResponse> => probe.once(turn, () => probe.send(`${value}'"`));
   return probe.isBatched ? sendOnceInBatches(`${name} ${turn}`, probe, send) : send();
 }

@@ -13,7 +13,7 @@ import { differsOnlyInNoise, isAlike, signsOf } from '../../../web/probing/words
 import type { InsertionPoint } from '../../../web/requests/insertion-points.js';
 import { proveByPairs } from './conditions.js';
 import type { Pair } from './differential.js';
-import { quotesHaveEffect, sendQuotes } from './quotes.js';
+import { quotesHaveEffect, repeatQuotes, sendQuotes } from './quotes.js';
 import {
   afterCondition,
   type Context,
@@ -127,7 +127,7 @@ async function byConditions(
   broken: ProbeResponse,
   probe: Probe,
 ): Promise<Proof | undefined> {
-  const again = (): Promise<ProbeResponse> => sendQuotes(input, probe, 'quotes again');
+  const again = (): Promise<ProbeResponse> => repeatQuotes(input, probe);
   const isLikeBroken = async (probed: ProbeResponse, echoed: string): Promise<boolean> =>
     probe.timesShown(probed) === probe.timesShown(broken) &&
     (isAlike(probed, broken, echoed) ||
@@ -168,7 +168,7 @@ async function byConditions(
 async function steadySignsOfBreak(input: InsertionPoint, probe: Probe): Promise<Map<string, boolean>> {
   const signs = (probed: ProbeResponse): Set<string> => signsOf(probed, input.value);
   const ordinary = [await probe.baseline(), await probe.send(input.value)].map(signs);
-  const broken = [await sendQuotes(input, probe), await sendQuotes(input, probe, 'quotes again')].map(signs);
+  const broken = [await sendQuotes(input, probe), await repeatQuotes(input, probe)].map(signs);
   const onlyIn = (own: Set<string>[], others: Set<string>[]): string[] =>
     [...(own[0] ?? [])].filter(
       (sign) => own.every((one) => one.has(sign)) && !others.some((one) => one.has(sign)),

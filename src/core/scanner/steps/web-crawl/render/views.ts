@@ -1,5 +1,6 @@
 // A view is a screen of a single-page application that has an address.
 
+import { queryOf } from '../../../../platform/net/query.js';
 import type { StepContext } from '../../../engine/step.js';
 import { namedRouteOf, pairsInUrl } from '../../../places/route.js';
 import { pathShapeOf } from '../../../web/pages/shape.js';
@@ -12,7 +13,7 @@ const BLANK = '00000000';
 /** Equal for addresses that show the same screen, for whatever record. */
 export function viewOf(address: string): string {
   const url = withoutIds(address);
-  const subjects = [...url.searchParams].flatMap(([name, value]) => (value === BLANK ? name : []));
+  const subjects = [...queryOf(url)].flatMap(([name, value]) => (value === BLANK ? name : []));
   return `${pathShapeOf(url)}?${namedRouteOf(pairsInUrl(address), null)} ${subjects.sort()}`;
 }
 

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { queryOf, queryPartsOf } from '../../../../platform/net/query.js';
+import { namesParameter, queryOf, queryPartsOf } from '../../../../platform/net/query.js';
 import { isToken } from '../../../../platform/net/writes/parameters.js';
 import type { Json } from '../../../../shared/readers/parse-json.js';
 import { isRecord } from '../../../../shared/support/objects.js';
@@ -41,7 +41,7 @@ const query = {
   put(template, { name }, value) {
     const url = new URL(template.url);
     const parts = queryPartsOf(url);
-    const at = parts.findIndex((part) => new URLSearchParams(part.slice(1)).has(name));
+    const at = parts.findIndex((part) => namesParameter(part, name));
     const spelled = parts[at]?.replace(/=.*/s, '') ?? `&${encodeURIComponent(name)}`;
     // Not every server reads + as a space, and all read %20 so.
     const written = bracketed(value).map(
