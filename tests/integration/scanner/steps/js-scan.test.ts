@@ -213,6 +213,18 @@ describe('bundles', () => {
     expect(parametersOf(await scanned(lab), 'js-library')).toEqual(['moment@2.29.4']);
   });
 
+  test("a page's own broken script is searched and listed, and leaves the scan complete", async () => {
+    const lab = await site({ '/': `<p>Walls</p><script>var every = ; function f(){${FLAWED}}</script>` });
+    const report = await scanned(lab);
+    expect([report.scan.status, report.findings.map(({ check }) => check)]).toEqual([
+      'completed',
+      ['js-unsafe-sink'],
+    ]);
+    expect(report.coverage).toContainEqual(
+      expect.objectContaining({ status: 'skipped', reason: expect.stringContaining('syntax error') }),
+    );
+  });
+
   test('a 10 MB line is searched as far as it can be, and coverage says so', async () => {
     const lab = await site({
       '/': loading('/huge.js'),

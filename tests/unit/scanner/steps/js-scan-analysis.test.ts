@@ -245,6 +245,10 @@ describe('what does not parse whole', () => {
     expect(endpoints.map(({ url }) => url)).toEqual(['/a/b']);
   });
 
+  test('JSON that is served as a script is no gap', async () => {
+    expect((await analysed('{\n"rows": 3,\n"size": "16 kB"}')).gap).toBeUndefined();
+  });
+
   test('a script that spells endless endpoints gives a bounded number, and says so', async () => {
     const { endpoints, gap } = await analysed(`var u = c ? "/a" : "/b"; ${'fetch(u + u + u);'.repeat(1000)}`);
     expect(endpoints).toHaveLength(2000);

@@ -1,10 +1,11 @@
+import { parseJson } from '../../../shared/readers/parse-json.js';
 import { ownTurn } from '../../../shared/support/abort.js';
 import { type Credential, maskCredentials } from '../../secrets/credentials.js';
 import { findEndpoints, type ScriptEndpoint } from './find/endpoints.js';
 import { type Flow, findFlows } from './find/flows.js';
 import { findBanners, findVersions, type Library } from './find/libraries.js';
 import { fragmentsOf } from './syntax/fragments.js';
-import { parseWhole, UnparsedError } from './syntax/parse.js';
+import { BrokenScript, parseWhole, UnparsedError } from './syntax/parse.js';
 import { Tree } from './syntax/tree.js';
 
 const MAX_TURN_MS = 50;
@@ -22,6 +23,8 @@ export interface ScriptAnalysis {
   flows: Flow[];
   /** Why endpoints, flows and versions may have been missed. */
   gap: string | undefined;
+  /** It has a syntax error. */
+  isBroken?: boolean;
 }
 
 /** @param isCode False for data and licence files, which are only searched for credentials and banners. */
@@ -44,8 +47,10 @@ export async function analyse(
 
   await pause();
   const obstacle = search(text, 0, analysis);
-  if (obstacle === undefined) return analysis;
-  analysis.gap = `The script was searched only piece by piece, as ${obstacle}`;
+  // Data is often served as a script, and a JSON object is no statement.
+  if (obstacle === undefined || parseJson(original) !== undefined) return analysis;
+  analysis.gap = `The script was searched only piece by piece, as ${obstacle.message}`;
+  analysis.isBroken = obstacle instanceof BrokenScript;
   await pause();
   const deadline = performance.now() + FRAGMENTS_TIME_MS;
   for (const fragment of fragmentsOf(text)) {
@@ -57,7 +62,7 @@ export async function analyse(
 }
 
 /** Adds what the code's tree shows, or returns why it could not. It is synchronous, so one tree exists at a time. */
-function search(code: string, offset: number, analysis: ScriptAnalysis): string | undefined {
+function search(code: string, offset: number, analysis: ScriptAnalysis): UnparsedError | undefined {
   const add = <Item>(list: Item[], found: Iterable<Item>, max: number, noun: string): void => {
     for (const item of found) {
       if (list.length >= max) {
@@ -75,8 +80,8 @@ function search(code: string, offset: number, analysis: ScriptAnalysis): string 
     add(analysis.endpoints, findEndpoints(tree), MAX_ENDPOINTS, 'endpoints');
     return undefined;
   } catch (error) {
-    if (error instanceof RangeError) return 'it is nested too deeply';
-    if (error instanceof UnparsedError) return error.message;
+    if (error instanceof RangeError) return new UnparsedError('it is nested too deeply');
+    if (error instanceof UnparsedError) return error;
     throw error;
   }
 }

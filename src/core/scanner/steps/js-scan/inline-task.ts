@@ -43,7 +43,7 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
     for (const [index, { text, isCode, digest }] of scripts.entries()) {
       if (done.has(digest)) continue;
       done.add(digest);
-      const provenance = { location: url, part: `inline script ${index + 1}`, response };
+      const provenance = { location: url, part: `inline script ${index + 1}`, isInline: true, response };
       if (isCode) gap = (await checker.script(text, provenance)) ?? gap;
       else await checker.data(text, provenance);
     }

@@ -53,7 +53,11 @@ export class ScriptChecker {
     for (const { path, content, isThirdParty } of map.sources) {
       // A source in another language, such as TypeScript, is no gap: what it compiles to has been parsed.
       if (content)
-        await this.judge(content, !isThirdParty && !NO_CODE.test(path), { ...provenance, part: path });
+        await this.judge(content, !isThirdParty && !NO_CODE.test(path), {
+          ...provenance,
+          part: path,
+          isInline: false,
+        });
     }
     return map.isCut ? 'The source map is too large to read whole' : undefined;
   }
@@ -65,6 +69,13 @@ export class ScriptChecker {
     unit.judge(SCRIPT_CHECKS, script);
     await matchLibraries(script, unit);
     publishEndpoints(analysis.endpoints, this.setting, provenance.response?.url.href ?? null, unit);
-    return analysis.gap;
+    if (!analysis.isBroken || !provenance.isInline) return analysis.gap;
+    // No browser runs it, and no further scan could tell more. A broken file may be an error page in a script's place.
+    unit.cover({
+      status: 'skipped',
+      place: `${provenance.location} (${provenance.part})`,
+      reason: analysis.gap,
+    });
+    return undefined;
   }
 }

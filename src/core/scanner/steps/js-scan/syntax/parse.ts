@@ -10,6 +10,8 @@ export class UnparsedError extends Error {
   override name = 'UnparsedError';
 }
 
+export class BrokenScript extends UnparsedError {}
+
 export const LENIENT: Options = {
   ranges: { start: true, end: true },
   next: true,
@@ -42,6 +44,6 @@ function parseAs(sourceType: Options['sourceType'], text: string): ESTree.Progra
 
 // The parser's own message quotes the script, which may hold a secret.
 function explained(error: unknown): unknown {
-  if (isParseError(error)) return new UnparsedError(`it has a syntax error in line ${error.loc.start.line}`);
+  if (isParseError(error)) return new BrokenScript(`it has a syntax error in line ${error.loc.start.line}`);
   return error instanceof RangeError ? new UnparsedError('it is nested too deeply') : error;
 }
