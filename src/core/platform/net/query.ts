@@ -16,12 +16,14 @@ export function namesParameter(part: string, name: string): boolean {
   return new URLSearchParams(part.slice(1)).has(name);
 }
 
-/** The others stay as they are spelled. */
-export function withoutParameter(url: URL, name: string): URL {
-  const rest = new URL(url);
-  rest.search = queryPartsOf(url)
-    .filter((part) => !namesParameter(part, name))
+/** Gives a parameter that is there another value, or without one takes it out. The others stay as they are spelled. */
+export function replacingParameter(url: URL, name: string, value?: string): URL {
+  const replace = (part: string): string =>
+    value === undefined ? '' : `${part.replace(/=.*/s, '')}=${encodeURIComponent(value)}`;
+  const changed = new URL(url);
+  changed.search = queryPartsOf(url)
+    .map((part) => (namesParameter(part, name) ? replace(part) : part))
     .join('')
     .slice(1);
-  return rest;
+  return changed;
 }

@@ -81,6 +81,94 @@ describe('a plain form', () => {
   );
 });
 
+describe('a sign-in that ends on a page with the name in its address', () => {
+  const FORM = '<form method=post action=/><input name=u><input name=p type=password></form>';
+
+  /** Its start page shows the form to everyone. With `isSession`, any other name in the address is a failed sign-in. */
+  async function scanned(isSession: boolean) {
+    const [cookie, failures] = [`id=${randomUUID()}`, [] as string[]];
+    const lab = await site({
+      '/': withBody((body) =>
+        body === `u=ann&p=${ANN.password}`
+          ? redirect('/desk?who=ann', { 'set-cookie': `${cookie}; HttpOnly` })
+          : FORM,
+      ),
+      '/desk'({ searchParams }, { headers }) {
+        const who = searchParams.get('who');
+        if (headers.cookie !== cookie || (isSession && who !== 'ann')) {
+          if (who !== null) failures.push(who);
+          return { status: 403, body: FORM };
+        }
+        const shown = `<h1>Desk of ${who}</h1><p>${searchParams.get('q') ?? ''}</p>`;
+        return shown + links('/desk?who=ann&q=a&sort=b');
+      },
+    });
+    const args = [lab.origin, '--steps', 'xss_scan,vuln_scan,web_security_advanced', '--login-user', 'ann'];
+    const report = await new Cli().scan(args, { env: { PARAPET_LOGIN_PASSWORD: ANN.password } });
+    const flawed = report.findings.filter(({ check }) => check === 'reflected-xss');
+    return { report, failures, flawed: flawed.map(({ parameter }) => parameter).sort() };
+  }
+
+  test('is crawled from there, though no link leads to it', async () => {
+    const { report, flawed } = await scanned(false);
+    expect([report.scan.status, flawed]).toEqual(['completed', ['q', 'who']]);
+  });
+
+  test('does not fail sign-ins until the user is locked out', async () => {
+    const { report, failures, flawed } = await scanned(true);
+    expect([report.scan.status, flawed]).toEqual(['completed', ['q']]);
+    expect(failures.filter((who) => who !== 'ann')).toHaveLength(1);
+    expect(failures.length).toBeLessThan(10);
+    expect(report.coverage).toContainEqual(
+      expect.objectContaining({
+        place: expect.stringMatching(/\(who\)$/),
+        status: 'skipped',
+        reason: expect.stringContaining('failed sign-in'),
+      }),
+    );
+  });
+});
+
+test('a request that ends the session is listed as not tested, and the rest is scanned', async () => {
+  const sessions = new Map<string, string | undefined>();
+  const form = '<form method=post action=/door><input name=u><input name=p type=password></form>';
+  const pages = wordPaths(20);
+  let signIns = 0;
+  const lab = await site({
+    '/door': withBody((body, { headers }) => {
+      if (body !== `u=ann&p=${ANN.password}`) return form;
+      const cookie = `id=${randomUUID()}`;
+      sessions.set(cookie, headers['user-agent']);
+      signIns++;
+      return redirect('/', { 'set-cookie': `${cookie}; HttpOnly` });
+    }),
+    '*'({ pathname, searchParams }, { headers }) {
+      const [cookie = ''] = /id=[\w-]+/.exec(headers.cookie ?? '') ?? [];
+      if (pathname === '/staff' || sessions.get(cookie) !== headers['user-agent']) sessions.delete(cookie);
+      if (!sessions.has(cookie)) return redirect('/door');
+      if (pathname === '/') return `<h1>Desk</h1>${links('/staff', '/find?q=a', ...pages)}`;
+      return pathname === '/find' || pages.includes(pathname)
+        ? `<p>${searchParams.get('q')}</p>`
+        : { status: 404 };
+    },
+  });
+  const report = await new Cli().scan(
+    [lab.origin, '--steps', 'xss_scan', '--login-user', 'ann', '--login-url', '/door'],
+    {
+      env: { PARAPET_LOGIN_PASSWORD: ANN.password },
+    },
+  );
+
+  expect(report.scan.status).toBe('completed');
+  expect(report.findings).toContainEqual(expect.objectContaining({ check: 'reflected-xss', parameter: 'q' }));
+  const ended = report.coverage.filter(({ reason }) => reason?.includes('ends the session'));
+  expect(ended.map(({ place }) => place).filter((place) => !place.endsWith('headers)'))).toEqual([
+    `${lab.origin}/staff`,
+  ]);
+  expect(ended.length).toBeGreaterThan(1);
+  expect(signIns).toBeLessThan(20);
+});
+
 describe('identities in a settings file', () => {
   const yaml = `identities:
     - { name: first, storage_state: state.json }

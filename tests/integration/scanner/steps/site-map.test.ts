@@ -91,6 +91,36 @@ describe('the crawl', () => {
     expect(asked(lab, /^\/wiki/).length).toBeLessThan(60);
   });
 
+  test('does not go through a site again under the name of its index file', async () => {
+    const page = (base: string) => laidOut(['home'], links('?tab=walls', `${base}/shop?tab=gates`));
+    const lab = await site({ '/': page(''), '/index.php': page('/index.php') });
+    await scan(lab.origin, { ...CRAWL, steps: ['web_crawl', 'content_discovery'] });
+    expect(asked(lab, /tab=/).sort()).toEqual(['/?tab=walls', '/shop?tab=gates']);
+    expect(lab.paths()).toContain('/index.php');
+  });
+
+  test('keeps a new session cookie, but not a language that a link switches to', async () => {
+    const setting = (cookie: string, next: string) => ({
+      headers: { 'set-cookie': cookie },
+      body: links(next),
+    });
+    const lab = await site({
+      '/': setting('lang=en', '/one?page=1'),
+      '/one': setting('id=first', '/two?lang=de'),
+      '/two': setting('lang=de', '/three?page=1'),
+      '/three': setting('id=second', '/four'),
+    });
+    await scan(lab.origin, CRAWL);
+    expect(lab.requests.find(({ path }) => path === '/four')?.headers.cookie).toBe('lang=en; id=second');
+  });
+
+  test('reads the links of markup within JSON without their entities', async () => {
+    const html = '<a href="/walls?kind=dry&amp;page=2">More</a>';
+    const lab = await site({ '/': typed('application/json', JSON.stringify({ html })) });
+    await scan(lab.origin, CRAWL);
+    expect(asked(lab, /walls/)).toEqual(['/walls?kind=dry&page=2']);
+  });
+
   test('takes a sample of the pictures that one script serves', async () => {
     const pictures = names(100).map((name) => `<img src="/load.php?icon=${name}">`);
     const lab = await site({ '/': pictures.join(''), '/load.php': typed('image/png', 'PNG') });
@@ -179,6 +209,26 @@ describe('the probes', () => {
         return redirect(`/wiki/${titles[isRandom ? turn++ % titles.length : Number(isProbed)]}`);
       },
       '*': ({ pathname }) => (pathname.startsWith('/wiki/') ? page(pathname.slice(6)) : { status: 404 }),
+    });
+    const report = await scan(lab.origin, { steps: ['vuln_scan'], browser: false });
+    expect(report.scan.status).toBe(status);
+  });
+
+  test.for([
+    ['grows like a log', 'completed'],
+    ['keeps another tab', 'completed'],
+    ['gives way to a notice in the layout', 'partial_success'],
+  ])('a page that %s during its probes leaves the scan %s', async ([change, status]) => {
+    let isProbed = false;
+    const lab = await site({
+      '/': laidOut(['home'], links('/list?of=walls')),
+      '/list': ({ search, searchParams }) => {
+        isProbed ||= search.includes('%27');
+        if (isProbed && change === 'gives way to a notice in the layout') return laidOut(['notice']);
+        if (searchParams.get('of') !== 'walls') return laidOut(['none']);
+        if (!isProbed) return laidOut(['list']);
+        return laidOut(change === 'grows like a log' ? ['list', 'errors', 'warnings'] : ['tab']);
+      },
     });
     const report = await scan(lab.origin, { steps: ['vuln_scan'], browser: false });
     expect(report.scan.status).toBe(status);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { withoutParameter } from '../../../../src/core/platform/net/query.js';
+import { replacingParameter } from '../../../../src/core/platform/net/query.js';
 import { namedRouteOf, pairsInUrl } from '../../../../src/core/scanner/places/route.js';
 import {
   type InsertionPoint,
@@ -39,7 +39,7 @@ describe('carriers', () => {
     expect(namesOf(template)).toEqual(['p', 'a', 'ids', 'q']);
     expect(sent(template, 'p', 'x;y=1').url.search).toBe('?p=x%3By%3D1;a=log&ids=1;2&q=a%3Bb=c');
     expect(sent(template, 'a', 'x').url.search).toBe('?p=walls;a=x&ids=1;2&q=a%3Bb=c');
-    expect(withoutParameter(new URL(template.url), 'p').search).toBe('?a=log&ids=1;2&q=a%3Bb=c');
+    expect(replacingParameter(new URL(template.url), 'p').search).toBe('?a=log&ids=1;2&q=a%3Bb=c');
     expect(namedRouteOf(pairsInUrl(`${SITE}?topic=1;action=print`), 'topic')).toBe('action=print');
   });
 

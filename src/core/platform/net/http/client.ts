@@ -1,6 +1,7 @@
 import { NEVER_SENT } from '../../../shared/catalogue/writes.js';
 import { ANONYMOUS } from '../../../shared/contracts/sign-in.js';
 import type { HttpRequest, HttpResponse } from '../http-message.js';
+import { replacingParameter } from '../query.js';
 import type { PageLoads } from '../writes/page-loads.js';
 import {
   mayLoadWithPage,
@@ -32,6 +33,8 @@ export type Http = Pick<
   | 'signIns'
   | 'cookieNamesFor'
   | 'isSessionProven'
+  | 'landing'
+  | 'userParameterAt'
   | 'credentialsFor'
   | 'cookiesFor'
   | 'hasUserHeader'
@@ -92,12 +95,17 @@ export class HttpClient extends Identities {
     return this.delivery.sendBurst(urls.filter(isPlain), identity, options);
   }
 
-  private sendInSession(request: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {
-    const { as } = request;
+  private sendInSession(wanted: HttpRequest, options: AttemptOptions): Promise<HttpResponse> {
+    const { as, url } = wanted;
     const { session } = this.identityOf(as);
     const { isVisit = false, cookies } = options;
     const isOutside =
-      as === ANONYMOUS || request.swapsCredential || cookies?.isIsolated || !session?.covers(request.url);
+      as === ANONYMOUS || wanted.swapsCredential || cookies?.isIsolated || !session?.covers(url);
+    // Like a cookie, it goes with the session and only so, since failed sign-ins would lock the user out.
+    const [name, user] = this.userParameterAt(url, as) ?? [];
+    const request = name
+      ? { ...wanted, url: replacingParameter(url, name, isOutside ? undefined : user) }
+      : wanted;
     const sent =
       isOutside || !session
         ? this.deliver(request, options)

@@ -1,9 +1,16 @@
+import { unescape as percentDecode } from 'node:querystring';
 import type { Cookie as BrowserCookie } from 'playwright-core';
 import { Cookie, CookieJar } from 'tough-cookie';
 import { headerValues, type ResponseHead } from '../http-message.js';
 
 const MAX_COOKIES = 50;
 const MAX_COOKIE_LENGTH = 4096;
+/** A longer word may be a token. */
+const MAX_SETTING_LENGTH = 12;
+
+function wordsIn(text: string): string[] {
+  return percentDecode(text).match(/[\p{L}\d]+/gu) ?? [];
+}
 
 export function isCookieFor({ domain }: BrowserCookie, { hostname }: URL): boolean {
   return domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : domain === hostname;
@@ -22,9 +29,24 @@ export class CookieStore {
 
       const name = `${cookie.key} ${cookie.path}`;
       if (store.names.size >= MAX_COOKIES && !store.names.has(name)) continue;
+      if (this.isSwitchedByLink(cookie, head.url)) continue;
       store.names.add(name);
       store.jar.setCookieSync(cookie, head.url.href, { ignoreError: true });
     }
+  }
+
+  /**
+   * A link such as `?lang=de` or `?rows=200` has put its own words into a cookie that was set before. Keeping that
+   * would change every page while others are being compared with it.
+   */
+  private isSwitchedByLink({ key, value }: Cookie, url: URL): boolean {
+    const before = url.search === '' ? undefined : this.keptFor(url).find((kept) => kept.key === key);
+    if (!before) return false;
+    const [old, asked] = [wordsIn(before.value), wordsIn(url.search)];
+    const added = wordsIn(value).filter((word) => !old.includes(word));
+    return (
+      added.length > 0 && added.every((word) => word.length <= MAX_SETTING_LENGTH && asked.includes(word))
+    );
   }
 
   hasAnyFor(url: URL): boolean {

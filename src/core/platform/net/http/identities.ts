@@ -1,5 +1,7 @@
 import { ANONYMOUS, DEFAULT_IDENTITY } from '../../../shared/contracts/sign-in.js';
 import { Credentials } from '../credentials.js';
+import { queryOf } from '../query.js';
+import type { Pair } from '../writes/parameters.js';
 import { crossSiteCredentials } from './cross-site.js';
 import { type BrowserState, Identity, type IdentityDefinition } from './identity.js';
 
@@ -49,6 +51,18 @@ export class Identities {
 
   get isSessionProven(): boolean {
     return this.first.session?.isProven ?? false;
+  }
+
+  /** Where the first identity's sign-in led. */
+  get landing(): URL | undefined {
+    return this.first.session?.landing;
+  }
+
+  /** The session's parameter for the user's name, if this URL has it. */
+  userParameterAt(url: URL, as?: string): Pair | undefined {
+    const { session } = this.identityOf(as);
+    const pair = session?.userParameter;
+    return pair && session.covers(url) && queryOf(url).has(pair[0]) ? pair : undefined;
   }
 
   /** The values of the user's headers and of the site's cookies that requests to this URL carry. */

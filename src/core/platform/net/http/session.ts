@@ -1,5 +1,6 @@
 import type { Header } from '../credentials.js';
 import type { HttpRequest, HttpResponse } from '../http-message.js';
+import type { Pair } from '../writes/parameters.js';
 
 /** @param keepsCookies Called when the response arrives. */
 export type SessionSend = (request: HttpRequest, keepsCookies: () => boolean) => Promise<HttpResponse>;
@@ -10,6 +11,10 @@ export interface Session {
   readonly generation: number;
   /** A request is known that the identity and an anonymous user get different responses to. */
   readonly isProven: boolean;
+  /** A parameter of the query that must hold the user's name. The site takes any other for a failed sign-in. */
+  readonly userParameter: Pair | undefined;
+  /** The page that the first sign-in ended on. */
+  readonly landing: URL | undefined;
   covers(url: URL): boolean;
   /** What carries the session besides cookies. */
   headersFor(url: URL, method?: string): Header[];

@@ -38,6 +38,14 @@ export abstract class HttpWrapper implements Http {
     return this.http.isSessionProven;
   }
 
+  userParameterAt(url: URL, as?: string): ReturnType<Http['userParameterAt']> {
+    return this.http.userParameterAt(url, as);
+  }
+
+  get landing(): URL | undefined {
+    return this.http.landing;
+  }
+
   get signIns(): number {
     return this.http.signIns;
   }

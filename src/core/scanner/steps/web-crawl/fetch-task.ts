@@ -9,7 +9,7 @@ import { looksLikeOpenApi } from '../../web/api/description.js';
 import { layoutBeside } from '../../web/classifier/known-pages.js';
 import { profileOf } from '../../web/classifier/profile.js';
 import { briefOf, sketchOf } from '../../web/classifier/sketch.js';
-import { coverageGapAt } from '../../web/crawl/block-page.js';
+import { coverageGapAt, landingBeside } from '../../web/crawl/block-page.js';
 import { deadEndNote, Frontier, queryParameters, sampledNote } from '../../web/crawl/frontier.js';
 import { followRedirect } from '../../web/crawl/redirect.js';
 import { candidateOf, isRequired, type Visit, visitOf, visitSchema } from '../../web/crawl/visit.js';
@@ -26,6 +26,7 @@ import { reachedFrom, unlinkedListingQuotas } from './unlinked-listings.js';
 
 const HEAVY_PAGE_BYTES = 100_000;
 const PROBING_STEPS: readonly StepId[] = ['xss_scan', 'vuln_scan', 'web_security_advanced'];
+const INDEX_FILE = /\/(?:index|default)\.\w{2,5}$/i;
 const GUESSED_FILES = ['/robots.txt', '/sitemap.xml'];
 
 /** Requests one URL, judges the response and queues what it leads to. */
@@ -83,6 +84,13 @@ async function fetchPage(visit: Visit, unit: Unit): Promise<Page> {
   return new Page(response, { ...visit, isStart, cookieNames }, unit.redactor);
 }
 
+/** A folder's page, guessed by its file's name. Its links under that name would lead to the whole site once more. */
+function isIndexOfFolder(url: URL, visit: Visit, unit: Unit): boolean {
+  if (!visit.isUnlinked || !INDEX_FILE.test(url.href)) return false;
+  const siteMap = siteMapOf(url, unit);
+  return siteMap.clusterOf(new URL('.', url)) === siteMap.clusterOf(url);
+}
+
 async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   const { response, url } = page;
   const isDescription = page.kind !== 'script' && looksLikeOpenApi(page.text);
@@ -115,13 +123,17 @@ async function examine(page: Page, visit: Visit, unit: Unit): Promise<void> {
   if (isProbed && !ofForm && page.kind !== 'binary' && !isRedirect(response))
     SharedResponses.of(unit).keep(requestKeyOf(offered), response);
 
-  const frontier = new Frontier(page, visit, unit, (next) =>
-    unit.enqueue(fetchTask, reachedFrom(visit, next)),
-  );
+  const isIndex = isIndexOfFolder(url, visit, unit);
+  const frontier = new Frontier(page, visit, unit, (next) => {
+    if (isIndex && next.url.startsWith(url.href)) unit.cover(sampledNote(url));
+    else unit.enqueue(fetchTask, reachedFrom(visit, next));
+  });
   const redirectGap = isRedirect(response) ? followRedirect(page, visit, frontier, unit) : undefined;
   if (!isRequired(visit) && !siteMapOf(url, unit).admitLinksOf(page)) unit.cover(deadEndNote(url));
   // The paths of an API description are not crawled: only its operations show which of them write.
   else if (!isDescription) await frontier.followInTurns();
+  const landing = visit.role === 'start' && !isRedirect(response) ? landingBeside(page, unit) : undefined;
+  if (landing) frontier.follow(landing, { depth: 1 });
   const gap = redirectGap ?? (await coverageGapAt(page, visit, unit));
   unit.cover(gap ?? { status: 'completed', checks: idsOf(applicable(PAGE_CHECKS, page)) });
 

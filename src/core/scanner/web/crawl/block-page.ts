@@ -3,6 +3,7 @@ import { isRedirect } from '../../../platform/net/http-message.js';
 import type { CoverageNote, Outcome, Unit } from '../../engine/step.js';
 import { classify, FEW_LINKS, isBusy } from '../classifier/classify.js';
 import { type Page, pageOf } from '../pages/page.js';
+import { isReadable } from '../probing/sender.js';
 import type { Visit } from './visit.js';
 
 const AROUND_SIGNING_IN =
@@ -31,11 +32,19 @@ export async function coverageGapAt(page: Page, visit: Visit, unit: Unit): Promi
       reason: `The server answered ${status} in place of the page${hint}`,
     };
   }
-  if (isStart && isOnlySignIn(page, visit))
+  if (isStart && isOnlySignIn(page, visit) && !landingBeside(page, unit))
     return { status: 'partial', reason: 'Only a sign-in page was met (see -H)' };
   if (response.cut) return { status: 'partial', reason: response.cut };
   return document.isOverfull
     ? { status: 'partial', reason: 'The response holds more URLs than are read from one page' }
+    : undefined;
+}
+
+/** Where the sign-in led, if that is another page of this site. No link may lead there. */
+export function landingBeside({ url }: Page, unit: Unit): URL | undefined {
+  const { landing } = unit.http;
+  return landing?.origin === url.origin && landing.href !== url.href && isReadable(landing, unit)
+    ? landing
     : undefined;
 }
 

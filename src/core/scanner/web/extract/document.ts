@@ -95,6 +95,8 @@ export class Document {
 
   /** Gives the reference as kept, to which labels can still be added. */
   add(reference: Reference): Reference | undefined {
+    // Markup within a string, as JSON carries it, has passed no parser.
+    if (reference.use === 'mention') reference.url = reference.url.replaceAll('&amp;', '&');
     const { url, use, labels } = reference;
     if (url.length > LIMITS.urlLength || url.trim() === '') return undefined;
     if (!labels && this.seen.has(use + url)) return undefined;

@@ -40,8 +40,12 @@ export class InputControls {
   withMadeUpValue(): Promise<HttpResponse> {
     this.madeUpResponse ??= this.usesMarker
       ? this.probe.sendMarker().then(({ response }) => response)
-      : this.send(withValue(this.input, this.madeUp));
+      : this.withMadeUpValueAgain();
     return this.madeUpResponse;
+  }
+
+  withMadeUpValueAgain(): Promise<HttpResponse> {
+    return this.send(withValue(this.input, this.madeUp));
   }
 
   /** @param payload Carried in a parameter. */
@@ -61,7 +65,7 @@ export class InputControls {
         ? (await this.probe.baseline()).response
         : this.send(isSearch ? withValue(input, '') : input.operation);
     const other = (round: number): Promise<HttpResponse> =>
-      round === 0 ? this.withMadeUpValue() : this.send(withValue(input, madeUp));
+      round === 0 ? this.withMadeUpValue() : this.withMadeUpValueAgain();
     this.difference ??= tellApart(own, other, `${input.value} ${madeUp}`);
     return this.difference;
   }

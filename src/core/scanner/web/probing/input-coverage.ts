@@ -2,7 +2,9 @@ import type { HttpResponse } from '../../../platform/net/http-message.js';
 import type { CoverageNote, Unit } from '../../engine/step.js';
 import { type Classification, classify, isSuccess } from '../classifier/classify.js';
 import { haveSameFrame, isExactly } from '../classifier/compare.js';
+import { layoutBeside } from '../classifier/known-pages.js';
 import { isRich, profileOf } from '../classifier/profile.js';
+import { resemblanceOf, sketchOf } from '../classifier/sketch.js';
 import { MARKER_PREFIX } from '../pages/marker.js';
 import { madeUpBeside } from '../pages/sibling.js';
 import type { InsertionPoint } from '../requests/insertion-points.js';
@@ -31,37 +33,23 @@ export async function whyNotTested(
   controls: InputControls,
 ): Promise<CoverageNote | undefined> {
   const { response: before } = await probe.baseline();
-  const judge = (response: HttpResponse): Classification | undefined =>
-    failureOf(response, input, probe.unit);
-  const failure = judge(before) ?? (await catchAllOf(before, probe));
+  const failure = failureOf(before, input, probe.unit) ?? (await catchAllOf(before, probe));
   if (failure) return gapOf(failure);
 
-  const isOrdinary = (response: HttpResponse): boolean =>
-    isOfItsLength(response, before) || haveSameFrame(profileOf(response), profileOf(before));
   // A last probe that got the ordinary page has shown as much as one more request would.
   const last = probe.sent.at(-1);
   const isInDoubt = last
     ? !isOfItsLength(last.response, before) &&
       !isExactly(last.response, before, last.value) &&
-      !(probe.takesShortcuts && isRich(profileOf(before)) && isOrdinary(last.response))
+      !(probe.takesShortcuts && isRich(profileOf(before)) && isOrdinary(last.response, before))
     : // A page that has gone rejects any value too. The injection checks probe it all the same, and then ask.
       probe.isRejecting && !probe.unit.plan.steps.includes('vuln_scan');
-  const whyLapsed = async (): Promise<string | undefined> => {
-    const landings = new Set<string>();
-    for (let tries = TRIES_AFTERWARDS[before.isLanding ? 'redirect' : 'page']; ; tries--) {
-      const after = await controls.ordinary();
-      const lapse = judge(after);
-      if (!lapse && (input.operation.method !== 'GET' || isOrdinary(after))) return undefined;
-      // A link to a random page leads elsewhere each time, which a block does not.
-      if (!lapse && landsAlike(after, before) && landings.add(after.url.pathname).size > 1) return undefined;
-      if (tries === 1) return lapse?.reason ?? 'it got another page';
-    }
-  };
+  const askAgain = (): Promise<string | undefined> => whyLapsed(input, before, controls, probe.unit);
   const lapse = !isInDoubt
     ? undefined
     : await (probe.sharesResponses
-        ? SharedResponses.of(probe.unit).controlAfter(probe.requestKey, probe.answeredAt, whyLapsed)
-        : whyLapsed());
+        ? SharedResponses.of(probe.unit).controlAfter(probe.requestKey, probe.answeredAt, askAgain)
+        : askAgain());
   if (lapse !== undefined)
     return {
       status: 'partial',
@@ -86,6 +74,54 @@ export async function whyNotTested(
     for (const part of parts) unfiltered.add(part);
   }
   return undefined;
+}
+
+/** Why the application can no longer be shown to answer the ordinary request. */
+async function whyLapsed(
+  input: InsertionPoint,
+  before: HttpResponse,
+  controls: InputControls,
+  unit: Unit,
+): Promise<string | undefined> {
+  const landings = new Set<string>();
+  for (let tries = TRIES_AFTERWARDS[before.isLanding ? 'redirect' : 'page']; ; tries--) {
+    const after = await controls.ordinary();
+    const failure = failureOf(after, input, unit);
+    if (failure && tries === 1) return failure.reason;
+    if (failure) continue;
+    if (input.operation.method !== 'GET' || isOrdinary(after, before)) return undefined;
+    // A link to a random page leads elsewhere each time, which a block does not.
+    if (landsAlike(after, before) && landings.add(after.url.pathname).size > 1) return undefined;
+    if (tries > 1) continue;
+    // A fix needs the very page.
+    const isOwn =
+      !unit.onlyChecks &&
+      (keepsOwnMarkup(after, before, unit) || (await readsInput(after, input, controls, unit)));
+    return isOwn ? undefined : 'it got another page';
+  }
+}
+
+/** As a list does that keeps the tab which another request chose. A block gives any value the same page. */
+async function readsInput(
+  after: HttpResponse,
+  input: InsertionPoint,
+  controls: InputControls,
+  unit: Unit,
+): Promise<boolean> {
+  const other = await controls.withMadeUpValueAgain();
+  const failure = failureOf(other, input, unit);
+  return (!failure || failure.is === 'not-found') && !haveSameFrame(profileOf(after), profileOf(other));
+}
+
+function isOrdinary(response: HttpResponse, before: HttpResponse): boolean {
+  return isOfItsLength(response, before) || haveSameFrame(profileOf(response), profileOf(before));
+}
+
+/** As a log does while it grows. A page in its place has at most the site's layout. */
+function keepsOwnMarkup(after: HttpResponse, before: HttpResponse, { notes }: Unit): boolean {
+  const profile = profileOf(before);
+  const sketch = sketchOf(profile, layoutBeside(before.url, notes));
+  return isRich(profile) && resemblanceOf(profileOf(after), sketch).structure;
 }
 
 /** Both were redirected, to pages of one structure. */

@@ -35,6 +35,11 @@ declare module '../../engine/step.js' {
   }
 }
 
+const NAMES_THE_USER: CoverageNote = {
+  status: 'skipped',
+  reason: 'Not tested: the site takes any other value for a failed sign-in, and those can lock the user out',
+};
+
 const givenByScan = new WeakMap<StepContext['notes'], Set<string>>();
 
 interface InputTaskOptions {
@@ -87,6 +92,8 @@ export function inputTask({
     accepts: (input) => checks.some((check) => accepts(check, input)),
 
     async run(input, unit) {
+      const [userParameter] = unit.http.userParameterAt(new URL(input.operation.url)) ?? [];
+      if (input.in === 'query' && input.name === userParameter) return unit.cover(NAMES_THE_USER);
       const probe = new Probe(input, unit);
       const found = await restoringAfter([input.operation], unit, async () => {
         const { response: ordinary } = await probe.baseline();

@@ -1,5 +1,5 @@
 import { NetError } from '../../../platform/net/errors.js';
-import { withoutParameter } from '../../../platform/net/query.js';
+import { replacingParameter } from '../../../platform/net/query.js';
 import { LIMITS } from '../../../shared/catalogue/limits.js';
 import { haveSameFrame, isExactly } from '../classifier/compare.js';
 import { profileOf } from '../classifier/profile.js';
@@ -66,7 +66,7 @@ function twinOf({
 }: InsertionPoint): InsertionPoint | undefined {
   const point = { in: 'field' as const, name, value, isInOtherMethod: true };
   if (where === 'query' && template.method === 'GET' && !template.body) {
-    const url = withoutParameter(new URL(template.url), name);
+    const url = replacingParameter(new URL(template.url), name);
     const body = { type: 'form' as const, fields: [{ name, value, type: 'text' }] };
     // No page shows that this POST only reads.
     const hazard = template.hazard ?? 'post';

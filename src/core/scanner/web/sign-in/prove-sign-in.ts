@@ -2,11 +2,14 @@ import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { CookieStore } from '../../../platform/net/http/cookies.js';
 import type { SessionChannel } from '../../../platform/net/http/identity.js';
 import { type HttpRequest, type HttpResponse, redirectOf } from '../../../platform/net/http-message.js';
+import { queryOf, replacingParameter } from '../../../platform/net/query.js';
+import type { Pair } from '../../../platform/net/writes/parameters.js';
 import { destructionInLabels } from '../../../platform/net/writes/words.js';
 import { Redactor } from '../../../shared/redaction/redact.js';
 import { classify } from '../classifier/classify.js';
-import { type Difference, isLikeFirst, tellApart } from '../classifier/compare.js';
+import { type Difference, isLikeFirst, isSamePage, tellApart } from '../classifier/compare.js';
 import { profileOf } from '../classifier/profile.js';
+import { newMarker } from '../pages/marker.js';
 import { pageOf } from '../pages/page.js';
 
 const MAX_PAGES_COMPARED = 12;
@@ -35,6 +38,11 @@ export interface Candidates {
 export function callOf({ url, method, body, headers = {} }: HttpRequest): HttpRequest {
   const kept = Object.entries(headers).filter(([name]) => KEPT_HEADERS.includes(name));
   return { url, method, body, headers: Object.fromEntries(kept) };
+}
+
+/** The page that a form's own response shows has no address to ask for. */
+export function addressOf(landing: HttpResponse | undefined): URL | undefined {
+  return landing && landing.request.body === undefined ? (redirectOf(landing) ?? landing.url) : undefined;
 }
 
 /** Compares what an identity gets with what an anonymous user gets. What a site says of a sign-in is no proof of one. */
@@ -68,8 +76,8 @@ export class Prover {
       const proof = await this.byRefusal(call);
       if (proof) return proof;
     }
-    const ended = landing && landing.request.body === undefined ? [redirectOf(landing) ?? landing.url] : [];
-    const first = [...ended, ...pages, ...this.usualPages].filter(this.mayTry);
+    const ended = addressOf(landing);
+    const first = [...(ended ? [ended] : []), ...pages, ...this.usualPages].filter(this.mayTry);
     const ofPage = await this.amongPages(first, landing ? linksOf(landing) : []);
     if (ofPage) return ofPage;
     for (const call of tried) {
@@ -87,6 +95,22 @@ export class Prover {
       ![401, 403].includes(response.status) && classify(response).is !== 'sign-in-wall';
     const ofUser = await unlessFailed(this.channel.send(request));
     return ofUser && ofUser.status < 500 && shows(ofUser) ? { request, shows, ofAnonymous } : undefined;
+  }
+
+  /** The parameter that holds the user's name, if another name there gets the sign-in form. It tries one, once. */
+  async userParameterOf({ request, ofAnonymous }: SignInProof, user: string): Promise<Pair | undefined> {
+    const pair = [...queryOf(request.url)].find(([, value]) => value === user);
+    const { passwordField } = profileOf(ofAnonymous);
+    if (!pair || passwordField === undefined) return undefined;
+    const url = replacingParameter(request.url, pair[0], newMarker());
+    const response = await unlessFailed(this.channel.send({ ...request, url }));
+    if (response?.status !== ofAnonymous.status) return undefined;
+    // With a success, the field might be that of a form for the account.
+    const isSignIn =
+      response.status >= 400
+        ? profileOf(response).passwordField === passwordField
+        : isSamePage(response, ofAnonymous);
+    return isSignIn ? pair : undefined;
   }
 
   /** Looks among some pages, and then among those that they link to. */

@@ -1,8 +1,10 @@
 import type { Header } from '../../../platform/net/credentials.js';
-import { NetError } from '../../../platform/net/errors.js';
+import { NetError, RefusedError } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import type { Session, SessionSend } from '../../../platform/net/http/session.js';
 import { type HttpRequest, type HttpResponse, redirectOf } from '../../../platform/net/http-message.js';
+import type { Denial } from '../../../platform/net/scope.js';
+import type { Pair } from '../../../platform/net/writes/parameters.js';
 import { isStaticFile } from '../../../platform/net/writes/url-signs.js';
 import type { Plan, PlannedIdentity } from '../../engine/plan.js';
 import type { SessionHost } from '../../engine/services.js';
@@ -12,7 +14,7 @@ import { profileOf } from '../classifier/profile.js';
 import type { Attempt } from './attempt.js';
 import { signInAsClient } from './client-credentials.js';
 import { OneTimeCodes } from './one-time-codes.js';
-import { type Candidates, callOf, Prover, type SignInProof } from './prove-sign-in.js';
+import { addressOf, type Candidates, callOf, Prover, type SignInProof } from './prove-sign-in.js';
 import { signInWithState } from './saved-session.js';
 import { SessionHeaders } from './session-headers.js';
 import { signInWithPassword } from './with-password.js';
@@ -23,11 +25,27 @@ const CHECK_EVERY_MS = 30_000;
 /** A server may count a token's last second. */
 const AFTER_EXPIRY_MS = 1000;
 const MAX_LATER_PROOFS = 30;
+const LOSSES_BEFORE_A_TRIAL = 2;
+const ENDS_SESSION: Denial = {
+  reason: 'Not tested: this request ends the session',
+  allowWith: null,
+  planned: true,
+};
+
+/** A site that ties a session to the browser's headers ends it on every page. */
+function enderKeyOf({ url, method = 'GET', headers = {}, original }: HttpRequest): string {
+  const varied = original
+    ? Object.keys(headers).filter((name) => headers[name] !== original.headers?.[name])
+    : [];
+  return varied.length > 0 ? `${url.origin} ${varied.sort()}` : `${method} ${url.href}`;
+}
 
 /** Signs an identity in, notices when the session is lost, renews it and repeats what was affected. */
 export class SignInSession implements Session {
   /** A response to a request of an earlier sign-in says nothing of the present. */
   generation = 0;
+  userParameter: Pair | undefined;
+  landing: URL | undefined;
   private readonly targets: URL[];
   private readonly origins: Set<string>;
   private readonly headers: SessionHeaders;
@@ -37,6 +55,9 @@ export class SignInSession implements Session {
   private failure: unknown;
   private checkedAt = 0;
   private readonly triedAsProof = new Set<string>();
+  /** The requests that have been shown to end the session. */
+  private readonly enders = new Set<string>();
+  private readonly inFlight = new Set<Promise<HttpResponse>>();
 
   private constructor(
     private readonly identity: PlannedIdentity,
@@ -91,12 +112,23 @@ export class SignInSession implements Session {
   }
 
   async send(request: HttpRequest, sendItself: SessionSend): Promise<HttpResponse> {
+    let wasTried = false;
     for (let tries = 1; tries <= TRIES_OF_A_REQUEST; tries++) {
       if (this.isCheckDue()) await this.alone(() => this.renewIfLost());
       await this.ready();
+      if (tries > LOSSES_BEFORE_A_TRIAL && !wasTried) {
+        while (this.underWay) await this.underWay;
+        wasTried = true;
+        await this.alone(() => this.tryAsEnder(request, sendItself));
+        await this.ready();
+      }
+      if (this.enders.size > 0 && this.enders.has(enderKeyOf(request)))
+        throw new RefusedError(request.url.href, ENDS_SESSION);
       const generation = this.generation;
       // A response to a lost session may hand out a fresh, anonymous cookie, which must not replace ours.
-      const response = await sendItself(request, () => generation === this.generation && !this.underWay);
+      const sent = sendItself(request, () => generation === this.generation && !this.underWay);
+      this.inFlight.add(sent);
+      const response = await sent.finally(() => this.inFlight.delete(sent));
       const nonce = this.headers.digest?.takeNonce(response);
       if (nonce === 'stale' || (nonce && tries === 1)) continue;
       if (!this.proof) await this.tryAsProof(response);
@@ -127,6 +159,19 @@ export class SignInSession implements Session {
       this.underWay = undefined;
     });
     return this.underWay;
+  }
+
+  /** Sends a request while no other goes out. It ends the session if that is lost then, and outlasts another request. */
+  private async tryAsEnder(request: HttpRequest, sendItself: SessionSend): Promise<void> {
+    const { proof, prover } = this;
+    const key = enderKeyOf(request);
+    if (!proof || this.enders.has(key) || this.current.classify(request).write) return;
+    await Promise.allSettled(this.inFlight);
+    if (await prover.isLost(proof)) await this.signIn();
+    await sendItself(request, () => false);
+    if (!(await prover.isLost(proof))) return;
+    await this.signIn();
+    if ((await prover.holds(proof)) && (await prover.holds(proof))) this.enders.add(key);
   }
 
   private isCheckDue(): boolean {
@@ -199,7 +244,11 @@ export class SignInSession implements Session {
     if (proof && (await prover.holds(proof))) return true;
     const found = Object.keys(candidates).length > 0 ? await prover.find(candidates) : undefined;
     this.proof = found ?? proof;
-    return found !== undefined;
+    if (!found) return false;
+    this.landing ??= addressOf(candidates.landing);
+    const user = this.identity.login?.user;
+    if (user) this.userParameter ??= await prover.userParameterOf(found, user);
+    return true;
   }
 
   /** A session that only a token vouches for gets its proof from the first request that turns out to need it. */
