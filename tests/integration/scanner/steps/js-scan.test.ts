@@ -235,9 +235,10 @@ describe('bundles', () => {
       'js-exposed-credential',
       'js-unsafe-sink',
     ]);
-    expect(gapsIn(report)).toMatchObject([
-      { status: 'partial', reason: expect.stringContaining('too large') },
-    ]);
+    expect(gapsIn(report)).toEqual([]);
+    expect(report.coverage).toContainEqual(
+      expect.objectContaining({ status: 'skipped', reason: expect.stringContaining('too large') }),
+    );
   });
 });
 

@@ -23,8 +23,8 @@ export interface ScriptAnalysis {
   flows: Flow[];
   /** Why endpoints, flows and versions may have been missed. */
   gap: string | undefined;
-  /** It has a syntax error. */
-  isBroken?: boolean;
+  /** Why it was not parsed whole, where all its pieces were then searched. */
+  cause?: 'size' | 'syntax';
 }
 
 /** @param isCode False for data and licence files, which are only searched for credentials and banners. */
@@ -50,7 +50,6 @@ export async function analyse(
   // Data is often served as a script, and a JSON object is no statement.
   if (obstacle === undefined || parseJson(original) !== undefined) return analysis;
   analysis.gap = `The script was searched only piece by piece, as ${obstacle.message}`;
-  analysis.isBroken = obstacle instanceof BrokenScript;
   await pause();
   const deadline = performance.now() + FRAGMENTS_TIME_MS;
   for (const fragment of fragmentsOf(text)) {
@@ -58,7 +57,7 @@ export async function analyse(
     if (fragment) search(fragment.code, fragment.offset, analysis);
     if (performance.now() - turnStarted > MAX_TURN_MS) await pause();
   }
-  return analysis;
+  return { ...analysis, cause: obstacle instanceof BrokenScript ? 'syntax' : 'size' };
 }
 
 /** Adds what the code's tree shows, or returns why it could not. It is synchronous, so one tree exists at a time. */

@@ -7,7 +7,7 @@ import type { Task, Unit } from '../../engine/step.js';
 import { holdsCredential, maskCredentials } from '../../secrets/credentials.js';
 import { isInScope } from '../../web/crawl/frontier.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
-import { CODE_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
+import { CODE_CHECKS, ScriptChecker } from './script-checker.js';
 import { scriptTask } from './script-task.js';
 import { entriesOf } from './user-files.js';
 
@@ -45,9 +45,9 @@ async function examine(file: InputFile, unit: Unit): Promise<void> {
     const name = entry.name ?? (entries.length > 1 ? `entry ${index + 1}` : undefined);
     const part = name && truncate(maskCredentials(name).masked, 200);
     const location = part ? `${file.name}#${part}` : file.name;
-    gap = (await checker.script(entry.source, { location })) ?? gap;
+    await checker.script(entry.source, { location });
   }
-  unit.cover(coverageOf(gap));
+  unit.cover(checker.coverage(gap));
 }
 
 /** The first target that is a whole URL, which the relative URLs of the user's files go by. */

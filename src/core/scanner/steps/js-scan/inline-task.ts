@@ -5,7 +5,7 @@ import { decodeBody } from '../../web/extract/index.js';
 import { inlineScriptsOf } from '../../web/extract/inline-scripts.js';
 import { SharedResponses } from '../../web/probing/shared-responses.js';
 import { pageContextSchema } from './publish.js';
-import { CODE_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
+import { CODE_CHECKS, ScriptChecker } from './script-checker.js';
 
 const inputSchema = z.object({
   url: z.string(),
@@ -39,14 +39,14 @@ export const inlineTask: Task<z.infer<typeof inputSchema>> = {
     }
     const checker = new ScriptChecker(setting, unit);
     const done = new Set(elsewhere);
-    let gap = isOverfull ? `Only the first ${scripts.length} inline scripts were examined` : undefined;
+    const gap = isOverfull ? `Only the first ${scripts.length} inline scripts were examined` : undefined;
     for (const [index, { text, isCode, digest }] of scripts.entries()) {
       if (done.has(digest)) continue;
       done.add(digest);
-      const provenance = { location: url, part: `inline script ${index + 1}`, isInline: true, response };
-      if (isCode) gap = (await checker.script(text, provenance)) ?? gap;
+      const provenance = { location: url, part: `inline script ${index + 1}`, response };
+      if (isCode) await checker.script(text, provenance, true);
       else await checker.data(text, provenance);
     }
-    unit.cover(coverageOf(response.cut ?? gap));
+    unit.cover(checker.coverage(response.cut ?? gap));
   },
 };

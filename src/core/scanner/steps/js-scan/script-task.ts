@@ -10,7 +10,7 @@ import { visitOf } from '../../web/crawl/visit.js';
 import { decodeBody } from '../../web/extract/index.js';
 import { resolveUrl } from '../../web/pages/resolve-url.js';
 import { type PageContext, pageContextSchema } from './publish.js';
-import { ALL_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
+import { ALL_CHECKS, ScriptChecker } from './script-checker.js';
 import { isScript, type SideFile, sideFileTask } from './side-file-task.js';
 import { mapReferenceIn } from './source-map.js';
 
@@ -58,9 +58,10 @@ export const scriptTask: Task<z.infer<typeof inputSchema>> = {
       unit.cover({ status: 'failed', reason: `The response is not a script (status ${response.status})` });
       return;
     }
-    const gap = await new ScriptChecker(setting, unit).script(text, { location: url, response });
+    const checker = new ScriptChecker(setting, unit);
+    await checker.script(text, { location: url, response });
     enqueueSideFiles(text, response, setting, unit);
-    unit.cover(coverageOf(response.cut ?? gap));
+    unit.cover(checker.coverage(response.cut));
   },
 };
 

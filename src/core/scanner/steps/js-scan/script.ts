@@ -13,7 +13,6 @@ export interface Provenance {
   location: string;
   /** Which part of what is there, as in `inline script 2` or the path of an original source. */
   part?: string;
-  isInline?: boolean;
   /** The script that a source map or a licence file belongs to. */
   belongsTo?: string;
   response?: HttpResponse;

@@ -9,7 +9,7 @@ import { isInScope } from '../../web/crawl/frontier.js';
 import { decodeBody } from '../../web/extract/index.js';
 import { siteMapOf } from '../../web/site-map/site-map.js';
 import { pageContextSchema } from './publish.js';
-import { ALL_CHECKS, coverageOf, ScriptChecker } from './script-checker.js';
+import { ALL_CHECKS, ScriptChecker } from './script-checker.js';
 
 const MAX_REDIRECTS = 3;
 /** One build makes the scripts of a folder, and deploys maps for all or for none. */
@@ -73,8 +73,8 @@ export const sideFileTask: Task<SideFile> = {
     const text = decodeBody(response);
     const isPage = mediaTypeOf(response) === 'text/html' && /^\s*</.test(text.slice(0, 500));
     if (kind === 'licence' && !isPage) await checker.data(text, provenance);
-    const gap = kind === 'map' ? await checker.sourceMap(text, provenance) : undefined;
-    unit.cover(coverageOf(response.cut ?? gap));
+    if (kind === 'map') await checker.sourceMap(text, provenance);
+    unit.cover(checker.coverage(response.cut));
   },
 };
 
