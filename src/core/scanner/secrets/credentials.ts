@@ -4,6 +4,7 @@ import { detach } from '../../shared/support/text.js';
 import { CREDENTIAL_FORMATS, looksRandom } from './credential-formats.js';
 
 const MAX_LISTED = 200;
+const DOC_COMMENT = /\n[ \t]+\* [^\n]*$/;
 /** It may be part of a name as well as of a string, so a masked script still parses. */
 export const MASK = '·';
 
@@ -33,7 +34,9 @@ export function maskCredentials(text: string): { masked: string; credentials: Cr
       copied = index + whole.length;
       if (credentials.length >= MAX_LISTED) continue;
       const label = detach(isGuessable ? shown : `${shown} (sha256 ${digestOf(secret)})`);
-      credentials.push({ name, severity, label, at: index });
+      // Libraries show made-up logins in their documentation.
+      const isExample = isGuessable && DOC_COMMENT.test(masked.slice(Math.max(0, index - 200), index));
+      credentials.push({ name, severity: isExample ? 'low' : severity, label, at: index });
     }
     if (pieces.length > 0) masked = pieces.join('') + masked.slice(copied);
   }

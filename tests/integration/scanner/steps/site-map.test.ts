@@ -234,6 +234,18 @@ describe('the probes', () => {
     expect(report.scan.status).toBe(status);
   });
 
+  test('a small page that lists all it was sent leaves the scan complete', async () => {
+    const notes: string[] = [];
+    const lab = await site({
+      '/': links('/notes?text=a'),
+      '/notes': ({ searchParams }) => {
+        if (searchParams.get('text') !== 'a') notes.push('<li><b>A note</b> <i>today</i>');
+        return `<h1>Notes of this session</h1><p>They are kept until you leave</p>${notes.join('')}`;
+      },
+    });
+    expect((await scan(lab.origin, { steps: ['vuln_scan'], browser: false })).scan.status).toBe('completed');
+  });
+
   test('each kind of redirect is tested for the Host header', async () => {
     const lab = await site({
       '/': links(...wordPaths(6)),

@@ -203,6 +203,12 @@ describe('credentials', () => {
     expect(JSON.stringify(analysis)).not.toContain(secretEnd);
     expect((await analysed(`x = ${harmless}`)).credentials).toEqual([]);
   });
+
+  test('a login in a documentation comment is of low severity', async () => {
+    const use = `auth = '${basic('mason:trowel')}'`;
+    const { credentials } = await analysed(`/**\n *   ${use}\n */\n${use}`);
+    expect(credentials.map(({ severity }) => severity)).toEqual(['low', 'high']);
+  });
 });
 
 describe('libraries', () => {

@@ -121,7 +121,8 @@ function isOrdinary(response: HttpResponse, before: HttpResponse): boolean {
 function keepsOwnMarkup(after: HttpResponse, before: HttpResponse, { notes }: Unit): boolean {
   const profile = profileOf(before);
   const sketch = sketchOf(profile, layoutBeside(before.url, notes));
-  return isRich(profile) && resemblanceOf(profileOf(after), sketch).structure;
+  const { structure, words } = resemblanceOf(profileOf(after), sketch);
+  return structure && (isRich(profile) || words);
 }
 
 /** Both were redirected, to pages of one structure. */
