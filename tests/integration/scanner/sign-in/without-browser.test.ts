@@ -152,12 +152,14 @@ test('a request that ends the session is listed as not tested, and the rest is s
         : { status: 404 };
     },
   });
-  const report = await new Cli().scan(
-    [lab.origin, '--steps', 'xss_scan', '--login-user', 'ann', '--login-url', '/door'],
-    {
-      env: { PARAPET_LOGIN_PASSWORD: ANN.password },
-    },
-  );
+  const scanned = (path: string) =>
+    new Cli().scan(
+      [lab.origin + path, '--steps', 'xss_scan', '--login-user', 'ann', '--login-url', '/door'],
+      {
+        env: { PARAPET_LOGIN_PASSWORD: ANN.password },
+      },
+    );
+  const report = await scanned('/');
 
   expect(report.scan.status).toBe('completed');
   expect(report.findings).toContainEqual(expect.objectContaining({ check: 'reflected-xss', parameter: 'q' }));
@@ -167,6 +169,9 @@ test('a request that ends the session is listed as not tested, and the rest is s
   ]);
   expect(ended.length).toBeGreaterThan(1);
   expect(signIns).toBeLessThan(20);
+
+  const ofEnder = await scanned('/staff');
+  expect(ofEnder.scan.status).not.toBe('completed');
 });
 
 describe('identities in a settings file', () => {

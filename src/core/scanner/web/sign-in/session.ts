@@ -1,9 +1,8 @@
 import type { Header } from '../../../platform/net/credentials.js';
-import { NetError, RefusedError } from '../../../platform/net/errors.js';
+import { NetError } from '../../../platform/net/errors.js';
 import { destinationOf } from '../../../platform/net/host.js';
 import type { Session, SessionSend } from '../../../platform/net/http/session.js';
 import { type HttpRequest, type HttpResponse, redirectOf } from '../../../platform/net/http-message.js';
-import type { Denial } from '../../../platform/net/scope.js';
 import type { Pair } from '../../../platform/net/writes/parameters.js';
 import { isStaticFile } from '../../../platform/net/writes/url-signs.js';
 import type { Plan, PlannedIdentity } from '../../engine/plan.js';
@@ -16,6 +15,7 @@ import { signInAsClient } from './client-credentials.js';
 import { OneTimeCodes } from './one-time-codes.js';
 import { addressOf, type Candidates, callOf, Prover, type SignInProof } from './prove-sign-in.js';
 import { signInWithState } from './saved-session.js';
+import { SessionEnders } from './session-enders.js';
 import { SessionHeaders } from './session-headers.js';
 import { signInWithPassword } from './with-password.js';
 
@@ -26,19 +26,6 @@ const CHECK_EVERY_MS = 30_000;
 const AFTER_EXPIRY_MS = 1000;
 const MAX_LATER_PROOFS = 30;
 const LOSSES_BEFORE_A_TRIAL = 2;
-const ENDS_SESSION: Denial = {
-  reason: 'Not tested: this request ends the session',
-  allowWith: null,
-  planned: true,
-};
-
-/** A site that ties a session to the browser's headers ends it on every page. */
-function enderKeyOf({ url, method = 'GET', headers = {}, original }: HttpRequest): string {
-  const varied = original
-    ? Object.keys(headers).filter((name) => headers[name] !== original.headers?.[name])
-    : [];
-  return varied.length > 0 ? `${url.origin} ${varied.sort()}` : `${method} ${url.href}`;
-}
 
 /** Signs an identity in, notices when the session is lost, renews it and repeats what was affected. */
 export class SignInSession implements Session {
@@ -55,8 +42,7 @@ export class SignInSession implements Session {
   private failure: unknown;
   private checkedAt = 0;
   private readonly triedAsProof = new Set<string>();
-  /** The requests that have been shown to end the session. */
-  private readonly enders = new Set<string>();
+  private readonly enders: SessionEnders;
   private readonly inFlight = new Set<Promise<HttpResponse>>();
 
   private constructor(
@@ -71,6 +57,7 @@ export class SignInSession implements Session {
     const isAtTarget = login && this.targets.some(({ origin }) => origin === new URL(login.url).origin);
     this.origins = new Set((isAtTarget ? [new URL(login.url)] : this.targets).map(({ origin }) => origin));
     this.headers = new SessionHeaders(host.onSecrets);
+    this.enders = new SessionEnders(this.targets);
   }
 
   static of(identity: PlannedIdentity, plan: Plan, host: SessionHost): SignInSession | undefined {
@@ -112,18 +99,15 @@ export class SignInSession implements Session {
   }
 
   async send(request: HttpRequest, sendItself: SessionSend): Promise<HttpResponse> {
-    let wasTried = false;
     for (let tries = 1; tries <= TRIES_OF_A_REQUEST; tries++) {
       if (this.isCheckDue()) await this.alone(() => this.renewIfLost());
       await this.ready();
-      if (tries > LOSSES_BEFORE_A_TRIAL && !wasTried) {
+      if (tries === LOSSES_BEFORE_A_TRIAL + 1) {
         while (this.underWay) await this.underWay;
-        wasTried = true;
         await this.alone(() => this.tryAsEnder(request, sendItself));
         await this.ready();
       }
-      if (this.enders.size > 0 && this.enders.has(enderKeyOf(request)))
-        throw new RefusedError(request.url.href, ENDS_SESSION);
+      this.enders.refuse(request);
       const generation = this.generation;
       // A response to a lost session may hand out a fresh, anonymous cookie, which must not replace ours.
       const sent = sendItself(request, () => generation === this.generation && !this.underWay);
@@ -164,14 +148,14 @@ export class SignInSession implements Session {
   /** Sends a request while no other goes out. It ends the session if that is lost then, and outlasts another request. */
   private async tryAsEnder(request: HttpRequest, sendItself: SessionSend): Promise<void> {
     const { proof, prover } = this;
-    const key = enderKeyOf(request);
-    if (!proof || this.enders.has(key) || this.current.classify(request).write) return;
+    if (!proof || !this.enders.mayAdd(request) || this.current.classify(request).write) return;
     await Promise.allSettled(this.inFlight);
     if (await prover.isLost(proof)) await this.signIn();
-    await sendItself(request, () => false);
+    // Its failure is its own, and not that of the requests that wait.
+    await Promise.allSettled([sendItself(request, () => false)]);
     if (!(await prover.isLost(proof))) return;
     await this.signIn();
-    if ((await prover.holds(proof)) && (await prover.holds(proof))) this.enders.add(key);
+    if ((await prover.holds(proof)) && (await prover.holds(proof))) this.enders.add(request);
   }
 
   private isCheckDue(): boolean {
