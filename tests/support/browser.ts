@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import { type Browser, chromium, type Page, type Request } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { programPath } from './programs.js';
 import { atEnd } from './resources.js';
@@ -68,12 +68,23 @@ export async function openTab(
   const problems: string[] = [];
   const allowed: RegExp[] = [];
   context.on('console', (message) => {
-    if (message.type() === 'error') problems.push(`${message.text()} at ${message.location().url}`);
+    const wasOvertaken = message.text().includes('status of 401') && overtaken.delete(message.location().url);
+    if (message.type() === 'error' && !wasOvertaken)
+      problems.push(`${message.text()} at ${message.location().url}`);
   });
   context.on('weberror', (error) => problems.push(String(error.error().stack)));
   context.on('request', (request) => {
     if (new URL(request.url()).origin !== new URL(base).origin) problems.push(`Asked for ${request.url()}`);
   });
+  // A sign-out may overtake a call that is on its way, which is then rightly refused.
+  const underWay = new Set<Request>();
+  const overtaken = new Set<string>();
+  context.on('request', (request) => {
+    const all = [...underWay.add(request)].map((one) => one.url());
+    if (all.some((url) => url.includes('/auth/v1/logout'))) for (const url of all) overtaken.add(url);
+  });
+  context.on('requestfinished', (request) => underWay.delete(request));
+  context.on('requestfailed', (request) => underWay.delete(request));
   // A violation that a script catches reaches no console.
   await context.addInitScript(`addEventListener('securitypolicyviolation', (event) =>
     console.error('CSP violation: ' + event.violatedDirective + ' ' + event.blockedURI + ' in ' + event.sourceFile))`);
